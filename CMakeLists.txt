@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(asctwin VERSION 0.1.0 LANGUAGES CXX)
+
+option(ASCTWIN_BUILD_TESTS "Build the tests, the benchmarks and the sweep" OFF)
+option(ASCTWIN_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra $<$<BOOL:${ASCTWIN_WERROR}>:-Werror>)
+
+include(cmake/RequirePackage.cmake)
+find_package(Threads REQUIRED)
+asctwin_require_package(hwy 1.0.3 DEBIAN libhwy-dev CONDA libhwy)
+
+add_subdirectory(src)
+
+if(SKBUILD)
+  add_subdirectory(python/bindings)
+endif()
+
+if(ASCTWIN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,12 @@
+# One shared library for the baseline CPU. Each layer adds its own sources.
+add_library(asctwin SHARED)
+add_library(asctwin::asctwin ALIAS asctwin)
+target_include_directories(asctwin
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_features(asctwin PUBLIC cxx_std_20)
+# A fused multiply-add changes bits, so only the ones that the source spells out may exist.
+target_compile_options(asctwin PUBLIC -ffp-contract=off PRIVATE -fno-semantic-interposition)
+target_link_libraries(asctwin PRIVATE hwy::hwy Threads::Threads)
+
+add_subdirectory(base)
