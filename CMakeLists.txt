@@ -12,11 +12,13 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra $<$<BOOL:${ASCTWIN_WERROR}>:-Werror>)
 
+include(GNUInstallDirs)
 include(cmake/RequirePackage.cmake)
 find_package(Threads REQUIRED)
 asctwin_require_package(hwy 1.0.3 DEBIAN libhwy-dev CONDA libhwy)
 
 add_subdirectory(src)
+include(cmake/Install.cmake)
 
 if(SKBUILD)
   add_subdirectory(python/bindings)

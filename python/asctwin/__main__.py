@@ -1,0 +1,5 @@
+import sys
+
+from asctwin.cli import main
+
+sys.exit(main())
