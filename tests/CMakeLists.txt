@@ -13,3 +13,4 @@ function(asctwin_add_test name)
 endfunction()
 
 add_subdirectory(base)
+add_subdirectory(vector)

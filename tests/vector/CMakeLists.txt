@@ -1,0 +1,1 @@
+asctwin_add_test(number_types_test number_types_test.cc)
