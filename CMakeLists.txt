@@ -13,6 +13,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra $<$<BOOL:${ASCTWIN_WERROR}>:-Werror>)
 
 include(GNUInstallDirs)
+include(cmake/KernelTarget.cmake)
 include(cmake/RequirePackage.cmake)
 find_package(Threads REQUIRED)
 asctwin_require_package(hwy 1.0.3 DEBIAN libhwy-dev CONDA libhwy)

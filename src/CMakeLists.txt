@@ -10,3 +10,6 @@ target_compile_options(asctwin PUBLIC -ffp-contract=off PRIVATE -fno-semantic-in
 target_link_libraries(asctwin PRIVATE hwy::hwy Threads::Threads)
 
 add_subdirectory(base)
+add_subdirectory(device)
+add_subdirectory(ascendc)
+add_subdirectory(checks)

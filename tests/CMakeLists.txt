@@ -14,3 +14,4 @@ endfunction()
 
 add_subdirectory(base)
 add_subdirectory(vector)
+add_subdirectory(device)

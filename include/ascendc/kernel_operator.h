@@ -1,0 +1,4 @@
+// The Ascend C API, under the vendor's file name.
+#pragma once
+
+#include "asctwin/ascendc/runtime.h"

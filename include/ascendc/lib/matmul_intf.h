@@ -1,0 +1,1 @@
+#error "Matmul needs the cube unit, which asctwin lacks"

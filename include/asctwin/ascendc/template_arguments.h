@@ -1,0 +1,80 @@
+// The macros that list a kernel template's arguments. They matter to the vendor's build and to host
+// tiling; a kernel only needs them to vanish, since whoever launches it names the arguments.
+#pragma once
+
+#include <cstdint>
+
+#include "asctwin/ascendc/constants.h"
+#include "asctwin/ascendc/number_types.h"
+
+#define ASCENDC_TPL_ARGS_DECL(...)
+#define ASCENDC_TPL_BOOL_DECL(...)
+#define ASCENDC_TPL_DATATYPE_DECL(...)
+#define ASCENDC_TPL_DTYPE_DECL(...)
+#define ASCENDC_TPL_FORMAT_DECL(...)
+#define ASCENDC_TPL_KERNEL_TYPE_DECL(...)
+#define ASCENDC_TPL_UINT_DECL(...)
+
+#define ASCENDC_TPL_SEL(...)
+#define ASCENDC_TPL_ARGS_SEL(...)
+#define ASCENDC_TPL_BOOL_SEL(...)
+#define ASCENDC_TPL_DATATYPE_SEL(...)
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...)
+#define ASCENDC_TPL_DTYPE_SEL(...)
+#define ASCENDC_TPL_FORMAT_SEL(...)
+#define ASCENDC_TPL_KERNEL_TYPE_SEL(...)
+#define ASCENDC_TPL_TILING_STRUCT_SEL(...)
+#define ASCENDC_TPL_UINT_SEL(...)
+
+#define ASCENDC_TPL_INPUT(index) index
+#define ASCENDC_TPL_OUTPUT(index) index
+
+#define ASCENDC_TPL_1_BW 1
+#define ASCENDC_TPL_2_BW 2
+#define ASCENDC_TPL_4_BW 4
+#define ASCENDC_TPL_8_BW 8
+
+#define ASCENDC_TPL_UI_RANGE 0
+#define ASCENDC_TPL_UI_LIST 1
+#define ASCENDC_TPL_UI_MIX 2
+
+#define ASCENDC_TPL_AIV_ONLY 0
+#define ASCENDC_TPL_AIC_ONLY 1
+#define ASCENDC_TPL_MIX_AIV_1_0 4
+#define ASCENDC_TPL_MIX_AIC_1_0 5
+#define ASCENDC_TPL_MIX_AIC_1_1 6
+#define ASCENDC_TPL_MIX_AIC_1_2 7
+
+// The C++ type of a DT_ code.
+template <uint32_t kCode>
+struct TypeFromId;
+
+#define ASCTWIN_TYPE_CODE(name, Type)                \
+  inline constexpr uint32_t C_DT_##name = DT_##name; \
+  template <>                                        \
+  struct TypeFromId<DT_##name> {                     \
+    using type = Type;                               \
+  };
+ASCTWIN_TYPE_CODE(FLOAT, float)
+ASCTWIN_TYPE_CODE(FLOAT16, half)
+ASCTWIN_TYPE_CODE(BF16, bfloat16_t)
+ASCTWIN_TYPE_CODE(DOUBLE, double)
+ASCTWIN_TYPE_CODE(BOOL, bool)
+ASCTWIN_TYPE_CODE(INT4, int4b_t)
+ASCTWIN_TYPE_CODE(INT8, int8_t)
+ASCTWIN_TYPE_CODE(UINT8, uint8_t)
+ASCTWIN_TYPE_CODE(INT16, int16_t)
+ASCTWIN_TYPE_CODE(UINT16, uint16_t)
+ASCTWIN_TYPE_CODE(INT32, int32_t)
+ASCTWIN_TYPE_CODE(UINT32, uint32_t)
+ASCTWIN_TYPE_CODE(INT64, int64_t)
+ASCTWIN_TYPE_CODE(UINT64, uint64_t)
+ASCTWIN_TYPE_CODE(COMPLEX32, complex32)
+ASCTWIN_TYPE_CODE(COMPLEX64, complex64)
+ASCTWIN_TYPE_CODE(HIFLOAT8, hifloat8_t)
+ASCTWIN_TYPE_CODE(FLOAT8_E5M2, fp8_e5m2_t)
+ASCTWIN_TYPE_CODE(FLOAT8_E4M3FN, fp8_e4m3fn_t)
+ASCTWIN_TYPE_CODE(FLOAT8_E8M0, fp8_e8m0_t)
+ASCTWIN_TYPE_CODE(FLOAT4_E2M1, fp4x2_e2m1_t)
+ASCTWIN_TYPE_CODE(FLOAT4_E1M2, fp4x2_e1m2_t)
+#undef ASCTWIN_TYPE_CODE

@@ -1,0 +1,43 @@
+// The launch that kernel programs use: it checks checked kernels, and reports what went wrong.
+#pragma once
+
+#include <string>
+
+#include "asctwin/base/function_ref.h"
+#include "asctwin/device/launch.h"
+#include "asctwin/device/mode.h"
+
+#ifndef ASCTWIN_AUTO_SYNC
+#define ASCTWIN_AUTO_SYNC 1
+#endif
+
+namespace asctwin::checks {
+
+// How the kernel was compiled.
+struct Build {
+  bool checked = false;
+  bool auto_sync = true;
+};
+
+struct Outcome {
+  int errors = 0;
+  int warnings = 0;
+  std::string report;  // Every finding, as text for a terminal.
+
+  bool ok() const { return errors == 0; }
+};
+
+// Prints nothing, and leaves the process's exit status alone.
+[[nodiscard]] Outcome Run(Build build, const device::LaunchOptions& options,
+                          FunctionRef<void()> kernel);
+
+// Also prints findings that are new to this process on standard error. After an error, an exit
+// status of 0 becomes 1.
+Outcome RunAndReport(Build build, const device::LaunchOptions& options, FunctionRef<void()> kernel);
+
+inline namespace ASCTWIN_ABI {
+// The build of the file that includes this one.
+constexpr Build kThisBuild{kChecked, ASCTWIN_AUTO_SYNC != 0};
+}  // namespace ASCTWIN_ABI
+
+}  // namespace asctwin::checks

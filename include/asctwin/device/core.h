@@ -1,0 +1,70 @@
+// The state of one vector core while it runs one block.
+#pragma once
+
+#include <cstdint>
+
+#include "asctwin/device/access.h"
+#include "asctwin/device/control_register.h"
+#include "asctwin/device/mode.h"
+#include "asctwin/device/vector_state.h"
+
+namespace asctwin::device {
+
+class Observer;
+struct CoreInternals;
+
+inline constexpr int64_t kMaxUbBytes = int64_t{1} << 22;
+// Register loads run past the end of their data, so this much after UB is still readable.
+inline constexpr int64_t kUbSlackBytes = 4096;
+// In a checked launch each UB byte has a shadow byte this far on, whose set bits are uninitialized.
+inline constexpr int64_t kUbShadowDistance = 2 * kMaxUbBytes;
+inline constexpr uint8_t kPoison = 0xFF;
+
+// Spots a loop that keeps reading the same few addresses.
+struct PollDetector {
+  const void* watched = nullptr;
+  int32_t hits = 0;
+  int32_t misses = 0;
+};
+
+struct Core {
+  uint64_t control = kControlAtLaunch;
+  uint8_t* ub = nullptr;
+  int64_t ub_bytes = 0;
+  int64_t dynamic_ub_bytes = 0;
+  int64_t block_index = 0;
+  int64_t block_count = 0;
+  uint64_t tiling_key = 0;
+  uint8_t* system_workspace = nullptr;
+  VectorState vector;
+  PollDetector polling;
+  uint32_t mutex_ids = 0;  // One bit for each that AllocMutexID gave out.
+  void* tpipe = nullptr;   // The live TPipe.
+  void* simt = nullptr;    // The SIMT call in progress.
+
+  // Kept by checked kernels only.
+  Observer* observer = nullptr;
+  Site site;
+  int32_t api_depth = 0;
+  int32_t vector_scope_depth = 0;
+  int32_t simt_thread = -1;  // The running SIMT thread's linear index, or -1.
+
+  CoreInternals* internals = nullptr;
+};
+
+// Null outside a kernel. A core stays on one thread for a whole launch.
+extern __thread Core* current_core __attribute__((tls_model("initial-exec")));
+
+ASCTWIN_INLINE Core& CurrentCore() { return *current_core; }
+
+ASCTWIN_INLINE bool IsInUb(const Core& core, const void* address) {
+  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(core.ub) <
+         static_cast<uintptr_t>(core.ub_bytes + kUbSlackBytes);
+}
+
+// Only for an address in UB, in a checked launch.
+ASCTWIN_INLINE uint8_t* UbShadow(const void* address) {
+  return static_cast<uint8_t*>(const_cast<void*>(address)) + kUbShadowDistance;
+}
+
+}  // namespace asctwin::device

@@ -1,0 +1,65 @@
+// How inline kernel code emits events. In a fast build all of it compiles to nothing.
+#pragma once
+
+#include "asctwin/device/core.h"
+#include "asctwin/device/mode.h"
+#include "asctwin/device/observer.h"
+
+#if ASCTWIN_CHECKED
+// The first statement of an ASCTWIN_API function that can emit an event or fail. The outermost such
+// call is the one that reports name. It must not enclose a call to the user's code.
+#define ASCTWIN_ENTER() \
+  const ::asctwin::ApiCall asctwin_api_call(__builtin_return_address(0), __func__)
+// ASCTWIN_EMIT(OnPipeBarrier, pipe) calls that method of the observer, with the core put first.
+#define ASCTWIN_EMIT(event, ...)                                              \
+  do {                                                                        \
+    ::asctwin::device::Core& asctwin_core = ::asctwin::device::CurrentCore(); \
+    asctwin_core.observer->event(asctwin_core __VA_OPT__(, ) __VA_ARGS__);    \
+  } while (false)
+#else
+#define ASCTWIN_ENTER() static_cast<void>(0)
+#define ASCTWIN_EMIT(event, ...)                                                \
+  do {                                                                          \
+    if constexpr (false) {                                                      \
+      ::asctwin::device::Core& asctwin_core = ::asctwin::device::CurrentCore(); \
+      asctwin_core.observer->event(asctwin_core __VA_OPT__(, ) __VA_ARGS__);    \
+    }                                                                           \
+  } while (false)
+#endif
+
+namespace asctwin {
+inline namespace ASCTWIN_ABI {
+
+class ApiCall {
+ public:
+  ASCTWIN_INLINE ApiCall(const void* return_address, const char* function)
+      : core_(device::CurrentCore()) {
+    if (core_.api_depth++ == 0) core_.site = {return_address, function};
+  }
+  ASCTWIN_INLINE ~ApiCall() { --core_.api_depth; }
+  ApiCall(const ApiCall&) = delete;
+  ApiCall& operator=(const ApiCall&) = delete;
+
+ private:
+  device::Core& core_;
+};
+
+// While alive the core is inside a vector function, where raw accesses are on the vector pipe.
+class VectorScope {
+ public:
+  ASCTWIN_API_INLINE VectorScope() {
+    if constexpr (kChecked) {
+      if (device::CurrentCore().vector_scope_depth++ == 0) ASCTWIN_EMIT(OnVectorScopeEdge);
+    }
+  }
+  ASCTWIN_API_INLINE ~VectorScope() {
+    if constexpr (kChecked) {
+      if (--device::CurrentCore().vector_scope_depth == 0) ASCTWIN_EMIT(OnVectorScopeEdge);
+    }
+  }
+  VectorScope(const VectorScope&) = delete;
+  VectorScope& operator=(const VectorScope&) = delete;
+};
+
+}  // namespace ASCTWIN_ABI
+}  // namespace asctwin

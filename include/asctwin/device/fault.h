@@ -1,0 +1,42 @@
+// The kinds of thing that go wrong in a kernel, and the way to end a launch with one.
+#pragma once
+
+#include <cstdint>
+
+namespace asctwin::device {
+
+enum class Fault : uint8_t {
+  kOutOfBounds,
+  kMisaligned,
+  kUninitialized,
+  kUseAfterFree,
+  kUbOverflow,
+  kQueueMisuse,
+  kFlagMisuse,
+  kPipeRace,
+  kMissingMembar,
+  kCoreRace,
+  kThreadRace,
+  kDeadlock,
+  kInvalidArgument,
+  kLeak,
+  kCrash,
+  kTimeout,
+  kTrap,
+};
+inline constexpr int kFaultCount = static_cast<int>(Fault::kTrap) + 1;
+
+enum class Severity : uint8_t { kWarning, kError };
+
+// The KIND of a report: "out-of-bounds", "pipe-race" and so on.
+const char* FaultName(Fault fault);
+
+// Ends the launch with a failing status, in both build modes. The calling core's stack is dropped
+// without unwinding. Outside a kernel it throws InvalidArgument.
+[[noreturn]] void Fail(Fault fault, const char* format, ...) __attribute__((format(printf, 2, 3)));
+
+// Tells the observer, if there is one, of a broken rule that the kernel can run on from.
+void Complain(Severity severity, Fault fault, const char* format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+}  // namespace asctwin::device

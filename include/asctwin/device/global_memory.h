@@ -1,0 +1,45 @@
+// The process's GM allocations, whose exact bounds the checker knows. Thread-safe.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace asctwin::device {
+
+inline constexpr int64_t kSystemWorkspaceBytes = int64_t{16} << 20;
+// This much on either side of an AllocateGm is mapped, so a small overrun harms nothing else.
+inline constexpr int64_t kGmSlackBytes = 4096;
+
+enum class GmContents : uint8_t { kInitialized, kUninitialized };
+
+struct GmAllocation {
+  uint8_t* base = nullptr;
+  int64_t bytes = 0;
+  bool owned = false;  // From AllocateGm, not RegisteredGm.
+  GmContents contents = GmContents::kInitialized;
+};
+
+// Zeroed and page-aligned. Throws std::bad_alloc.
+uint8_t* AllocateGm(int64_t bytes, GmContents contents = GmContents::kInitialized);
+// Throws InvalidArgument unless `base` is a live result of AllocateGm.
+void FreeGm(void* base);
+
+// The host, or a kernel, has put data into the allocation that holds `address`, if one does.
+void MarkGmInitialized(const void* address);
+
+// The allocation that holds `address`, or in whose slack it lies, or that ends exactly there.
+std::optional<GmAllocation> FindGm(const void* address);
+
+// While alive, memory that the host owns counts as a GM allocation. Ranges may overlap.
+class RegisteredGm {
+ public:
+  RegisteredGm(const void* base, int64_t bytes, GmContents contents = GmContents::kInitialized);
+  ~RegisteredGm();
+  RegisteredGm(const RegisteredGm&) = delete;
+  RegisteredGm& operator=(const RegisteredGm&) = delete;
+
+ private:
+  GmAllocation allocation_;
+};
+
+}  // namespace asctwin::device

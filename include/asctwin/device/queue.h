@@ -1,0 +1,56 @@
+// A TQue's buffers and their cycle: allocate, enqueue, dequeue, free.
+#pragma once
+
+#include <cstdint>
+
+#include "asctwin/device/access.h"
+
+namespace asctwin::device {
+
+inline constexpr int kMaxQueueBuffers = 64;  // In all of a core's queues together.
+
+// Each step is named for the state that it leads to.
+enum class SlotState : uint8_t { kFree, kAllocated, kEnqueued, kDequeued };
+
+// One buffer of a queue.
+struct QueueSlot {
+  Origin origin;
+  SlotState state = SlotState::kFree;
+  bool in_use = false;  // False once its TPipe or TBufPool was reset.
+  int32_t tag = 0;      // The user's, passed from EnQue to DeQue.
+  Site last_step;
+};
+
+// A step that cannot be taken ends the launch with queue-misuse. `pipe` is the one that the step
+// makes wait (Allocate, Dequeue) or waits for (Enqueue, Free).
+class Queue {
+ public:
+  // Depth 0, the in-place form, sets no limit on waiting buffers.
+  void Reset(int depth);
+  void AddBuffer(int64_t ub_offset, int64_t bytes);
+
+  const QueueSlot& Allocate(Pipe pipe);
+  // False if `depth` buffers are waiting already.
+  bool Enqueue(const Origin& tensor, Pipe pipe, int32_t tag);
+  const QueueSlot& Dequeue(Pipe pipe);
+  void Free(const Origin& tensor, Pipe pipe);
+  // Holds `pipe` until every freed buffer is no longer in use.
+  void AwaitFreed(Pipe pipe) const;
+
+  int waiting() const { return waiting_count_; }
+  bool HasFreeBuffer() const;
+
+ private:
+  QueueSlot& SlotOf(const Origin& tensor, const char* step) const;
+  void RequireBuffers(const char* step) const;
+
+  uint8_t slots_[kMaxQueueBuffers] = {};
+  uint8_t waiting_[kMaxQueueBuffers] = {};
+  int slot_count_ = 0;
+  int next_slot_ = 0;
+  int first_waiting_ = 0;
+  int waiting_count_ = 0;
+  int depth_ = 0;
+};
+
+}  // namespace asctwin::device

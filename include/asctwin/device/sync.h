@@ -1,0 +1,41 @@
+// Waiting for other cores.
+#pragma once
+
+#include <cstdint>
+
+#include "asctwin/device/access.h"
+#include "asctwin/device/core.h"
+
+namespace asctwin::device {
+
+// Lets the launch's other cores run. A SIMT thread's fiber may call it too.
+void Yield();
+
+// Call before each read that a kernel might repeat until another core writes the address.
+ASCTWIN_INLINE void YieldIfPolling(Core& core, const void* address) {
+  constexpr int32_t kHitsBeforeYield = 256;
+  constexpr int32_t kMissesBeforeMovingOn = 1024;
+  PollDetector& polling = core.polling;
+  if (address == polling.watched) {
+    polling.misses = 0;
+    if (++polling.hits % kHitsBeforeYield == 0) Yield();
+  } else if (++polling.misses == kMissesBeforeMovingOn) {
+    polling = {address, 0, 0};
+  }
+}
+
+// A meeting point, used round after round. A round is complete when `participants` cores have
+// arrived at it; a core's n-th Await waits for the n-th round.
+struct Rendezvous {
+  const char* name;  // For messages.
+  uint64_t key;
+  int64_t participants;
+};
+
+// Arrives once `pipe` has finished its earlier instructions. Does not block.
+void Arrive(const Rendezvous& rendezvous, Pipe pipe);
+
+// Holds `pipe` until the round is complete. If it never can be, the launch ends with deadlock.
+void Await(const Rendezvous& rendezvous, Pipe pipe);
+
+}  // namespace asctwin::device

@@ -1,0 +1,3 @@
+target_sources(asctwin PRIVATE
+  hooks.cc
+  launch.cc)

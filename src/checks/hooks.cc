@@ -1,0 +1,139 @@
+// The calls that -fsanitize=thread puts into a checked kernel, in place of libtsan. They turn
+// accesses through raw pointers into events. Host code in the same files passes straight through.
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "asctwin/device/mapping.h"
+#include "asctwin/device/observer.h"
+
+namespace asctwin::checks {
+namespace {
+
+using device::AccessKind;
+
+[[gnu::noinline]] void Emit(device::Core& core, AccessKind kind, const void* address, int64_t bytes,
+                            int32_t alignment, const void* return_address) {
+  ++core.api_depth;
+  core.site = {return_address, nullptr};
+  core.observer->OnValueAccess(core, kind, {address, bytes, 1, 0, {}, alignment});
+  --core.api_depth;
+}
+
+ASCTWIN_INLINE bool InUserKernelCode(const device::Core* core) {
+  return core != nullptr && core->api_depth == 0 && core->observer != nullptr;
+}
+
+ASCTWIN_INLINE void Access(AccessKind kind, const volatile void* address, int64_t bytes,
+                           int32_t alignment, const void* return_address) {
+  // Most accesses are to the fiber's own stack, which has a guard this large above it.
+  const uintptr_t above_frame = reinterpret_cast<uintptr_t>(address) -
+                                reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (above_frame < device::kMappingUnit || !InUserKernelCode(device::current_core)) return;
+  Emit(*device::current_core, kind, const_cast<const void*>(address), bytes, alignment,
+       return_address);
+}
+
+// A call outside __VEC_SCOPE__ and asc_vf_call may be that of a vector function.
+void CrossFunctionEdge() {
+  device::Core* core = device::current_core;
+  if (InUserKernelCode(core) && core->vector_scope_depth == 0) {
+    core->observer->OnVectorScopeEdge(*core);
+  }
+}
+
+}  // namespace
+
+#define ASCTWIN_HOOK(kind, address, bytes, alignment) \
+  Access(AccessKind::kind, address, bytes, alignment, __builtin_return_address(0))
+
+// Compilers also use the wider hooks for whole structs, so they demand no more than 4-byte
+// alignment.
+#define ASCTWIN_SIZED_HOOKS(bytes, alignment)                                        \
+  void __tsan_read##bytes(void* at) { ASCTWIN_HOOK(kRead, at, bytes, alignment); }   \
+  void __tsan_write##bytes(void* at) { ASCTWIN_HOOK(kWrite, at, bytes, alignment); } \
+  void __tsan_unaligned_read##bytes(void* at) { ASCTWIN_HOOK(kRead, at, bytes, 1); } \
+  void __tsan_unaligned_write##bytes(void* at) { ASCTWIN_HOOK(kWrite, at, bytes, 1); }
+
+#define ASCTWIN_FETCH_HOOK(bits, name, builtin)                                                  \
+  uint##bits##_t __tsan_atomic##bits##_##name(volatile uint##bits##_t* at, uint##bits##_t value, \
+                                              int) {                                             \
+    ASCTWIN_HOOK(kAtomic, at, sizeof value, sizeof value);                                       \
+    return builtin(at, value, __ATOMIC_SEQ_CST);                                                 \
+  }
+
+#define ASCTWIN_COMPARE_HOOK(bits, name)                                                  \
+  int __tsan_atomic##bits##_##name(volatile uint##bits##_t* at, uint##bits##_t* expected, \
+                                   uint##bits##_t value, int, int) {                      \
+    ASCTWIN_HOOK(kAtomic, at, sizeof value, sizeof value);                                \
+    return __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST,      \
+                                       __ATOMIC_SEQ_CST);                                 \
+  }
+
+#define ASCTWIN_ATOMIC_HOOKS(bits)                                                            \
+  uint##bits##_t __tsan_atomic##bits##_load(const volatile uint##bits##_t* at, int) {         \
+    ASCTWIN_HOOK(kAtomic, at, sizeof *at, sizeof *at);                                        \
+    return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                             \
+  }                                                                                           \
+  void __tsan_atomic##bits##_store(volatile uint##bits##_t* at, uint##bits##_t value, int) {  \
+    ASCTWIN_HOOK(kAtomic, at, sizeof value, sizeof value);                                    \
+    __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                            \
+  }                                                                                           \
+  uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(                                  \
+      volatile uint##bits##_t* at, uint##bits##_t expected, uint##bits##_t value, int, int) { \
+    ASCTWIN_HOOK(kAtomic, at, sizeof value, sizeof value);                                    \
+    return __sync_val_compare_and_swap(at, expected, value);                                  \
+  }                                                                                           \
+  ASCTWIN_COMPARE_HOOK(bits, compare_exchange_strong)                                         \
+  ASCTWIN_COMPARE_HOOK(bits, compare_exchange_weak)                                           \
+  ASCTWIN_FETCH_HOOK(bits, exchange, __atomic_exchange_n)                                     \
+  ASCTWIN_FETCH_HOOK(bits, fetch_add, __atomic_fetch_add)                                     \
+  ASCTWIN_FETCH_HOOK(bits, fetch_sub, __atomic_fetch_sub)                                     \
+  ASCTWIN_FETCH_HOOK(bits, fetch_and, __atomic_fetch_and)                                     \
+  ASCTWIN_FETCH_HOOK(bits, fetch_or, __atomic_fetch_or)                                       \
+  ASCTWIN_FETCH_HOOK(bits, fetch_xor, __atomic_fetch_xor)                                     \
+  ASCTWIN_FETCH_HOOK(bits, fetch_nand, __atomic_fetch_nand)
+
+extern "C" {
+
+ASCTWIN_SIZED_HOOKS(1, 1)
+ASCTWIN_SIZED_HOOKS(2, 2)
+ASCTWIN_SIZED_HOOKS(4, 4)
+ASCTWIN_SIZED_HOOKS(8, 4)
+ASCTWIN_SIZED_HOOKS(16, 4)
+ASCTWIN_ATOMIC_HOOKS(8)
+ASCTWIN_ATOMIC_HOOKS(16)
+ASCTWIN_ATOMIC_HOOKS(32)
+ASCTWIN_ATOMIC_HOOKS(64)
+
+void __tsan_read_range(void* at, size_t bytes) { ASCTWIN_HOOK(kRead, at, bytes, 1); }
+void __tsan_write_range(void* at, size_t bytes) { ASCTWIN_HOOK(kWrite, at, bytes, 1); }
+void __tsan_func_entry(void*) { CrossFunctionEdge(); }
+void __tsan_func_exit() { CrossFunctionEdge(); }
+void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+void __tsan_atomic_signal_fence(int) {}
+void __tsan_init() {}
+void __tsan_vptr_read(void**) {}
+void __tsan_vptr_update(void**, void*) {}
+void __tsan_ignore_thread_begin() {}
+void __tsan_ignore_thread_end() {}
+
+// Checked programs link with --wrap for these three. Newer compilers call the __tsan_ names.
+void* __wrap_memmove(void* to, const void* from, size_t bytes) {
+  if (bytes != 0) {
+    ASCTWIN_HOOK(kRead, from, bytes, 1);
+    ASCTWIN_HOOK(kWrite, to, bytes, 1);
+  }
+  return std::memmove(to, from, bytes);
+}
+void* __wrap_memset(void* to, int value, size_t bytes) {
+  if (bytes != 0) ASCTWIN_HOOK(kWrite, to, bytes, 1);
+  return std::memset(to, value, bytes);
+}
+[[gnu::alias("__wrap_memmove")]] void* __wrap_memcpy(void*, const void*, size_t);
+[[gnu::alias("__wrap_memmove")]] void* __tsan_memcpy(void*, const void*, size_t);
+[[gnu::alias("__wrap_memmove")]] void* __tsan_memmove(void*, const void*, size_t);
+[[gnu::alias("__wrap_memset")]] void* __tsan_memset(void*, int, size_t);
+
+}  // extern "C"
+}  // namespace asctwin::checks

@@ -1,0 +1,21 @@
+# Static, so that an installed asctwin needs no Boost.
+set(Boost_USE_STATIC_LIBS ON)
+asctwin_require_package(Boost COMPONENTS context DEBIAN libboost-context-dev CONDA libboost-devel)
+target_link_libraries(asctwin PRIVATE Boost::context)
+
+target_sources(asctwin PRIVATE
+  atomic_copy.cc
+  core_pool.cc
+  dma.cc
+  dma_steps.cc
+  fault.cc
+  fiber.cc
+  global_memory.cc
+  interrupts.cc
+  launch.cc
+  mapping.cc
+  nd_dma.cc
+  queue.cc
+  settings.cc
+  sync.cc
+  unified_buffer.cc)

@@ -1,0 +1,109 @@
+// The parts of a core and of a launch that kernels do not see.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "asctwin/device/core.h"
+#include "asctwin/device/dma.h"
+#include "asctwin/device/fiber.h"
+#include "asctwin/device/launch.h"
+#include "asctwin/device/mapping.h"
+#include "asctwin/device/queue.h"
+
+namespace asctwin::device {
+
+// Which rounds of one Rendezvous are complete, and who waits for a later one.
+struct Meeting {
+  std::map<int64_t, int64_t> arrivals_by_round;
+  int64_t complete_rounds = 0;
+  std::vector<CoreInternals*> waiting;
+};
+
+struct LaunchState {
+  const LaunchOptions& options;
+  FunctionRef<void()> kernel;
+  Observer* observer;
+  int64_t resident_limit;
+
+  std::atomic<int64_t> next_block{0};
+  std::atomic<int64_t> finished_blocks{0};
+  std::atomic<int64_t> blocked_cores{0};
+  std::atomic<bool> stopped{false};
+  std::atomic<bool> timed_out{false};
+
+  std::mutex mutex{};  // For the members below, and for changes to blocked_cores.
+  std::map<uint64_t, Meeting> meetings{};
+  std::optional<Failure> failure{};
+};
+
+// Filled in without allocating, since a signal handler may do it.
+struct FailureRecord {
+  Fault fault;
+  std::array<char, 512> message;
+  std::array<const void*, 48> stack;
+  int stack_depth;
+};
+
+struct StaticArray {
+  const void* key;
+  uint8_t* address;
+};
+
+struct RoundCounts {
+  int64_t arrived = 0;
+  int64_t awaited = 0;
+};
+
+// What a block starts afresh.
+struct BlockState {
+  int64_t highest_buffer_end = 0;
+  int64_t static_bytes = 0;
+  std::vector<StaticArray> static_arrays;
+  LoopMode loop_modes[2];
+  std::optional<uint64_t> pad_value;
+  std::map<uint64_t, RoundCounts> rounds;
+  int64_t awaited_round = 0;
+  bool failed = false;
+};
+
+// Reused from block to block and from launch to launch.
+struct CoreInternals {
+  CoreInternals();
+
+  // Makes the next Resume of `fiber` run this block.
+  void Prepare(LaunchState& state, int64_t block);
+  // Goes back to the scheduler for a while.
+  void Pause();
+
+  Core core;
+  LaunchState* launch = nullptr;
+  BlockState block;
+  std::array<QueueSlot, kMaxQueueBuffers> slots;
+  int slots_touched = 0;
+  FailureRecord failure;
+  std::atomic<bool> blocked{false};
+  std::atomic<bool> in_kernel{false};  // Whether a signal may end the block now.
+  Fiber fiber;
+
+ private:
+  void OpenUb(int64_t bytes);
+
+  Mapping ub_mapping_;
+  uint8_t* ub_ = nullptr;
+  int64_t open_ub_bytes_ = 0;
+};
+
+inline CoreInternals& CurrentInternals() { return *CurrentCore().internals; }
+
+std::unique_ptr<CoreInternals> BorrowCore();
+void ReturnCore(std::unique_ptr<CoreInternals> core);
+
+[[noreturn]] void FailWithTimeout();
+
+}  // namespace asctwin::device

@@ -1,0 +1,83 @@
+#include "asctwin/device/dma.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "asctwin/base/arithmetic.h"
+#include "asctwin/device/observer.h"
+#include "asctwin/device/sync.h"
+#include "device/core_internals.h"
+#include "device/dma_steps.h"
+
+namespace asctwin::device {
+namespace {
+
+// Calls step(copy) for each iteration of the route's loop mode.
+template <class Step>
+void Issue(Core& core, const BlockCopy& copy, Step step) {
+  if (copy.bytes == 0 || copy.count == 0) return;
+  if (copy.route == Route::kGmToUb) YieldIfPolling(core, copy.from.address);
+  if (core.observer) core.observer->OnInstruction(core, PipeOf(copy.route), 0, 0);
+  if (copy.route == Route::kUbToUb) return step(copy);
+  const LoopMode& loops = core.internals->block.loop_modes[static_cast<int>(copy.route)];
+  for (int64_t outer = 0; outer < loops.count[1]; ++outer) {
+    for (int64_t inner = 0; inner < loops.count[0]; ++inner) {
+      BlockCopy iteration = copy;
+      iteration.to.address += outer * loops.to_pitch[1] + inner * loops.to_pitch[0];
+      iteration.from.address += outer * loops.from_pitch[1] + inner * loops.from_pitch[0];
+      step(iteration);
+    }
+  }
+}
+
+void MovePaddedRuns(Core& core, const BlockCopy& copy, const Padding& padding) {
+  // A row is a stretch of data with its padding.
+  const int64_t rows = padding.compact ? 1 : copy.count;
+  const int64_t left = padding.compact ? 0 : padding.left_bytes;
+  const int64_t data_end = left + (padding.compact ? copy.count * copy.bytes : copy.bytes);
+  const int64_t right =
+      RoundUp(data_end + (padding.compact ? 0 : padding.right_bytes), kUbBlockBytes) - data_end;
+  const bool repeats_first = padding.left_bytes == 0 && padding.right_bytes == 0 &&
+                             !(padding.compact && padding.has_value);
+  const std::optional<uint64_t> value =
+      padding.has_value ? padding.value : core.internals->block.pad_value;
+
+  uint8_t* const first_row = copy.to.address;
+  const bool initialized = repeats_first || value.has_value();
+  AnnounceFill(core, {first_row, left, rows, copy.to_pitch, copy.to.origin, kUbBlockBytes},
+               initialized);
+  BlockCopy data = copy;
+  data.to.address += left;
+  MoveRuns(core, data, left == 0 ? kUbBlockBytes : 1);
+  AnnounceFill(core, {first_row + data_end, right, rows, copy.to_pitch, copy.to.origin},
+               initialized);
+  if (!initialized || left + right == 0) return;
+
+  for (int64_t index = 0; index < rows; ++index) {
+    uint8_t* row = first_row + index * copy.to_pitch;
+    uint64_t filler = value.value_or(0);
+    if (repeats_first) std::memcpy(&filler, row, padding.element_bytes);
+    FillElements(row, left, filler, padding.element_bytes);
+    FillElements(row + data_end, right, filler, padding.element_bytes);
+  }
+}
+
+}  // namespace
+
+void Copy(const BlockCopy& copy) {
+  Core& core = CurrentCore();
+  Issue(core, copy, [&](const BlockCopy& runs) { MoveRuns(core, runs, kUbBlockBytes); });
+}
+
+void CopyPadded(const BlockCopy& copy, const Padding& padding) {
+  Core& core = CurrentCore();
+  Issue(core, copy, [&](const BlockCopy& runs) { MovePaddedRuns(core, runs, padding); });
+}
+
+void SetPadValue(uint64_t value) { CurrentInternals().block.pad_value = value; }
+
+void SetLoopMode(Route route, const LoopMode& loops) {
+  CurrentInternals().block.loop_modes[static_cast<int>(route)] = loops;
+}
+
+}  // namespace asctwin::device

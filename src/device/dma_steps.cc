@@ -1,0 +1,101 @@
+#include "device/dma_steps.h"
+
+#include <cinttypes>
+#include <cstring>
+#include <utility>
+
+#include "asctwin/device/fault.h"
+#include "asctwin/device/observer.h"
+#include "device/atomic_copy.h"
+
+namespace asctwin::device {
+namespace {
+
+// Fast launches check this too, since a copy can jump the guard pages around UB.
+void RequireInUb(const Core& core, const Range& range) {
+  const auto begin = static_cast<int64_t>(reinterpret_cast<uintptr_t>(range.address) -
+                                          reinterpret_cast<uintptr_t>(core.ub));
+  const int64_t end = begin + (range.count - 1) * range.pitch + range.bytes;
+  if (begin >= 0 && end <= core.ub_bytes) return;
+  if (range.origin.base == nullptr) {
+    Fail(Fault::kOutOfBounds, "a copy uses a LocalTensor that was never allocated");
+  }
+  Fail(Fault::kOutOfBounds,
+       "a copy reaches UB bytes [%" PRId64 ", %" PRId64 "), but UB has %" PRId64, begin, end,
+       core.ub_bytes);
+}
+
+template <size_t kBytes>
+void MoveElements(const BlockCopy& copy) {
+  uint8_t* to = copy.to.address;
+  const uint8_t* from = copy.from.address;
+  const int64_t count = copy.count, to_pitch = copy.to_pitch, from_pitch = copy.from_pitch;
+  if (from_pitch == 0 && to_pitch == kBytes) {
+    uint8_t element[kBytes];
+    std::memcpy(element, from, kBytes);
+    for (int64_t index = 0; index < count; ++index) {
+      std::memcpy(to + index * kBytes, element, kBytes);
+    }
+    return;
+  }
+  for (int64_t index = 0; index < count; ++index) {
+    std::memmove(to + index * to_pitch, from + index * from_pitch, kBytes);
+  }
+}
+
+void MoveBytes(const BlockCopy& copy) {
+  if (copy.bytes == 1) return MoveElements<1>(copy);
+  if (copy.bytes == 2) return MoveElements<2>(copy);
+  if (copy.bytes == 4) return MoveElements<4>(copy);
+  if (copy.bytes == 8) return MoveElements<8>(copy);
+  for (int64_t run = 0; run < copy.count; ++run) {
+    std::memmove(copy.to.address + run * copy.to_pitch, copy.from.address + run * copy.from_pitch,
+                 copy.bytes);
+  }
+}
+
+}  // namespace
+
+void MoveRuns(Core& core, const BlockCopy& runs, int32_t ub_alignment) {
+  BlockCopy copy = runs;
+  if (copy.to_pitch == copy.bytes && copy.from_pitch == copy.bytes) {
+    copy.bytes *= std::exchange(copy.count, 1);
+  }
+  const bool to_gm = copy.route == Route::kUbToGm;
+  const bool from_gm = copy.route == Route::kGmToUb;
+  const Range to{copy.to.address, copy.bytes,     copy.count,
+                 copy.to_pitch,   copy.to.origin, to_gm ? copy.gm_alignment : ub_alignment};
+  const Range from{copy.from.address, copy.bytes,       copy.count,
+                   copy.from_pitch,   copy.from.origin, from_gm ? copy.gm_alignment : ub_alignment};
+  if (!to_gm) RequireInUb(core, to);
+  if (!from_gm) RequireInUb(core, from);
+  const bool atomic = to_gm && ReadBits(core.control, kAtomicTypeBit, kAtomicTypeBit + 2) != 0;
+  if (core.observer) {
+    core.observer->OnCopy(core, PipeOf(copy.route),
+                          atomic ? AccessKind::kAtomic : AccessKind::kWrite, to, from);
+  }
+  if (!atomic) return MoveBytes(copy);
+  for (int64_t run = 0; run < copy.count; ++run) {
+    CombineAtomically(copy.to.address + run * copy.to_pitch,
+                      copy.from.address + run * copy.from_pitch, copy.bytes, core.control);
+  }
+}
+
+void AnnounceFill(Core& core, const Range& range, bool initialized) {
+  if (range.bytes == 0 || range.count == 0) return;
+  RequireInUb(core, range);
+  if (core.observer == nullptr) return;
+  core.observer->OnTensorAccess(core, Pipe::kMte2, AccessKind::kWrite, range);
+  for (int64_t run = 0; run < range.count; ++run) {
+    std::memset(UbShadow(range.address) + run * range.pitch, initialized ? 0 : kPoison,
+                range.bytes);
+  }
+}
+
+void FillElements(uint8_t* to, int64_t bytes, uint64_t value, int32_t element_bytes) {
+  for (int64_t index = 0; index < bytes; ++index) {
+    to[index] = static_cast<uint8_t>(value >> (8 * (index & (element_bytes - 1))));
+  }
+}
+
+}  // namespace asctwin::device

@@ -1,0 +1,73 @@
+#include "asctwin/device/fault.h"
+
+#include <unwind.h>
+
+#include <cstdarg>
+#include <cstdio>
+
+#include "asctwin/base/error.h"
+#include "asctwin/device/observer.h"
+#include "device/core_internals.h"
+
+namespace asctwin::device {
+namespace {
+
+_Unwind_Reason_Code RecordFrame(_Unwind_Context* context, void* argument) {
+  FailureRecord& record = *static_cast<FailureRecord*>(argument);
+  int interrupted = 0;
+  const uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
+  // Readers step back from a return address, so an interrupted instruction's is moved on by one.
+  record.stack[record.stack_depth++] = reinterpret_cast<const void*>(address + interrupted);
+  return record.stack_depth < std::ssize(record.stack) ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+}  // namespace
+
+const char* FaultName(Fault fault) {
+  static constexpr const char* kNames[kFaultCount] = {
+      "out-of-bounds", "misaligned",  "uninitialized",    "use-after-free", "ub-overflow",
+      "queue-misuse",  "flag-misuse", "pipe-race",        "missing-membar", "core-race",
+      "thread-race",   "deadlock",    "invalid-argument", "leak",           "crash",
+      "timeout",       "trap"};
+  return kNames[static_cast<int>(fault)];
+}
+
+const char* PipeName(Pipe pipe) {
+  static constexpr const char* kNames[] = {"S", "V", "MTE2", "MTE3", "ALL"};
+  return kNames[static_cast<int>(pipe)];
+}
+
+void Fail(Fault fault, const char* format, ...) {
+  decltype(FailureRecord::message) message;
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(message.data(), message.size(), format, arguments);
+  va_end(arguments);
+  if (current_core == nullptr) throw InvalidArgument(message.data());
+
+  CoreInternals& self = CurrentInternals();
+  // Walking a smashed stack can crash and come back here; the first record stands.
+  if (!std::exchange(self.block.failed, true)) {
+    self.failure = {fault, message, {}, 0};
+    _Unwind_Backtrace(RecordFrame, &self.failure);
+  }
+  self.Pause();
+  __builtin_unreachable();
+}
+
+void FailWithTimeout() {
+  Fail(Fault::kTimeout, "still running after %g s",
+       CurrentInternals().launch->options.timeout_seconds);
+}
+
+void Complain(Severity severity, Fault fault, const char* format, ...) {
+  if (current_core == nullptr || current_core->observer == nullptr) return;
+  decltype(FailureRecord::message) message;
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(message.data(), message.size(), format, arguments);
+  va_end(arguments);
+  current_core->observer->OnComplaint(*current_core, severity, fault, message.data());
+}
+
+}  // namespace asctwin::device

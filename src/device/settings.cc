@@ -1,0 +1,37 @@
+// The launch defaults that environment variables change.
+#include <charconv>
+#include <cstdlib>
+#include <string_view>
+
+#include "asctwin/base/error.h"
+#include "asctwin/device/core.h"
+#include "asctwin/device/launch.h"
+
+namespace asctwin::device {
+namespace {
+
+template <class Number>
+Number ReadSetting(const char* name, Number fallback, Number lowest, Number highest) {
+  const char* setting = std::getenv(name);
+  if (setting == nullptr || *setting == '\0') return fallback;
+  const std::string_view text = setting;
+  Number value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end() || !(value >= lowest && value <= highest)) {
+    throw InvalidArgument(
+        Concat(name, " is '", text, "'; expected a number from ", lowest, " to ", highest));
+  }
+  return value;
+}
+
+}  // namespace
+
+Platform DefaultPlatform() {
+  const Platform standard;
+  return {ReadSetting<int64_t>("ASCTWIN_CORES", standard.cores, 1, kMaxCores),
+          ReadSetting("ASCTWIN_UB_BYTES", standard.ub_bytes, kUbBlockBytes, kMaxUbBytes)};
+}
+
+double DefaultTimeoutSeconds() { return ReadSetting("ASCTWIN_TIMEOUT", 0.0, 0.0, 1e9); }
+
+}  // namespace asctwin::device

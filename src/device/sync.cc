@@ -1,0 +1,97 @@
+#include "asctwin/device/sync.h"
+
+#include <algorithm>
+#include <cinttypes>
+
+#include "asctwin/device/observer.h"
+#include "device/core_internals.h"
+
+namespace asctwin::device {
+namespace {
+
+// True when no core is running and no block can start. Only a running core unblocks another.
+bool EveryCoreIsBlocked(LaunchState& launch) {
+  const auto looks_blocked = [&] {
+    const int64_t unfinished = launch.options.blocks - launch.finished_blocks;
+    return launch.blocked_cores == std::min(launch.resident_limit, unfinished);
+  };
+  if (!looks_blocked()) return false;
+  const std::lock_guard lock(launch.mutex);
+  return looks_blocked();
+}
+
+[[noreturn]] void FailWithDeadlock(const Rendezvous& rendezvous, CoreInternals& self) {
+  LaunchState& launch = *self.launch;
+  int64_t arrived = 0;
+  {
+    const std::lock_guard lock(launch.mutex);
+    arrived = launch.meetings[rendezvous.key].arrivals_by_round[self.block.awaited_round];
+  }
+  const int64_t finished = launch.finished_blocks;
+  if (finished + launch.blocked_cores < launch.options.blocks) {
+    Fail(Fault::kDeadlock,
+         "%s can never complete: %" PRId64 " blocks were launched on %" PRId64
+         " cores, and the rest cannot start while these wait",
+         rendezvous.name, launch.options.blocks, launch.options.platform.cores);
+  }
+  Fail(Fault::kDeadlock,
+       "%s can never complete: %" PRId64 " of %" PRId64 " cores have arrived, %" PRId64
+       " have returned from the kernel, and no other is running",
+       rendezvous.name, arrived, rendezvous.participants, finished);
+}
+
+void CountArrival(LaunchState& launch, const Rendezvous& rendezvous, int64_t round) {
+  const std::lock_guard lock(launch.mutex);
+  Meeting& meeting = launch.meetings[rendezvous.key];
+  if (++meeting.arrivals_by_round[round] < rendezvous.participants) return;
+  meeting.arrivals_by_round.erase(round);
+  meeting.complete_rounds = std::max(meeting.complete_rounds, round);
+  std::erase_if(meeting.waiting, [&](CoreInternals* waiter) {
+    if (waiter->block.awaited_round > round) return false;
+    --launch.blocked_cores;
+    waiter->blocked = false;
+    return true;
+  });
+}
+
+void BlockUnlessComplete(CoreInternals& self, uint64_t key, int64_t round) {
+  const std::lock_guard lock(self.launch->mutex);
+  Meeting& meeting = self.launch->meetings[key];
+  if (meeting.complete_rounds >= round) return;
+  self.block.awaited_round = round;
+  meeting.waiting.push_back(&self);
+  self.blocked = true;
+  ++self.launch->blocked_cores;
+}
+
+}  // namespace
+
+void Yield() {
+  CoreInternals& self = CurrentInternals();
+  self.Pause();
+  // A blocked core is not the one to blame.
+  if (self.launch->timed_out && !self.blocked) FailWithTimeout();
+}
+
+void Arrive(const Rendezvous& rendezvous, Pipe pipe) {
+  Core& core = CurrentCore();
+  CoreInternals& self = *core.internals;
+  if (self.launch->timed_out) FailWithTimeout();
+  const int64_t round = ++self.block.rounds[rendezvous.key].arrived;
+  if (core.observer) core.observer->OnArrive(core, rendezvous.key, round, pipe);
+  CountArrival(*self.launch, rendezvous, round);
+}
+
+void Await(const Rendezvous& rendezvous, Pipe pipe) {
+  Core& core = CurrentCore();
+  CoreInternals& self = *core.internals;
+  const int64_t round = ++self.block.rounds[rendezvous.key].awaited;
+  BlockUnlessComplete(self, rendezvous.key, round);
+  while (self.blocked) {
+    if (EveryCoreIsBlocked(*self.launch)) FailWithDeadlock(rendezvous, self);
+    Yield();
+  }
+  if (core.observer) core.observer->OnDepart(core, rendezvous.key, round, pipe);
+}
+
+}  // namespace asctwin::device

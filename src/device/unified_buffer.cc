@@ -1,0 +1,96 @@
+#include "asctwin/device/unified_buffer.h"
+
+#include <algorithm>
+#include <cinttypes>
+
+#include "asctwin/base/arithmetic.h"
+#include "asctwin/device/observer.h"
+#include "device/core_internals.h"
+
+namespace asctwin::device {
+namespace {
+
+int64_t StaticArraysBegin(const Core& core) {
+  return core.ub_bytes - core.internals->block.static_bytes;
+}
+
+Origin Announce(Core& core, BufferKind kind, int64_t offset, int64_t bytes) {
+  const Origin origin{core.ub + offset, static_cast<uint32_t>(bytes)};
+  if (core.observer) core.observer->OnBufferPlaced(core, kind, origin);
+  return origin;
+}
+
+}  // namespace
+
+UbArena WholeUb() { return {0, 0, StaticArraysBegin(CurrentCore())}; }
+
+int64_t TakeUb(UbArena& arena, int64_t bytes) {
+  const int64_t rounded = RoundUp(bytes, kUbBlockBytes);
+  if (rounded > arena.end - arena.next) {
+    Fail(Fault::kUbOverflow,
+         "cannot allocate %" PRId64 " bytes of UB: %" PRId64 " of %" PRId64 " are taken already",
+         rounded, arena.next - arena.begin, arena.end - arena.begin);
+  }
+  return std::exchange(arena.next, arena.next + rounded);
+}
+
+Origin PlaceBuffer(BufferKind kind, int64_t offset, int64_t bytes) {
+  Core& core = CurrentCore();
+  if (offset < 0 || bytes < 0 || offset + bytes > StaticArraysBegin(core)) {
+    Fail(Fault::kUbOverflow,
+         "a buffer at UB bytes [%" PRId64 ", %" PRId64 ") does not fit in the %" PRId64
+         " that are available",
+         offset, offset + bytes, StaticArraysBegin(core));
+  }
+  if (offset % kUbBlockBytes != 0) {
+    Complain(Severity::kError, Fault::kMisaligned,
+             "a buffer starts at UB byte %" PRId64 ", which is not a multiple of 32", offset);
+  }
+  int64_t& highest_end = core.internals->block.highest_buffer_end;
+  highest_end = std::max(highest_end, offset + bytes);
+  return Announce(core, kind, offset, bytes);
+}
+
+void ReleaseArena(UbArena& arena) {
+  Core& core = CurrentCore();
+  CoreInternals& self = *core.internals;
+  if (core.observer) core.observer->OnArenaReleased(core, arena);
+  for (int index = 0; index < self.slots_touched; ++index) {
+    QueueSlot& slot = self.slots[index];
+    const int64_t offset = slot.origin.base - core.ub;
+    if (offset >= arena.begin && offset + slot.origin.bytes <= arena.end) slot.in_use = false;
+  }
+  arena.next = arena.begin;
+}
+
+void* StaticUbArray(const void* key, int64_t bytes, int64_t alignment) {
+  Core& core = CurrentCore();
+  BlockState& block = core.internals->block;
+  for (const StaticArray& array : block.static_arrays) {
+    if (array.key == key) return array.address;
+  }
+  const int64_t taken = std::max(block.highest_buffer_end, core.dynamic_ub_bytes);
+  const int64_t room = StaticArraysBegin(core) - bytes;
+  const int64_t offset = RoundDown(room, std::max(alignment, kUbBlockBytes));
+  if (room < 0 || offset < taken) {
+    Fail(Fault::kUbOverflow,
+         "a __ubuf__ array of %" PRId64 " bytes does not fit: %" PRId64 " of UB's %" PRId64
+         " are taken already",
+         bytes, taken + block.static_bytes, core.ub_bytes);
+  }
+  block.static_bytes = core.ub_bytes - offset;
+  block.static_arrays.push_back({key, core.ub + offset});
+  return Announce(core, BufferKind::kArray, offset, bytes).base;
+}
+
+void* DynamicUbArray() {
+  Core& core = CurrentCore();
+  std::vector<StaticArray>& arrays = core.internals->block.static_arrays;
+  if (core.observer && std::ranges::count(arrays, nullptr, &StaticArray::key) == 0) {
+    arrays.push_back({nullptr, core.ub});
+    Announce(core, BufferKind::kArray, 0, core.dynamic_ub_bytes);
+  }
+  return core.ub;
+}
+
+}  // namespace asctwin::device

@@ -1,0 +1,1 @@
+asctwin_add_test(device_test launch_test.cc)
