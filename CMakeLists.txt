@@ -18,6 +18,7 @@ include(cmake/RequirePackage.cmake)
 find_package(Threads REQUIRED)
 asctwin_require_package(hwy 1.0.3 DEBIAN libhwy-dev CONDA libhwy)
 
+include(cmake/InTreeDriver.cmake)
 add_subdirectory(src)
 include(cmake/Install.cmake)
 

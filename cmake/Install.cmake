@@ -1,3 +1,25 @@
-# What `cmake --install` and the wheel hold.
-install(TARGETS asctwin)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+# What `cmake --install` and the wheel hold. The result works from any folder.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/asctwin)
+set(driver_dir ${CMAKE_INSTALL_DATADIR}/asctwin/python)
+set(bundled_dir ${CMAKE_INSTALL_INCLUDEDIR}/asctwin/bundled)
+
+install(TARGETS asctwin EXPORT asctwinTargets
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_INCLUDEDIR}/ascendc)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(DIRECTORY python/asctwin/driver DESTINATION ${driver_dir}/asctwin
+  FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
+
+# Kernels inline Highway, so they get the headers that the library was built and tested with.
+install(DIRECTORY ${ASCTWIN_HIGHWAY_INCLUDE_DIR}/hwy DESTINATION ${bundled_dir}
+  PATTERN contrib EXCLUDE PATTERN tests EXCLUDE)
+install(FILES LICENSE DESTINATION ${bundled_dir}/hwy)  # Highway's licence is Apache-2.0 too.
+
+configure_package_config_file(cmake/asctwinConfig.cmake.in package/asctwinConfig.cmake
+  INSTALL_DESTINATION ${package_dir}
+  PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR driver_dir bundled_dir)
+write_basic_package_version_file(package/asctwinConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT asctwinTargets NAMESPACE asctwin:: DESTINATION ${package_dir})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
+install(FILES cmake/Kernels.cmake DESTINATION ${package_dir})

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from asctwin.cli.common import ExitCode
 
-_COMMAND_GROUPS: tuple[str, ...] = ()
+_COMMAND_GROUPS = ("kernels",)
 
 
 class _PrintVersion(argparse.Action):

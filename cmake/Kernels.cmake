@@ -1,0 +1,31 @@
+# Tells asctwin_compile_kernels where the driver, the headers and the library are.
+function(asctwin_locate_driver python_path library)
+  list(JOIN ARGN ":" include_path)
+  set_property(GLOBAL PROPERTY ASCTWIN_DRIVER_ENVIRONMENT
+    "PYTHONPATH=${python_path}" "ASCTWIN_LIBRARY=${library}" "ASCTWIN_INCLUDE_PATH=${include_path}")
+endfunction()
+
+# The command that is `asctwin cc`, as a list.
+function(asctwin_driver_command result)
+  find_package(Python 3.11 REQUIRED QUIET COMPONENTS Interpreter)
+  get_property(environment GLOBAL PROPERTY ASCTWIN_DRIVER_ENVIRONMENT)
+  set(${result} env ${environment} ${Python_EXECUTABLE} -S -P -m asctwin.driver PARENT_SCOPE)
+endfunction()
+
+# asctwin_compile_kernels(<target> [<option of `asctwin cc`>...])
+#
+# Compiles the target's C++ and .asc sources as Ascend C, and links it to asctwin. Call it after
+# the sources are added.
+function(asctwin_compile_kernels target)
+  get_target_property(kernels ${target} SOURCES)
+  list(FILTER kernels INCLUDE REGEX "\\.asc$")
+  set_source_files_properties(${kernels} TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CXX)
+  asctwin_driver_command(driver)
+  # CMake puts the compiler's path after the launcher.
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${driver} ${ARGN} --compiler)
+  # Not target_link_libraries, whose keyword and plain forms cannot mix on one target.
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES asctwin::asctwin)
+  if(NOT "--fast" IN_LIST ARGN)
+    target_link_options(${target} PUBLIC LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
+  endif()
+endfunction()

@@ -1,0 +1,50 @@
+// The vendor's interface for kernel tests on a CPU.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "asctwin/acl/launch.h"
+#include "asctwin/device/global_memory.h"
+#include "asctwin/device/mode.h"
+
+enum class KernelMode { MIX_MODE = 0, AIC_MODE, AIV_MODE };
+
+namespace AscendC {
+
+inline void* GmAlloc(size_t bytes) {
+  return asctwin::device::AllocateGm(static_cast<int64_t>(bytes));
+}
+inline void GmFree(void* address) { asctwin::device::FreeGm(address); }
+
+// Throws for AIC_MODE. The other modes both run one vector core per block.
+void SetKernelMode(KernelMode mode);
+
+}  // namespace AscendC
+
+namespace asctwin {
+inline namespace ASCTWIN_ABI {
+
+template <class Call, class... Arguments>
+checks::Outcome RunKernelFunction(const char* name, Call call, int64_t blocks,
+                                  Arguments... arguments) {
+  return acl::Launch(checks::kThisBuild, {.name = name, .blocks = blocks},
+                     [&] { call(arguments...); });
+}
+
+}  // namespace ASCTWIN_ABI
+}  // namespace asctwin
+
+// A failed launch always fails the program. After gtest.h it also fails the test that made it.
+#ifdef ADD_FAILURE
+#define ASCTWIN_EXPECT_LAUNCH(outcome) ((outcome).ok() ? void() : ADD_FAILURE() << "Kernel failed")
+#else
+#define ASCTWIN_EXPECT_LAUNCH(outcome) static_cast<void>(outcome)
+#endif
+
+#define ICPU_SET_TILING_KEY(key) ::asctwin::acl::SetTilingKey(key)
+
+// `kernel` may be a function, an overloaded name, a template or a lambda.
+#define ICPU_RUN_KF(kernel, ...)                      \
+  ASCTWIN_EXPECT_LAUNCH(::asctwin::RunKernelFunction( \
+      #kernel, [&](auto&... asctwin_args) { (kernel)(asctwin_args...); }, __VA_ARGS__))

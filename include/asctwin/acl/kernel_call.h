@@ -1,0 +1,84 @@
+// What the driver turns `kernel<<<configuration>>>(arguments)` into:
+//
+//   KernelCall("kernel", <its parameters>, <a lambda that calls it>).On(configuration)(arguments)
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "asctwin/acl/launch.h"
+#include "asctwin/device/mode.h"
+
+namespace asctwin {
+inline namespace ASCTWIN_ABI {
+
+template <class... Parameters>
+struct ParameterList {};
+
+// Deduces only for a kernel that is not an overload set. The tag defers that until it is asked.
+template <class Tag, class... Parameters>
+ParameterList<Parameters...> ParametersOf(Tag tag, void (*kernel)(Parameters...));
+
+struct UnknownParameter {};
+
+// Arguments are evaluated once, and each block gets its own copy of them.
+template <class Call, class... Parameters>
+class ConfiguredKernel {
+ public:
+  ConfiguredKernel(const acl::KernelLaunch& launch, Call call) : launch_(launch), call_(call) {}
+
+  template <class... Arguments>
+  requires std::is_invocable_v<const Call&, Arguments&...>
+  void operator()(Arguments... arguments) const { Run(arguments...); }
+
+  // For what deduction loses: NULL or 0 as a pointer, and a braced list.
+  void operator()(Parameters... arguments) const { Run(arguments...); }
+
+ private:
+  template <class... Arguments>
+  void Run(Arguments&... arguments) const {
+    acl::Launch(checks::kThisBuild, launch_, [&] { call_(arguments...); });
+  }
+
+  acl::KernelLaunch launch_;
+  Call call_;
+};
+
+template <class Signature, class Call>
+class KernelCall {
+ public:
+  KernelCall(const char* name, Signature /*signature*/, Call call) : name_(name), call_(call) {}
+
+  // Older programs pass a null pointer where newer ones pass the size.
+  template <class UbBytes = int>
+  auto On(int64_t blocks, UbBytes dynamic_ub_bytes = 0, aclrtStream stream = nullptr) const {
+    acl::KernelLaunch launch{.name = name_, .blocks = blocks, .stream = stream};
+    if constexpr (!std::is_null_pointer_v<UbBytes> && !std::is_pointer_v<UbBytes>) {
+      launch.dynamic_ub_bytes = dynamic_ub_bytes;
+    }
+    return Configure(launch, call_);
+  }
+
+ private:
+  template <class AnyCall>
+  static auto Configure(const acl::KernelLaunch& launch, AnyCall call) {
+    if constexpr (std::is_invocable_v<Signature, int>) {
+      return Configure(launch, call, std::invoke_result_t<Signature, int>());
+    } else {
+      return Configure(launch, call, ParameterList<UnknownParameter>());
+    }
+  }
+
+  template <class AnyCall, class... Parameters>
+  static auto Configure(const acl::KernelLaunch& launch, AnyCall call,
+                        ParameterList<Parameters...> /*parameters*/) {
+    return ConfiguredKernel<AnyCall, Parameters...>(launch, call);
+  }
+
+  const char* name_;
+  Call call_;
+};
+
+}  // namespace ASCTWIN_ABI
+}  // namespace asctwin

@@ -1,0 +1,82 @@
+// The vendor's runtime calls. Every device id names the one modelled device, and work on a stream
+// is complete when the call that queued it returns. A call that fails says why on standard error.
+#pragma once
+
+#include "asctwin/acl/types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+  ACL_MEM_MALLOC_HUGE_FIRST,
+  ACL_MEM_MALLOC_HUGE_ONLY,
+  ACL_MEM_MALLOC_NORMAL_ONLY,
+} aclrtMemMallocPolicy;
+
+typedef enum {
+  ACL_MEMCPY_HOST_TO_HOST,
+  ACL_MEMCPY_HOST_TO_DEVICE,
+  ACL_MEMCPY_DEVICE_TO_HOST,
+  ACL_MEMCPY_DEVICE_TO_DEVICE,
+  ACL_MEMCPY_DEFAULT,
+} aclrtMemcpyKind;
+
+typedef enum { ACL_RT_THREAD_LEVEL } aclrtLastErrLevel;
+typedef enum { ACL_DEV_ATTR_VECTOR_CORE_NUM = 201 } aclrtDevAttr;
+enum { ACL_EVENT_SYNC = 1, ACL_EVENT_TIME_LINE = 8 };
+
+aclError aclInit(const char* config_path);
+aclError aclFinalize(void);
+
+// The message of this thread's latest failure, once; then null.
+const char* aclGetRecentErrMsg(void);
+// The code of this thread's latest failure, once; then ACL_SUCCESS.
+aclError aclrtGetLastError(aclrtLastErrLevel level);
+
+aclError aclrtSetDevice(int32_t device);
+aclError aclrtResetDevice(int32_t device);
+aclError aclrtGetDevice(int32_t* device);
+aclError aclrtGetDeviceCount(uint32_t* count);
+aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value);
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t device);
+aclError aclrtDestroyContext(aclrtContext context);
+aclError aclrtSetCurrentContext(aclrtContext context);
+
+aclError aclrtCreateStream(aclrtStream* stream);
+aclError aclrtDestroyStream(aclrtStream stream);
+// These return ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, once, after a launch that failed.
+aclError aclrtSynchronizeStream(aclrtStream stream);
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseconds);
+aclError aclrtSynchronizeDevice(void);
+
+aclError aclrtCreateEvent(aclrtEvent* event);
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags);
+aclError aclrtDestroyEvent(aclrtEvent event);
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
+aclError aclrtSynchronizeEvent(aclrtEvent event);
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
+// Time on this CPU, which predicts nothing about a device.
+aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end);
+
+aclError aclrtMalloc(void** address, size_t bytes, aclrtMemMallocPolicy policy);
+aclError aclrtFree(void* address);
+aclError aclrtMallocHost(void** address, size_t bytes);
+aclError aclrtFreeHost(void* address);
+
+// These refuse a range that leaves its device allocation.
+aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t bytes,
+                     aclrtMemcpyKind kind);
+aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t bytes,
+                          aclrtMemcpyKind kind, aclrtStream stream);
+aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t bytes);
+aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t bytes,
+                          aclrtStream stream);
+
+float aclFloat16ToFloat(aclFloat16 value);
+aclFloat16 aclFloatToFloat16(float value);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,107 @@
+"""`asctwin run`, `asctwin cc` and `asctwin prefix`."""
+
+import argparse
+import math
+import sys
+
+from asctwin.cli.common import ExitCode, Subparsers
+
+_BUILD_OPTIONS = """\
+build options:
+  --fast                  no checks, and all of this machine's threads
+  --cce-auto-sync=on|off  whether the vendor's compiler would add its own waits (default: on)
+  --enable-simt           read <<<a, b>>> as a grid and its threads
+  --compiler PATH         the C++ compiler (default: $ASCTWIN_CXX, or c++)
+  --simd TARGET           avx512, avx2, neon or baseline (default: the best for this CPU)
+  --verbose               print each compiler command
+  -D, -I, -O, -g, -l ...  go to the compiler, and the vendor's flags are accepted
+"""
+
+
+def register(subparsers: Subparsers) -> None:
+    # argparse must leave compiler flags alone, so these parsers know no option prefix.
+    for name, summary, handler in (
+        ("run", "build and run an Ascend C program", _run),
+        ("cc", "stand in for the compiler in a build", _cc),
+    ):
+        parser = subparsers.add_parser(name, help=summary, prefix_chars="\0", add_help=False)
+        parser.add_argument("words", nargs=argparse.REMAINDER)
+        parser.set_defaults(handler=handler)
+    summary = "print the folder to give CMake as CMAKE_PREFIX_PATH"
+    subparsers.add_parser("prefix", help=summary, description=summary).set_defaults(handler=_prefix)
+
+
+def _parser(command: str, usage: str, description: str) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        prog=f"asctwin {command}",
+        usage=f"%(prog)s {usage}",
+        description=description,
+        epilog=_BUILD_OPTIONS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+
+
+def _seconds(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"needs a positive number of seconds, not {text}")
+    return float(text)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"needs a positive whole number, not {text}")
+    return int(text)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from asctwin.driver.arguments import Goal, parse_command
+    from asctwin.driver.cache import build_cached
+    from asctwin.driver.errors import CompilerError, SourceError
+    from asctwin.driver.program import run_program
+    from asctwin.driver.stages import Stages
+
+    parser = _parser(
+        "run",
+        "FILE... [options] [-- program arguments]",
+        "Builds the files into one program, or finds it in the cache, and runs it here.",
+    )
+    parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="limit the run's time")
+    parser.add_argument("--cores", type=_count, metavar="N", help="vector cores (default: 64)")
+    parser.add_argument("--ub-bytes", type=_count, metavar="N", help="UB size (default: 253952)")
+    words = arguments.words
+    split = words.index("--") if "--" in words else len(words)
+    options, build_words = parser.parse_known_args(words[:split])
+    command = parse_command(build_words)
+    if command.goal is not Goal.PROGRAM or command.output:
+        parser.error("run makes no file of its own; use `asctwin cc` for -o, -c, -S and -E")
+    try:
+        program = build_cached(Stages(command))
+    except SourceError as error:
+        print(error, file=sys.stderr)
+        return ExitCode.BAD_INPUT
+    except CompilerError:
+        return ExitCode.BAD_INPUT
+    settings = {"ASCTWIN_CORES": options.cores, "ASCTWIN_UB_BYTES": options.ub_bytes}
+    return run_program(
+        [str(program), *words[split + 1 :]],
+        {name: str(value) for name, value in settings.items() if value},
+        options.timeout,
+    )
+
+
+def _cc(arguments: argparse.Namespace) -> int:
+    from asctwin.driver.cc import stand_in_for_compiler
+
+    if not arguments.words or {"-h", "-help", "--help"} & set(arguments.words):
+        description = "Compiles and links Ascend C, with the arguments and outputs of g++."
+        _parser("cc", "[options] [compiler arguments]", description).print_help()
+        return ExitCode.OK if arguments.words else ExitCode.BAD_INPUT
+    return stand_in_for_compiler(arguments.words)
+
+
+def _prefix(_: argparse.Namespace) -> int:
+    from asctwin.driver.toolchain import install_prefix
+
+    print(install_prefix())
+    return ExitCode.OK

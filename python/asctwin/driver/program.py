@@ -1,0 +1,36 @@
+"""Runs a built program, with this process's streams and working directory."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+
+# After the deadline a running launch ends by itself and names its core. This is the time for that.
+_GRACE_SECONDS = 3.0
+_LONGEST_WAIT_SECONDS = 1e8  # what the system's timers can hold
+
+
+def run_program(
+    arguments: Sequence[str], settings: Mapping[str, str], timeout: float | None
+) -> int:
+    """The program's exit code: 1 at the timeout, and 128 plus the signal's number after a crash."""
+    environment = {**os.environ, **settings}
+    limit = None
+    if timeout is not None:
+        timeout = min(timeout, _LONGEST_WAIT_SECONDS)
+        environment["ASCTWIN_DEADLINE"] = str(time.monotonic() + timeout)
+        limit = timeout + _GRACE_SECONDS
+    # Without this a `kill` or a CI time limit would leave the program running.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        code = subprocess.run(arguments, env=environment, timeout=limit).returncode
+    except subprocess.TimeoutExpired:
+        print(f"asctwin run: error: timeout: the program ran past {timeout:g} s", file=sys.stderr)
+        return 1
+    if code >= 0:
+        return code
+    if -code != signal.SIGPIPE:
+        print(f"asctwin run: error: the program ended: {signal.strsignal(-code)}", file=sys.stderr)
+    return 128 - code

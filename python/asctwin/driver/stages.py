@@ -1,0 +1,122 @@
+"""The three stages of a build, each one call of the host's compiler."""
+
+import shlex
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from asctwin.driver.arguments import Command, Source
+from asctwin.driver.errors import CompilerError
+from asctwin.driver.rewrite import KEPT_QUALIFIERS, rewrite
+from asctwin.driver.tokens import ENCODING
+from asctwin.driver.toolchain import SIMD_FLAGS, best_simd_target, find_toolchain
+
+# Kernels read memory through many types, and a fused multiply-add would change their bits.
+_SEMANTIC_FLAGS = ("-fno-strict-aliasing", "-ffp-contract=off")
+# A report goes by return address, so the optimizer must leave each call its own.
+_GCC_SEPARATE_CALLS = ("-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf")
+_CLANG_SEPARATE_CALLS = (
+    *("-mllvm", "-enable-tail-merge=false"),
+    *("-mllvm", "-simplifycfg-sink-common=false"),
+    *("-mllvm", "-simplifycfg-hoist-common=false"),
+)
+_WRAP_MEMORY_FUNCTIONS = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset"
+_PRELUDE = "asctwin/acl/prelude.h"
+
+
+class Stages:
+    def __init__(self, command: Command, keep_messages: bool = False) -> None:
+        """With `keep_messages`, a failing compiler's messages go into the CompilerError."""
+        self.command = command
+        self._keep_messages = keep_messages
+        self.toolchain = find_toolchain(command.compiler)
+        self.simd = command.simd or best_simd_target()
+
+    def preprocess(self, source: Source, extra_flags: Sequence[str] = ()) -> str:
+        flags = [*self.code_flags(source), *self.preprocessor_flags(source), *extra_flags]
+        language = "c" if source.is_c else "c++"
+        arguments = [*flags, "-E", "-x", language, str(source.path)]
+        return self.run_compiler(arguments, capture=True).decode(ENCODING)
+
+    def compile(self, source: Source, preprocessed: str, goal_flags: Sequence[str | Path]) -> None:
+        text = preprocessed if source.is_c else rewrite(preprocessed)
+        language = "cpp-output" if source.is_c else "c++-cpp-output"
+        checking = self._checking_flags() if self.command.checked and not source.is_c else []
+        arguments = [*self.code_flags(source), *checking, *goal_flags, "-x", language, "-"]
+        self.run_compiler(arguments, stdin=text.encode(ENCODING))
+
+    def link(self, objects: Mapping[Source, Path], output: Path) -> None:
+        items = [objects[i] if isinstance(i, Source) else i for i in self.command.link_items]
+        library = self.toolchain.library
+        # -Xlinker, since -Wl would split a path at its commas.
+        runtime = [str(library), "-Xlinker", "-rpath", "-Xlinker", str(library.parent), "-pthread"]
+        if self._hooks_raw_accesses():
+            runtime.append(_WRAP_MEMORY_FUNCTIONS)
+        self.run_compiler([*self.command.common_flags, *items, *runtime, "-o", output])
+
+    def archive(self, objects: Mapping[Source, Path], output: Path) -> None:
+        members = [objects[i] if isinstance(i, Source) else i for i in self.command.link_items]
+        self._run(["ar", "rcs", output, *(m for m in members if not str(m).startswith("-"))])
+
+    def code_flags(self, source: Source) -> list[str]:
+        """Flags for both preprocessing and compiling. The user's come after those they may undo."""
+        user_flags = self.command.common_flags
+        if source.is_c:
+            return [flag for flag in user_flags if "++" not in flag]
+        # A report finds the user's line through the debugging information.
+        defaults = ["-std=gnu++20", "-O1" if self.command.checked else "-O2", "-g1"]
+        if any(flag.startswith("-g") for flag in user_flags):
+            defaults.remove("-g1")
+        return [*defaults, *user_flags, *_SEMANTIC_FLAGS, *SIMD_FLAGS[self.simd]]
+
+    def preprocessor_flags(self, source: Source) -> list[str]:
+        flags = [f"-isystem{folder}" for folder in self.toolchain.include_dirs]
+        if not source.is_c:
+            macros = [
+                *(f"{qualifier}={qualifier}" for qualifier in KEPT_QUALIFIERS),
+                f"ASCTWIN_CHECKED={self.command.checked:d}",
+                f"ASCTWIN_AUTO_SYNC={self.command.auto_sync:d}",
+                f"ASCTWIN_ENABLE_SIMT={self.command.simt:d}",
+                "HWY_IS_DEBUG_BUILD=0",  # its assertions would need Highway's library
+            ]
+            if self._hooks_raw_accesses():
+                macros.append("ASCTWIN_RAW_ACCESS_HOOKS")
+            flags += [*(f"-D{macro}" for macro in macros), "-include", _PRELUDE]
+        return [*flags, *self.command.preprocessor_flags]
+
+    def run_compiler(
+        self, arguments: Sequence[str | Path], stdin: bytes | None = None, capture: bool = False
+    ) -> bytes:
+        return self._run([*self.toolchain.compiler, *arguments], stdin, capture)
+
+    def _hooks_raw_accesses(self) -> bool:
+        """ThreadSanitizer's instrumentation calls our hooks, but cannot be mixed with ASan's."""
+        sanitizers = [flag for flag in self.command.common_flags if flag.startswith("-fsanitize=")]
+        return self.command.checked and not any("address" in flag for flag in sanitizers)
+
+    def _checking_flags(self) -> list[str]:
+        is_clang = b"clang" in self.run_compiler(["--version"], capture=True)
+        flags = ["-fno-optimize-sibling-calls", "-fno-plt"]
+        flags += _CLANG_SEPARATE_CALLS if is_clang else _GCC_SEPARATE_CALLS
+        if self._hooks_raw_accesses():
+            flags += ["-fsanitize=thread"] if is_clang else ["-fsanitize=thread", "-Wno-tsan"]
+        return flags
+
+    def _run(
+        self, arguments: Sequence[str | Path], stdin: bytes | None = None, capture: bool = False
+    ) -> bytes:
+        if self.command.verbose:
+            print(shlex.join(map(str, arguments)), file=sys.stderr)
+        # b"" keeps the compiler away from the input that is meant for the program.
+        result = subprocess.run(
+            arguments,
+            input=stdin or b"",
+            stdout=subprocess.PIPE if capture else None,
+            stderr=subprocess.PIPE if self._keep_messages else None,
+        )
+        messages = (result.stderr or b"").decode(errors="replace")
+        if result.returncode != 0:
+            raise CompilerError(f"{Path(arguments[0]).name} failed:\n{messages}")
+        sys.stderr.write(messages)
+        return result.stdout or b""

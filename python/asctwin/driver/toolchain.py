@@ -1,0 +1,79 @@
+"""Where the compiler, asctwin's headers and its library are, and what this CPU can run."""
+
+import os
+import platform
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+# Highway 1.0.3 falls back to SSSE3 unless every one of a target's extensions is on.
+_AVX2 = ("avx2", "bmi", "bmi2", "fma", "f16c", "aes", "pclmul")
+SIMD_FLAGS = {
+    "avx512": tuple(
+        f"-m{name}" for name in (*_AVX2, "avx512f", "avx512vl", "avx512dq", "avx512bw")
+    ),
+    "avx2": tuple(f"-m{name}" for name in _AVX2),
+    "neon": ("-march=armv8-a+crypto",),
+    "baseline": (),
+}
+_CPUINFO_NAMES = {"bmi": "bmi1", "pclmul": "pclmulqdq"}
+
+
+def best_simd_target() -> str:
+    """The first key of SIMD_FLAGS that this CPU supports."""
+    with Path("/proc/cpuinfo").open() as lines:
+        listing = next((line for line in lines if line.startswith(("flags", "Features"))), "")
+    return simd_target_for(platform.machine(), set(listing.split()))
+
+
+def simd_target_for(machine: str, features: set[str]) -> str:
+    if machine == "aarch64":
+        return "neon" if "aes" in features else "baseline"
+    for target in ("avx512", "avx2"):
+        extensions = (flag.removeprefix("-m") for flag in SIMD_FLAGS[target])
+        if all(_CPUINFO_NAMES.get(name, name) in features for name in extensions):
+            return target
+    return "baseline"
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    compiler: tuple[str, ...]
+    include_dirs: tuple[Path, ...]
+    library: Path
+
+
+def find_toolchain(compiler: str | None) -> Toolchain:
+    # CMake sets the two variables, to build against a tree that is not the Python package.
+    if "ASCTWIN_LIBRARY" in os.environ:
+        library = Path(os.environ["ASCTWIN_LIBRARY"])
+        include_dirs = tuple(map(Path, os.environ["ASCTWIN_INCLUDE_PATH"].split(os.pathsep)))
+    else:
+        prefix = install_prefix()
+        library = prefix / "lib/libasctwin.so"
+        include = prefix / "include"
+        include_dirs = (include, include / "ascendc", include / "asctwin/bundled")
+    return Toolchain(_find_compiler(compiler), include_dirs, library)
+
+
+def install_prefix() -> Path:
+    """The folder with include/ and lib/. An editable install keeps it apart from the sources."""
+    for folder in map(Path, sys.modules["asctwin"].__path__):
+        if (folder / "lib/libasctwin.so").exists():
+            return folder
+    raise FileNotFoundError("asctwin's library is not built; install the package with pip")
+
+
+def _find_compiler(chosen: str | None) -> tuple[str, ...]:
+    # Not CXX: in someone's build, that is `asctwin cc` itself.
+    default = shlex.split(os.environ.get("ASCTWIN_CXX", "")) or ["c++"]
+    command = [chosen] if chosen else default
+    path = shutil.which(command[0])
+    if path is None:
+        raise FileNotFoundError(
+            f"no C++ compiler named '{command[0]}'. Install g++ 12 or clang 14, or later, "
+            "or name one with --compiler or ASCTWIN_CXX"
+        )
+    return (path, *command[1:])

@@ -1,0 +1,88 @@
+"""Rewrites variables declared `__ubuf__` into references to the running core's UB.
+
+    __ubuf__ float tile[32][33];    becomes    typedef float T[32][33]; auto& tile = <UB as T>;
+
+A pointer to UB is an ordinary variable, and only loses the qualifier.
+"""
+
+from dataclasses import dataclass
+
+from asctwin.driver.tokens import Tokens, is_name
+
+_ALIGNMENT_KEYWORDS = ("alignas", "__attribute__")
+_NOT_VARIABLES = ("typedef", "using", "return", "template", "friend")
+
+
+@dataclass
+class _Declaration:
+    names: list[int]
+    storage: list[int]  # `static` and `extern`
+    alignments: list[int]  # the first token of each alignas(...) or __attribute__(...)
+    semicolon: int
+
+
+def rewrite_ub_variables(tokens: Tokens) -> None:
+    for qualifier in tokens.find_all("__ubuf__"):
+        tokens.erase(qualifier)
+        start = tokens.statement_start(qualifier)
+        if tokens[start - 1] not in ("(", "[") and (declaration := _parse(tokens, start)):
+            _rewrite(tokens, start, declaration)
+
+
+def _parse(tokens: Tokens, start: int) -> _Declaration | None:
+    """The statement at `start`, if it declares arrays or scalars and nothing else."""
+    found = _Declaration([], [], [], start)
+    template_depth, name = 0, None
+    for index in tokens.walk(start, 1):
+        token = tokens[index]
+        template_depth += (token == "<") - (token == ">")
+        if token in _NOT_VARIABLES or token in ("{", "}") or template_depth < 0:
+            return None
+        if template_depth:
+            if token in ("__ubuf__", ";"):
+                return None
+        elif token in _ALIGNMENT_KEYWORDS and tokens[index + 1] == "(":
+            found.alignments.append(index)
+        elif token in ("static", "extern"):
+            found.storage.append(index)
+        elif token in (",", ";") and name is not None:
+            found.names.append(name)
+            if token == ";":
+                found.semicolon = index
+                return found
+        elif token == "=" and tokens[index - 1] == "]" and tokens[index + 1] == "{":
+            raise tokens.error(index, "a __ubuf__ array cannot have an initializer")
+        elif is_name(token):
+            name = index
+        elif token == "(":
+            if tokens[index - 1] not in (*_ALIGNMENT_KEYWORDS, "decltype"):
+                return None
+        elif token not in ("[", "::", ">"):
+            return None
+    return None
+
+
+def _rewrite(tokens: Tokens, start: int, declaration: _Declaration) -> None:
+    alignment = ""
+    for first in declaration.alignments:
+        last = tokens.partner(first + 1)
+        alignment += f" {tokens.one_line(first, last)}"
+        for index in range(first, last + 1):
+            tokens.erase(index)
+    for index in declaration.storage:
+        tokens.erase(index)
+    tokens.prepend(start, "typedef ")
+    is_dynamic = any(tokens[index] == "extern" for index in declaration.storage)
+    for index in declaration.names:
+        name = tokens[index]
+        tokens.replace(index, f"asctwin_ub_{name}")
+        if is_dynamic:
+            code = f" auto& {name} = ::asctwin::DynamicUbVariable<asctwin_ub_{name}>();"
+        else:
+            # The site's address identifies the variable, and its type has the alignment.
+            code = (
+                f" static struct{alignment} {{}} asctwin_site_{name};"
+                f" auto& {name} = ::asctwin::StaticUbVariable<asctwin_ub_{name}>"
+                f"(asctwin_site_{name});"
+            )
+        tokens.append(declaration.semicolon, code)

@@ -1,0 +1,64 @@
+#include "asctwin/acl/launch.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+
+#include "acl/stream.h"
+#include "asctwin/acl/cpu_debug.h"
+#include "asctwin/base/error.h"
+#include "asctwin/device/fault.h"
+
+namespace asctwin::acl {
+namespace {
+
+// Lets a program go on to its later launches once the deadline has passed.
+constexpr double kShortestTimeoutSeconds = 0.5;
+
+thread_local uint64_t tiling_key = 0;
+
+// `asctwin run --timeout` limits the whole program, and gives its end on the monotonic clock.
+double TimeoutSeconds() {
+  const char* deadline = std::getenv("ASCTWIN_DEADLINE");
+  if (deadline == nullptr) return device::DefaultTimeoutSeconds();
+  const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+  return std::max(std::strtod(deadline, nullptr) - now.count(), kShortestTimeoutSeconds);
+}
+
+checks::Outcome RunOrRefuse(checks::Build build, const KernelLaunch& launch,
+                            FunctionRef<void()> kernel) {
+  try {
+    CheckStream(launch.stream);
+    return checks::RunAndReport(build,
+                                {.blocks = launch.blocks,
+                                 .tiling_key = tiling_key,
+                                 .dynamic_ub_bytes = launch.dynamic_ub_bytes,
+                                 .kernel_name = launch.name,
+                                 .timeout_seconds = TimeoutSeconds()},
+                                kernel);
+  } catch (const InvalidArgument& error) {
+    // A launch has no result to carry this, so it is reported as a kernel's own fault would be.
+    return checks::RunAndReport(
+        {}, {.kernel_name = launch.name, .platform = Platform(), .timeout_seconds = 0},
+        [&] { device::Fail(device::Fault::kInvalidArgument, "%s", error.what()); });
+  }
+}
+
+}  // namespace
+
+checks::Outcome Launch(checks::Build build, const KernelLaunch& launch,
+                       FunctionRef<void()> kernel) {
+  checks::Outcome outcome = RunOrRefuse(build, launch, kernel);
+  if (!outcome.ok()) FailStream(launch.stream, outcome.report);
+  return outcome;
+}
+
+void SetTilingKey(uint64_t key) { tiling_key = key; }
+
+}  // namespace asctwin::acl
+
+void AscendC::SetKernelMode(KernelMode mode) {
+  if (mode == KernelMode::AIC_MODE) {
+    throw asctwin::InvalidArgument("SetKernelMode: asctwin has no cube unit, so no AIC_MODE");
+  }
+}

@@ -1,0 +1,79 @@
+from pathlib import Path
+
+import pytest
+
+from asctwin.driver.arguments import Goal, Source, parse_command
+from asctwin.driver.toolchain import simd_target_for
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("k.asc", "host.c", "k.h", "old.o"):
+        Path(name).touch()
+
+
+def test_each_flag_reaches_its_stage():
+    words = "-DA=1 -I inc -O3 -std=c++17 -MD -MF k.d k.asc -lm -L lib old.o host.c -oout"
+    command = parse_command(words.split())
+    assert command.preprocessor_flags == ["-D", "A=1", "-I", "inc"]
+    assert command.common_flags == ["-O3"]
+    assert command.dependency_flags == ["-MD", "-MF", "k.d"]
+    kernel, host = Source(Path("k.asc")), Source(Path("host.c"), is_c=True)
+    assert command.link_items == [kernel, "-lm", "-Llib", "old.o", host]
+    assert (command.goal, command.output) == (Goal.PROGRAM, Path("out"))
+
+
+def test_the_vendors_flags_do_not_reach_the_compiler(capsys):
+    flags = "--npu-arch=dav-3510 --enable-simt --cce-auto-sync=off --cce-res-usage -lascendcl -dc"
+    command = parse_command([*flags.split(), "-x", "asc", "k.h"])
+    assert (command.goal, command.simt, command.auto_sync) == (Goal.OBJECT, True, False)
+    assert (command.common_flags, command.link_items) == ([], [Source(Path("k.h"))])
+    assert capsys.readouterr().err == ""
+
+
+def test_another_architecture_gets_a_note(capsys):
+    parse_command(["--npu-arch=dav-2201"])
+    assert (
+        "dav-2201 is not modelled; the kernel runs as on an Ascend 950" in capsys.readouterr().err
+    )
+
+
+def test_a_response_file_is_read():
+    Path("flags").write_text('-I"a b"\n--fast')
+    command = parse_command(["@flags"])
+    assert (command.preprocessor_flags, command.checked) == (["-I", "a b"], False)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("missing.asc", "no such file: missing.asc"),
+        (".", "is a folder"),
+        ("k.h", "is a header"),
+        ("k.asc -I", "-I needs a value"),
+        ("--cce-auto-sync=maybe", "on or off, not 'maybe'"),
+        ("--simd sse2", "not 'sse2'"),
+        ("-ffast-math", "would change the kernel's results"),
+        ("-x fortran k.asc", "not 'fortran'"),
+    ],
+)
+def test_bad_arguments_are_named(words, message):
+    with pytest.raises((ValueError, OSError), match=message):
+        parse_command(words.split())
+
+
+HASWELL = {"avx2", "bmi1", "bmi2", "fma", "f16c", "aes", "pclmulqdq"}
+
+
+@pytest.mark.parametrize(
+    ("machine", "features", "target"),
+    [
+        ("x86_64", HASWELL | {"avx512f", "avx512vl", "avx512dq", "avx512bw"}, "avx512"),
+        ("x86_64", HASWELL | {"avx512f"}, "avx2"),
+        ("x86_64", HASWELL - {"aes"}, "baseline"),
+        ("aarch64", {"asimd", "aes"}, "neon"),
+    ],
+)
+def test_a_simd_target_needs_all_of_its_extensions(machine, features, target):
+    assert simd_target_for(machine, features) == target

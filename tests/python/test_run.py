@@ -1,0 +1,167 @@
+"""`asctwin run` and `asctwin cc`, as a user calls them."""
+
+import platform
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from asctwin.driver.toolchain import best_simd_target
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def compilations(result):
+    return result.stderr.count("c++-cpp-output")
+
+
+def test_the_program_gets_its_arguments_input_folder_and_exit_code(command, tmp_path):
+    (tmp_path / "k.asc").write_text(r"""
+        #include <cstdio>
+        #include "acl/acl.h"
+        int main(int argc, char** argv) {
+          int64_t cores = 0;
+          aclrtGetDeviceInfo(0, ACL_DEV_ATTR_VECTOR_CORE_NUM, &cores);
+          std::printf("%d %s %s %c %d %ld %d %d", argc, argv[1], argv[2], std::getchar(),
+                      std::fopen("k.asc", "r") != nullptr, cores, __NPU_ARCH__, __CCE_AICORE__);
+          return STATUS;
+        }""")
+    result = command("run", "-DSTATUS=7", "k.asc", "--cores=5", "--", "--fast", "a b", stdin="x")
+    assert (result.returncode, result.stdout) == (7, "3 --fast a b x 1 5 3510 310")
+
+
+def test_the_cache_follows_every_input(command, tmp_path):
+    for folder in ("first", "second"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "k.asc").write_text("#include <outer.h>\nint main() { return VALUE; }")
+    (tmp_path / "second/outer.h").write_text("#include <inner.h>")
+    inner = tmp_path / "second/inner.h"
+
+    def run():
+        result = command("run", "k.asc", "-Ifirst", "-Isecond", "--verbose")
+        return result.returncode, compilations(result), result.stderr != ""
+
+    inner.write_text("#define VALUE 3")
+    assert run() == (3, 1, True)
+    assert run() == (3, 0, False)
+    inner.write_text("#define VALUE 4")
+    assert run() == (4, 1, True)
+    inner.write_text("#define VALUE 4  // only a comment")
+    assert run() == (4, 0, True)
+    (tmp_path / "first/inner.h").write_text("#error found first")
+    assert run()[0] == 2
+    (tmp_path / "first/inner.h").unlink()
+    assert run()[0] == 4
+
+
+@pytest.mark.parametrize(("compiler", "encoding"), [("g++", "gbk"), ("clang++", "utf-8-sig")])
+def test_lines_survive_encodings_and_odd_paths(command, tmp_path, compiler, encoding):
+    source = tmp_path / "算子 目录, $x" / "核 函数.asc"
+    source.parent.mkdir()
+    lines = [
+        "// 核函数 <<< 注释",
+        "#include <cstdio>",
+        "__global__ void show(int line) { __ubuf__ int",
+        '  slot[1]; slot[0] = line; printf("%s %d %d", __FILE__, slot[0], __builtin_LINE()); }',
+        "int main() { show /* 启动 */",
+        "  <<<1, 0,",
+        "  nullptr>>>(",
+        "  __builtin_LINE());",
+        "  return BROKEN;",
+        "}",
+    ]
+    source.write_bytes("\r\n".join(lines).encode(encoding))
+    assert command("run", source, "-DBROKEN=0", ASCTWIN_CXX=compiler).stdout == f"{source} 8 4"
+    broken = command("run", source, ASCTWIN_CXX=compiler)
+    assert broken.returncode == 2
+    assert re.search(rf"^{re.escape(str(source))}:9:\d+: error: .*BROKEN", broken.stderr, re.M)
+
+
+MISBEHAVING = r"""
+#include <cstdio>
+#include "acl/acl.h"
+#include "kernel_operator.h"
+__global__ void misbehave(char how, volatile int* nowhere) {
+  if (AscendC::GetBlockIdx() != 2) return;
+  if (how == 'c') *nowhere = 1;
+  for (volatile bool forever = how == 'l'; forever;) {}
+}
+int main(int, char** argv) {
+  for (volatile bool forever = *argv[1] == 'h'; forever;) {}
+  if (*argv[1] == 'a') __builtin_abort();
+  misbehave<<<4, 0>>>(*argv[1], nullptr);
+  aclrtSynchronizeDevice();
+  misbehave<<<4, 0>>>('n', nullptr);
+  std::printf("next launch: %d", aclrtSynchronizeDevice());
+}
+"""
+
+
+@pytest.mark.parametrize("mode", ["--checked", "--fast"])
+def test_crashes_and_endless_loops_end_with_a_message(command, tmp_path, mode):
+    (tmp_path / "k.asc").write_text(MISBEHAVING)
+    for how, kind in [("crash", "crash|out-of-bounds"), ("loop", "timeout")]:
+        result = command("run", "k.asc", mode, "--timeout=0.5", "--", how)
+        assert (result.returncode, result.stdout) == (1, "next launch: 0")
+        assert re.search(rf"error: ({kind}): (?s:.*)core 2", result.stderr)
+    if mode == "--fast":
+        aborted = command("run", "k.asc", mode, "--", "abort")
+        assert (aborted.returncode, "Aborted" in aborted.stderr) == (134, True)
+        looping = command("run", "k.asc", mode, "--timeout=0.1", "--", "host loop")
+        assert (looping.returncode, "timeout" in looping.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_kernels_get_the_simd_target_that_was_chosen(command, tmp_path, compiler):
+    names = {"avx512": "HWY_AVX3", "avx2": "HWY_AVX2", "neon": "HWY_NEON"}
+    choices = [([], best_simd_target())] if best_simd_target() in names else []
+    if platform.machine() == "x86_64":
+        choices += [(["--simd", target], target) for target in ("avx2", "avx512")]
+    for flags, target in choices:
+        (tmp_path / "k.asc").write_text(
+            f"#include <hwy/detect_targets.h>\n#if HWY_STATIC_TARGET != {names[target]}\n"
+            "#error wrong target\n#endif"
+        )
+        result = command("cc", "-M", "k.asc", "--compiler", compiler, *flags)
+        assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_cc_compiles_archives_and_links_in_separate_steps(command, tmp_path):
+    (tmp_path / "value.h").write_text("#define VALUE 6")
+    (tmp_path / "k.asc").write_text("""
+        #include "value.h"
+        __global__ void fill(__gm__ int* out) { *out = VALUE; }
+        extern "C" void launch(void* out) { fill<<<1, 0>>>((int*)out); }""")
+    (tmp_path / "main.c").write_text("""
+        #include "acl/acl.h"
+        void launch(void* out);
+        int main(void) {
+          void* new;
+          aclrtMalloc(&new, 4, ACL_MEM_MALLOC_HUGE_FIRST);
+          launch(new);
+          return *(int*)new;
+        }""")
+    for step in ("-c k.asc -MMD", "-lib k.o -o libk.a", "main.c -L. -lk -lascendcl -o program"):
+        result = command("cc", *step.split())
+        assert (result.returncode, result.stderr) == (0, "")
+    assert (tmp_path / "k.d").read_text().split() == ["k.o:", "k.asc", "value.h"]
+    assert subprocess.run(tmp_path / "program").returncode == 6
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        ("run", 2, "no source file"),
+        ("run k.asc --timeout 0", 2, "positive number of seconds"),
+        ("run k.asc -c", 2, "use `asctwin cc`"),
+        ("run k.asc --compiler no-such-c++", 2, "no C++ compiler named 'no-such-c++'. Install"),
+        ("run k.asc", 2, "k.asc:2: error: a launch needs '>>>'"),
+        ("cc k.asc", 1, "k.asc:2: error: a launch needs '>>>'"),
+        ("cc k.asc -o ./k.asc", 2, "is one of the source files"),
+    ],
+)
+def test_bad_input(command, tmp_path, words, status, message):
+    (tmp_path / "k.asc").write_text("int main() {\n  k<<<1(); }")
+    result = command(*words.split())
+    assert (result.returncode, message in result.stderr) == (status, True), result.stderr
