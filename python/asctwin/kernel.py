@@ -1,0 +1,131 @@
+"""Ascend C kernels, compiled from source and launched on NumPy arrays."""
+
+import ctypes
+import operator
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from ctypes import POINTER, c_char_p, c_double, c_int64, c_uint64
+from pathlib import Path
+
+from asctwin.driver.module import build_module
+from asctwin.kernel_arguments import Argument, Parameter, bind_arguments
+
+_PASSED, _FAILED = 0, 1
+
+
+class KernelError(Exception):
+    """A launch failed. `report` has every finding, as `asctwin run` would print it."""
+
+    def __init__(self, report: str) -> None:
+        super().__init__(report)
+        self.report = report
+
+
+class KernelWarning(UserWarning):
+    """The checker found something suspicious in a launch that passed."""
+
+
+# These mirror asctwin/acl/module.h.
+class _Module(ctypes.Structure):
+    _fields_ = (("name", c_char_p), ("parameters", POINTER(Parameter)), ("count", c_int64))
+
+
+class _Launch(ctypes.Structure):
+    _fields_ = (
+        ("blocks", c_int64),
+        ("tiling_key", c_uint64),
+        ("dynamic_ub_bytes", c_int64),
+        ("cores", c_int64),
+        ("ub_bytes", c_int64),
+        ("timeout_seconds", c_double),
+    )
+
+
+class Kernel:
+    """What `compile` returns. Call it to launch."""
+
+    def __init__(self, module_path: Path) -> None:
+        self._library = ctypes.CDLL(str(module_path))
+        self._library.asctwin_module.restype = POINTER(_Module)
+        self._module = self._library.asctwin_module()
+        self.name: str = self._module[0].name.decode()
+        self._parameters = self._module[0].parameters[: self._module[0].count]
+
+    def __call__(
+        self,
+        *arguments: object,
+        blocks: int = 1,
+        tiling_key: int = 0,
+        dynamic_ub_bytes: int = 0,
+        cores: int | None = None,
+        ub_bytes: int | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        """Runs the kernel, which writes its results into the arrays that it is given.
+
+        A pointer takes an array, a ctypes structure, bytes, a `Workspace` or None. A struct takes a
+        ctypes structure or bytes. On a finding it raises KernelError, and changes no array.
+        """
+        if timeout is not None and not timeout > 0:
+            raise ValueError(f"{self.name}: timeout must be positive, not {timeout}")
+        launch = _Launch(
+            self._whole("blocks", blocks, 1),
+            self._whole("tiling_key", tiling_key, 0, bits=64),
+            self._whole("dynamic_ub_bytes", dynamic_ub_bytes, 0),
+            0 if cores is None else self._whole("cores", cores, 1),
+            0 if ub_bytes is None else self._whole("ub_bytes", ub_bytes, 1),
+            timeout or 0,
+        )
+        bound = bind_arguments(self.name, self._parameters, arguments)
+        table = (Argument * len(bound))(*(argument.for_launch() for argument in bound))
+        text = c_char_p()
+        status = self._library.asctwin_launch_module(
+            self._module, table, ctypes.byref(launch), ctypes.byref(text)
+        )
+        report = os.fsdecode(text.value or b"")
+        if status == _FAILED:
+            raise KernelError(report)
+        if status != _PASSED:
+            raise ValueError(f"{self.name}: {report}")
+        for argument in bound:
+            argument.write_back()
+        if report:
+            warnings.warn(report, KernelWarning, stacklevel=2)
+
+    def _whole(self, name: str, value: int, least: int, bits: int = 63) -> int:
+        # ctypes would keep the low bits of a value that does not fit.
+        if not least <= operator.index(value) < 2**bits:
+            raise ValueError(
+                f"{self.name}: {name} must be from {least} to 2^{bits} - 1, not {value}"
+            )
+        return operator.index(value)
+
+
+def compile(
+    path: str | os.PathLike[str],
+    entry: str | None = None,
+    *,
+    defines: Mapping[str, object] | None = None,
+    include_dirs: Iterable[str | os.PathLike[str]] = (),
+    checked: bool = True,
+    flags: Iterable[str] = (),
+) -> Kernel:
+    """Builds one kernel of a source file, or finds it in the cache.
+
+    `entry` is the kernel's name, with a template's arguments as in "add<float, 256>"; the default
+    is the file's stem. `flags` are options of `asctwin cc`. A source that does not build raises
+    ValueError with the compiler's messages.
+    """
+    if isinstance(flags, str) or isinstance(include_dirs, str):
+        raise TypeError("compile: flags and include_dirs are lists of strings, not one string")
+    words = [
+        *(
+            f"-D{name}={int(value) if isinstance(value, bool) else value}"
+            for name, value in (defines or {}).items()
+        ),
+        *(f"-I{os.fspath(folder)}" for folder in include_dirs),
+        "--checked" if checked else "--fast",
+        *flags,
+    ]
+    return Kernel(build_module(Path(path), entry or Path(path).stem, words))
