@@ -100,24 +100,39 @@ HWY_INLINE hn::Vec<UnsignedTag<VF>> EncodeWhole(VF whole, bool saturate) {
       hn::IfThenElse(below, Splat(du, SignBit(kTo)), hn::And(low_bits, Splat(du, CodeMask(kTo)))));
 }
 
+// Saturates f32 lanes to an integer type of up to 16 bits.
+template <Dtype kTo, Rounding kRounding, class VF>
+HWY_INLINE hn::Vec<UnsignedTag<VF>> EncodeShortInteger(VF values) {
+  const hn::DFromV<VF> df;
+  const UnsignedTag<VF> du;
+  const VF lowest = hn::Set(df, -static_cast<float>(SignBit(kTo)));
+  const VF highest = hn::Set(df, static_cast<float>(IntegerMax(kTo)));
+  if constexpr (kRounding != Rounding::kRint) values = RoundToWhole<kRounding>(values);
+  const auto mask = Splat(du, CodeMask(kTo));
+  // x86's min and max pass on a NaN in their second operand, and NaN converts to 0x80000000. The
+  // assembly stops a compiler from folding constants by other rules.
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+  auto whole = hn::Zero(du);
+  asm("vmaxps %[x], %[lo], %[out]\n\tvminps %[out], %[hi], %[out]\n\tvcvtps2dq %[out], %[out]"
+      : [out] "=&v"(whole.raw)
+      : [x] "v"(values.raw), [lo] "v"(lowest.raw), [hi] "v"(highest.raw));
+  return hn::And(whole, mask);
+#else
+  const VF bounded = hn::Clamp(hn::IfThenZeroElse(hn::IsNaN(values), values), lowest, highest);
+  // The sum is rounded to an integer, whose two's complement is then in the low bits.
+  return hn::And(hn::BitCast(du, hn::Add(bounded, hn::Set(df, 0x1.8p23F))), mask);
+#endif
+}
+
 // Rounds float lanes to an integer type no wider than they are.
 template <Dtype kTo, Rounding kRounding, class VF>
 HWY_INLINE hn::Vec<UnsignedTag<VF>> EncodeInteger(VF values, Saturation saturation) {
-  const hn::DFromV<VF> df;
-  const UnsignedTag<VF> du;
-  if constexpr (kLaneFloat<VF> == Dtype::kF32 && kTo != Dtype::kU32) {
+  if constexpr (kLaneFloat<VF> == Dtype::kF32 && Bits(kTo) <= 16) {
+    if (Saturates(kTo, saturation)) return EncodeShortInteger<kTo, kRounding>(values);
+  } else if constexpr (kLaneFloat<VF> == Dtype::kF32 && kTo == Dtype::kI32) {
     if (Saturates(kTo, saturation)) {
-      const VF ordered = hn::IfThenZeroElse(hn::IsNaN(values), values);
-      if constexpr (kTo == Dtype::kI32) {
-        return hn::BitCast(du, hn::ConvertTo(SignedTag<VF>(), RoundToWhole<kRounding>(ordered)));
-      } else {
-        VF bounded = hn::Clamp(ordered, hn::Set(df, -static_cast<float>(SignBit(kTo))),
-                               hn::Set(df, static_cast<float>(IntegerMax(kTo))));
-        if constexpr (kRounding != Rounding::kRint) bounded = RoundToWhole<kRounding>(bounded);
-        // The sum is rounded to an integer, whose two's complement is then in the low bits.
-        const VF sum = hn::Add(bounded, hn::Set(df, 0x1.8p23F));
-        return hn::And(hn::BitCast(du, sum), Splat(du, CodeMask(kTo)));
-      }
+      const VF whole = RoundToWhole<kRounding>(hn::IfThenZeroElse(hn::IsNaN(values), values));
+      return hn::BitCast(UnsignedTag<VF>(), hn::ConvertTo(SignedTag<VF>(), whole));
     }
   }
   return EncodeWhole<kTo>(RoundToWhole<kRounding>(values), Saturates(kTo, saturation));

@@ -1,0 +1,4 @@
+asctwin_require_package(benchmark DEBIAN libbenchmark-dev CONDA benchmark)
+
+add_executable(operators_bench operators_bench.cc)
+target_link_libraries(operators_bench PRIVATE asctwin benchmark::benchmark)

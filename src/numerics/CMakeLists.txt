@@ -1,0 +1,1 @@
+target_sources(asctwin PRIVATE names.cc simd_target.cc tile_converter.cc)

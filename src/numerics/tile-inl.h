@@ -1,0 +1,130 @@
+// SIMD loads from a tile and stores to one.
+
+// Highway includes this once per target, so the guard toggles.
+#if defined(ASCTWIN_NUMERICS_TILE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ASCTWIN_NUMERICS_TILE_INL_H
+#undef ASCTWIN_NUMERICS_TILE_INL_H
+#else
+#define ASCTWIN_NUMERICS_TILE_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "asctwin/numerics/convert-inl.h"
+#include "numerics/tile.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace asctwin::HWY_NAMESPACE {
+
+using F32Tag = hn::ScalableTag<float>;
+using F32Lanes = hn::Vec<F32Tag>;
+
+// Keeps memory busy while a tile's later stages, which read nothing from it, run.
+HWY_INLINE void PrefetchAhead(TileInput address) {
+  constexpr int kDistance = 2048;
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + kDistance));
+}
+
+// Goes through bytes, which have no alignment to violate.
+template <class D>
+HWY_INLINE hn::Vec<D> LoadLanes(D d, TileInput tile, int64_t index) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(tile) + index * sizeof(hn::TFromD<D>);
+  return hn::BitCast(d, hn::LoadU(hn::Repartition<uint8_t, D>(), bytes));
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> LoadLanes(D d, OperandTile tile, int64_t index) {
+  return LoadLanes(d, tile.data, index & tile.index_mask);
+}
+
+template <class V>
+HWY_INLINE void StoreBytes(V v, std::byte* address) {
+  const hn::Repartition<uint8_t, hn::DFromV<V>> d8;
+  hn::StoreU(hn::BitCast(d8, v), d8, reinterpret_cast<uint8_t*>(address));
+}
+
+// One code per unsigned lane.
+template <Dtype kDtype, class DU>
+HWY_INLINE hn::Vec<DU> LoadCodes(DU du, TileInput tile, int64_t index) {
+  using Item = hwy::UnsignedFromSize<ItemBytes(kDtype)>;
+  const auto items = LoadLanes(hn::Rebind<Item, DU>(), tile, index);
+  if constexpr (sizeof(Item) == sizeof(hn::TFromD<DU>)) {
+    return items;
+  } else if constexpr (Bits(kDtype) == 4) {
+    return hn::And(hn::PromoteTo(du, items), Splat(du, CodeMask(kDtype)));
+  } else {
+    return hn::PromoteTo(du, items);
+  }
+}
+
+// Exact. A NaN gives any NaN.
+template <Dtype kDtype>
+HWY_INLINE F32Lanes LoadAsF32(TileInput tile, int64_t index) {
+  PrefetchAhead(tile + index * ItemBytes(kDtype));
+  if constexpr (kDtype == Dtype::kF16) {
+    const auto codes = LoadLanes(hn::Rebind<uint16_t, F32Tag>(), tile, index);
+    return hn::PromoteTo(F32Tag(), hn::BitCast(hn::Rebind<hwy::float16_t, F32Tag>(), codes));
+  } else {
+    return Decode<kDtype>(LoadCodes<kDtype>(hn::RebindToUnsigned<F32Tag>(), tile, index));
+  }
+}
+
+// One vector of kBytes-wide items from consecutive vectors of codes, starting at `index`.
+template <size_t kBytes, class CodesAt>
+HWY_INLINE auto PackCodes(const CodesAt& codes_at, int64_t index) {
+  using Codes = decltype(codes_at(index));
+  const hn::ScalableTag<hwy::UnsignedFromSize<kBytes>> d;
+  [[maybe_unused]] constexpr int64_t kLanes = hn::MaxLanes(decltype(d)());
+  if constexpr (kBytes == sizeof(hn::TFromV<Codes>)) {
+    return hn::BitCast(d, codes_at(index));
+#if HWY_TARGET == HWY_AVX2
+    // Highway 1.0.3 has no two-vector pack, and its ConcatEven takes three times the instructions.
+  } else if constexpr (sizeof(hn::TFromV<Codes>) == 4) {
+    const auto pack_two = [&](int64_t at) HWY_ATTR {
+      return _mm256_packus_epi32(codes_at(at).raw, codes_at(at + 8).raw);
+    };
+    if constexpr (kBytes == 2) {
+      return hn::Vec<decltype(d)>{_mm256_permute4x64_epi64(pack_two(index), 0xD8)};
+    } else {
+      const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+      const __m256i bytes = _mm256_packus_epi16(pack_two(index), pack_two(index + 16));
+      return hn::Vec<decltype(d)>{_mm256_permutevar8x32_epi32(bytes, order)};
+    }
+#endif
+  } else {
+    const auto low = hn::BitCast(d, PackCodes<2 * kBytes>(codes_at, index));
+    const auto high = hn::BitCast(d, PackCodes<2 * kBytes>(codes_at, index + kLanes / 2));
+    return hn::ConcatEven(d, high, low);
+  }
+}
+
+// Fills a tile of kBytes-wide items. codes_at(i) returns a whole vector for the elements from i on:
+// lanes of that width, or wider ones that hold zero-extended codes.
+template <size_t kBytes, class CodesAt>
+HWY_INLINE void FillTile(TileOutput out, int64_t count, const CodesAt& codes_at) {
+  const hn::ScalableTag<uint32_t> d;
+  constexpr int64_t kStep = hn::MaxLanes(decltype(d)()) * sizeof(uint32_t) / kBytes;
+  for (int64_t i = 0; i < count; i += kStep) {
+    const auto items = hn::BitCast(d, PackCodes<kBytes>(codes_at, i));
+    std::byte* address = out.data + i * kBytes;
+    if (out.bypass_cache) {
+      hn::Stream(items, d, reinterpret_cast<uint32_t*>(address));
+    } else {
+      StoreBytes(items, address);
+    }
+  }
+}
+
+// For results that the next stage reads at once.
+template <class ValuesAt>
+HWY_INLINE void FillF32Tile(std::byte* out, int64_t count, const ValuesAt& values_at) {
+#pragma GCC unroll 2
+  for (int64_t i = 0; i < count; i += hn::Lanes(F32Tag())) {
+    StoreBytes(values_at(i), out + i * sizeof(float));
+  }
+}
+
+}  // namespace asctwin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

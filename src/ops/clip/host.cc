@@ -1,0 +1,106 @@
+#include "asctwin/numerics/math.h"
+#include "numerics/dispatch.h"
+#include "ops/clip/problem.h"
+#include "tensor/traversal.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/clip/host.cc"
+#include <hwy/foreach_target.h>
+
+#if ASCTWIN_IS_SIMD_TARGET
+#include "numerics/tile-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace asctwin::HWY_NAMESPACE {
+namespace {
+
+// Between a float's bits and an integer that orders as the float does, with -0 below +0. It is its
+// own inverse.
+template <Dtype kDtype, class V>
+HWY_INLINE V FlipOrder(V bits) {
+  if constexpr (IsInteger(kDtype)) return bits;
+  return hn::Xor(bits, hn::And(hn::BroadcastSignBit(bits), Splat(hn::DFromV<V>(), ~SignBit(kDtype))));
+}
+
+// With kUniform, each bound is the same throughout the tile, and its work leaves the loop.
+template <Dtype kDtype, ClipWinner kWinner, bool kUniform>
+HWY_INLINE void Clip(TileInput in, OperandTile los, OperandTile his, TileOutput out, int64_t count) {
+  const hn::ScalableTag<hwy::SignedFromSize<ItemBytes(kDtype)>> d;
+  const auto first_lo = LoadLanes(d, los, 0);
+  const auto first_hi = LoadLanes(d, his, 0);
+  FillTile<ItemBytes(kDtype)>(out, count, [&](int64_t i) HWY_ATTR {
+    PrefetchAhead(in + i * ItemBytes(kDtype));
+    const auto x = LoadLanes(d, in, i);
+    const auto lo = kUniform ? first_lo : LoadLanes(d, los, i);
+    const auto hi = kUniform ? first_hi : LoadLanes(d, his, i);
+    const auto floor = FlipOrder<kDtype>(lo);
+    const auto ceiling = FlipOrder<kDtype>(hi);
+    const auto clipped = FlipOrder<kDtype>(
+        kWinner == ClipWinner::kLo ? hn::Max(hn::Min(FlipOrder<kDtype>(x), ceiling), floor)
+                                   : hn::Min(hn::Max(FlipOrder<kDtype>(x), floor), ceiling));
+    if constexpr (IsInteger(kDtype)) {
+      return clipped;
+    } else {
+      const auto nan = Splat(d, CanonicalNan(kDtype));  // Also the mask of the magnitude.
+      const auto largest = hn::Max(hn::And(x, nan), hn::Max(hn::And(lo, nan), hn::And(hi, nan)));
+      const auto infinity = Splat(d, LayoutOf(kDtype).max_code + 1);
+      return hn::IfThenElse(hn::Gt(largest, infinity), nan, clipped);
+    }
+  });
+}
+
+template <Dtype kDtype, ClipWinner kWinner>
+void ClipTile(TileInput in, OperandTile los, OperandTile his, TileOutput out, int64_t count) {
+  if (los.IsUniform() && his.IsUniform()) return Clip<kDtype, kWinner, true>(in, los, his, out, count);
+  Clip<kDtype, kWinner, false>(in, los, his, out, count);
+}
+
+}  // namespace
+}  // namespace asctwin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace asctwin {
+namespace scalar {
+namespace {
+
+template <Dtype kDtype>
+uint64_t Extreme(bool larger, uint64_t a, uint64_t b) {
+  if constexpr (IsInteger(kDtype)) {
+    return ((a ^ SignBit(kDtype)) > (b ^ SignBit(kDtype))) == larger ? a : b;
+  } else {
+    const float first = F32FromBits(Convert<kDtype, Dtype::kF32>(a));
+    const float second = F32FromBits(Convert<kDtype, Dtype::kF32>(b));
+    return Convert<Dtype::kF32, kDtype>(BitsOf(larger ? Max(first, second) : Min(first, second)));
+  }
+}
+
+template <Dtype kDtype, ClipWinner kWinner>
+void ClipTile(TileInput in, OperandTile los, OperandTile his, TileOutput out, int64_t count) {
+  constexpr bool kLoLast = kWinner == ClipWinner::kLo;
+  for (int64_t i = 0; i < count; ++i) {
+    uint64_t code = LoadCode(in, kDtype, i);
+    code = Extreme<kDtype>(!kLoLast, code, LoadCode(kLoLast ? his : los, kDtype, i));
+    code = Extreme<kDtype>(kLoLast, code, LoadCode(kLoLast ? los : his, kDtype, i));
+    StoreCode(out, kDtype, i, code);
+  }
+}
+
+}  // namespace
+}  // namespace scalar
+
+void ClipOnHost(const ClipProblem& problem) {
+  using enum Dtype;
+  const auto clip_tile =
+      WithConstant<kF32, kF16, kBf16, kI32, kI64>(problem.x.dtype, [&]<Dtype kDtype>() {
+        return problem.winner == ClipWinner::kLo ? ASCTWIN_FORMS_OF(ClipTile<kDtype, ClipWinner::kLo>)
+                             : ASCTWIN_FORMS_OF(ClipTile<kDtype, ClipWinner::kHi>);
+      });
+  const Dims& shape = problem.out.shape;
+  ForEachTile(Work::kLight, clip_tile.Active(), problem.out, BroadcastTo(problem.x, shape),
+              BroadcastTo(problem.lo, shape), BroadcastTo(problem.hi, shape));
+}
+
+}  // namespace asctwin
+#endif
