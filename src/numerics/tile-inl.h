@@ -22,7 +22,8 @@ using F32Lanes = hn::Vec<F32Tag>;
 // Keeps memory busy while a tile's later stages, which read nothing from it, run.
 HWY_INLINE void PrefetchAhead(TileInput address) {
   constexpr int kDistance = 2048;
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + kDistance));
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + kDistance));
 }
 
 // Goes through bytes, which have no alignment to violate.

@@ -86,14 +86,15 @@ constexpr Forms FormsFor() {
 
 template <int kFrom, int... kIndex>
 constexpr auto FormsFrom(std::integer_sequence<int, kIndex...>) {
-  return std::array{FormsFor<Dtype{kFrom}, Dtype{kIndex / kNumRoundings},
-                             Rounding{kIndex % kNumRoundings}>()...};
+  return std::array{
+      FormsFor<Dtype{kFrom}, Dtype{kIndex / kNumRoundings}, Rounding{kIndex % kNumRoundings}>()...};
 }
 
 constexpr auto kForms = []<int... kFrom>(std::integer_sequence<int, kFrom...>) {
   return std::array{
       FormsFrom<kFrom>(std::make_integer_sequence<int, kNumDtypes * kNumRoundings>())...};
-}(std::make_integer_sequence<int, kNumDtypes>());
+}
+(std::make_integer_sequence<int, kNumDtypes>());
 
 TileConverter::Kernel KernelFor(Dtype from, Dtype to, Rounding rounding) {
   const int index = static_cast<int>(to) * kNumRoundings + static_cast<int>(rounding);

@@ -77,8 +77,9 @@ class TileWriter {
   void Write(int64_t count, const Fill& fill) {
     const bool direct = direct_ && count <= cursor_.run_left() && count == Padded(count);
     const bool aligned = reinterpret_cast<uintptr_t>(cursor_.address()) % kCacheLineBytes == 0;
-    fill(direct ? TileOutput{cursor_.address(), bypass_cache_ && aligned} : TileOutput{buffer_.data},
-         Padded(count));
+    fill(
+        direct ? TileOutput{cursor_.address(), bypass_cache_ && aligned} : TileOutput{buffer_.data},
+        Padded(count));
     direct ? cursor_.Advance(count) : WriteCopy(count);
   }
 

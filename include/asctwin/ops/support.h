@@ -54,8 +54,8 @@ inline constexpr OperatorSupport kClipByValue{"clip_by_value", kClipped, {}};
 inline constexpr OperatorSupport kClamp{"clamp", kClipped, {}};
 
 // All but cast, which takes every pair that IsValidRounding() allows.
-inline constexpr OperatorSupport kOperators[] = {kGeluQuant,  kDynamicQuant, kQuantize,
-                                                 kAscendQuant, kDequantize,  kFloorOp,
+inline constexpr OperatorSupport kOperators[] = {kGeluQuant,   kDynamicQuant, kQuantize,
+                                                 kAscendQuant, kDequantize,   kFloorOp,
                                                  kClipByValue, kClamp};
 
 }  // namespace support

@@ -19,12 +19,14 @@ namespace {
 template <Dtype kDtype, class V>
 HWY_INLINE V FlipOrder(V bits) {
   if constexpr (IsInteger(kDtype)) return bits;
-  return hn::Xor(bits, hn::And(hn::BroadcastSignBit(bits), Splat(hn::DFromV<V>(), ~SignBit(kDtype))));
+  return hn::Xor(bits,
+                 hn::And(hn::BroadcastSignBit(bits), Splat(hn::DFromV<V>(), ~SignBit(kDtype))));
 }
 
 // With kUniform, each bound is the same throughout the tile, and its work leaves the loop.
 template <Dtype kDtype, ClipWinner kWinner, bool kUniform>
-HWY_INLINE void Clip(TileInput in, OperandTile los, OperandTile his, TileOutput out, int64_t count) {
+HWY_INLINE void Clip(TileInput in, OperandTile los, OperandTile his, TileOutput out,
+                     int64_t count) {
   const hn::ScalableTag<hwy::SignedFromSize<ItemBytes(kDtype)>> d;
   const auto first_lo = LoadLanes(d, los, 0);
   const auto first_hi = LoadLanes(d, his, 0);
@@ -51,7 +53,8 @@ HWY_INLINE void Clip(TileInput in, OperandTile los, OperandTile his, TileOutput 
 
 template <Dtype kDtype, ClipWinner kWinner>
 void ClipTile(TileInput in, OperandTile los, OperandTile his, TileOutput out, int64_t count) {
-  if (los.IsUniform() && his.IsUniform()) return Clip<kDtype, kWinner, true>(in, los, his, out, count);
+  if (los.IsUniform() && his.IsUniform())
+    return Clip<kDtype, kWinner, true>(in, los, his, out, count);
   Clip<kDtype, kWinner, false>(in, los, his, out, count);
 }
 
@@ -94,8 +97,9 @@ void ClipOnHost(const ClipProblem& problem) {
   using enum Dtype;
   const auto clip_tile =
       WithConstant<kF32, kF16, kBf16, kI32, kI64>(problem.x.dtype, [&]<Dtype kDtype>() {
-        return problem.winner == ClipWinner::kLo ? ASCTWIN_FORMS_OF(ClipTile<kDtype, ClipWinner::kLo>)
-                             : ASCTWIN_FORMS_OF(ClipTile<kDtype, ClipWinner::kHi>);
+        return problem.winner == ClipWinner::kLo
+                   ? ASCTWIN_FORMS_OF(ClipTile<kDtype, ClipWinner::kLo>)
+                   : ASCTWIN_FORMS_OF(ClipTile<kDtype, ClipWinner::kHi>);
       });
   const Dims& shape = problem.out.shape;
   ForEachTile(Work::kLight, clip_tile.Active(), problem.out, BroadcastTo(problem.x, shape),

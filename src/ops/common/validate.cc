@@ -6,7 +6,8 @@
 namespace asctwin {
 
 void ThrowDtypeError(std::string_view op, std::string_view name, Dtype dtype, DtypeSet accepted) {
-  throw InvalidDtype(Concat(op, ": ", name, " is ", Name(dtype), "; expected ", accepted.Describe()));
+  throw InvalidDtype(
+      Concat(op, ": ", name, " is ", Name(dtype), "; expected ", accepted.Describe()));
 }
 
 void RequireOutput(std::string_view op, std::string_view name, const View& out, const Dims& shape,

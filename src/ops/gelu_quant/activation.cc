@@ -29,7 +29,8 @@ HWY_INLINE F32Lanes Gelu(F32Lanes x) {
 }
 
 template <Dtype kFrom, GeluForm kForm>
-void GeluTile(TileInput in, OperandTile scales, OperandTile offsets, std::byte* out, int64_t count) {
+void GeluTile(TileInput in, OperandTile scales, OperandTile offsets, std::byte* out,
+              int64_t count) {
   FillF32Tile(out, count, [&](int64_t i) HWY_ATTR {
     return Gelu<kForm>(LoadAsF32<kFrom>(in, i)) * LoadLanes(F32Tag(), scales, i) +
            LoadLanes(F32Tag(), offsets, i);
@@ -59,7 +60,8 @@ float Gelu(GeluForm form, float x) {
 }
 
 template <Dtype kFrom, GeluForm kForm>
-void GeluTile(TileInput in, OperandTile scales, OperandTile offsets, std::byte* out, int64_t count) {
+void GeluTile(TileInput in, OperandTile scales, OperandTile offsets, std::byte* out,
+              int64_t count) {
   for (int64_t i = 0; i < count; ++i) {
     StoreF32({out}, i,
              Gelu(kForm, LoadAsF32<kFrom>(in, i)) * LoadAsF32(scales, i) + LoadAsF32(offsets, i));

@@ -9,8 +9,8 @@
 namespace asctwin {
 
 // A NaN result is any NaN.
-using ActivationKernel = void (*)(TileInput in, OperandTile scales, OperandTile offsets, std::byte* out,
-                                  int64_t count);
+using ActivationKernel = void (*)(TileInput in, OperandTile scales, OperandTile offsets,
+                                  std::byte* out, int64_t count);
 
 // Without a form, the kernel only widens x.
 ActivationKernel ActivationKernelFor(Dtype from, std::optional<GeluForm> form);

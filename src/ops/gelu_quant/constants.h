@@ -13,7 +13,10 @@ inline constexpr float kExponentScale = -1.595769121F * 0.044715F;
 
 // What a row's largest magnitude is scaled to.
 constexpr float QuantizedLimit(Dtype dtype) {
-  return dtype == Dtype::kI8 ? 127 : dtype == Dtype::kE4m3 ? 448 : dtype == Dtype::kE5m2 ? 57344 : 32768;
+  return dtype == Dtype::kI8     ? 127
+         : dtype == Dtype::kE4m3 ? 448
+         : dtype == Dtype::kE5m2 ? 57344
+                                 : 32768;
 }
 
 }  // namespace asctwin::gelu_constants

@@ -117,8 +117,8 @@ class RowQuantizer {
   void Activate(int64_t total) {
     for (int64_t i = 0; i < total; i += kTileElements) {
       const int64_t count = std::min(total - i, kTileElements);
-      stages_.activate(x_.Read(count), scales_.ReadOperand(count), offsets_.ReadOperand(count), ValuesAt(i),
-                       Padded(count));
+      stages_.activate(x_.Read(count), scales_.ReadOperand(count), offsets_.ReadOperand(count),
+                       ValuesAt(i), Padded(count));
     }
   }
 

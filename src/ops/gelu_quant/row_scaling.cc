@@ -42,7 +42,8 @@ void FindPeaks(const float* values, int64_t rows, int64_t length, float* peaks) 
   for (int64_t row = 0; row < rows; ++row, values += length) {
     auto peak = hn::IfThenElseZero(in_tail, size_of(hn::LoadU(df, values + body)));
 #pragma GCC unroll 4
-    for (int64_t i = 0; i < body; i += kLanes) peak = hn::Max(peak, size_of(hn::LoadU(df, values + i)));
+    for (int64_t i = 0; i < body; i += kLanes)
+      peak = hn::Max(peak, size_of(hn::LoadU(df, values + i)));
     peaks[row] = hn::GetLane(hn::BitCast(df, hn::MaxOfLanes(di, peak)));
   }
 }

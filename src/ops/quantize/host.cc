@@ -35,7 +35,8 @@ HWY_INLINE F32Lanes Scale(F32Lanes x, F32Lanes scale, F32Lanes offset) {
 }
 
 template <Dtype kFrom, ScaleFormula kFormula, Dtype kTo>
-void ScaleTile(TileInput in, OperandTile scales, OperandTile offsets, TileOutput out, int64_t count) {
+void ScaleTile(TileInput in, OperandTile scales, OperandTile offsets, TileOutput out,
+               int64_t count) {
   const auto scaled_at = [&](int64_t i) HWY_ATTR {
     return Scale<kFormula>(LoadAsF32<kFrom>(in, i), LoadLanes(F32Tag(), scales, i),
                            LoadLanes(F32Tag(), offsets, i));
@@ -76,7 +77,8 @@ float Scale(ScaleFormula formula, float x, float scale, float offset) {
 }
 
 template <Dtype kFrom, ScaleFormula kFormula, Dtype kTo>
-void ScaleTile(TileInput in, OperandTile scales, OperandTile offsets, TileOutput out, int64_t count) {
+void ScaleTile(TileInput in, OperandTile scales, OperandTile offsets, TileOutput out,
+               int64_t count) {
   for (int64_t i = 0; i < count; ++i) {
     const float scaled =
         Scale(kFormula, LoadAsF32<kFrom>(in, i), LoadAsF32(scales, i), LoadAsF32(offsets, i));

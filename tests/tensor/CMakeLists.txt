@@ -1,0 +1,1 @@
+asctwin_add_test(tensor_test overlap_test.cc)
