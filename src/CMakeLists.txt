@@ -7,13 +7,15 @@ target_include_directories(asctwin
 target_compile_features(asctwin PUBLIC cxx_std_20)
 # A fused multiply-add changes bits, so only the ones that the source spells out may exist.
 target_compile_options(asctwin PUBLIC -ffp-contract=off PRIVATE -fno-semantic-interposition)
-target_link_libraries(asctwin PRIVATE hwy::hwy Threads::Threads)
+target_link_libraries(asctwin PRIVATE Threads::Threads)
+# Only Highway's headers are used, so nothing of it has to be there at run time.
+target_include_directories(asctwin SYSTEM PRIVATE ${ASCTWIN_HIGHWAY_INCLUDE_DIR})
 
 add_subdirectory(base)
+add_subdirectory(numerics)
+add_subdirectory(tensor)
 add_subdirectory(device)
 add_subdirectory(ascendc)
 add_subdirectory(checks)
-add_subdirectory(acl)
-add_subdirectory(numerics)
-add_subdirectory(tensor)
 add_subdirectory(ops)
+add_subdirectory(acl)
