@@ -1,3 +1,65 @@
 """The Ascend 950 NPU's vector side on an ordinary CPU."""
 
-# Importing this package must not import NumPy or _core: `asctwin run` needs neither.
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from asctwin.host import (
+        num_threads,
+        set_num_threads,
+        set_simd_target,
+        simd_target,
+        simd_targets,
+    )
+    from asctwin.kernel import Kernel, KernelError, KernelWarning, compile
+    from asctwin.kernel_arguments import Workspace
+    from asctwin.operators import (
+        Platform,
+        ascend_quant,
+        cast,
+        clamp,
+        clip_by_value,
+        dequantize,
+        dynamic_quant,
+        floor,
+        gelu_quant,
+        quantize,
+    )
+
+__all__ = [
+    "Kernel",
+    "KernelError",
+    "KernelWarning",
+    "Platform",
+    "Workspace",
+    "ascend_quant",
+    "cast",
+    "clamp",
+    "clip_by_value",
+    "compile",
+    "dequantize",
+    "dynamic_quant",
+    "floor",
+    "gelu_quant",
+    "num_threads",
+    "quantize",
+    "set_num_threads",
+    "set_simd_target",
+    "simd_target",
+    "simd_targets",
+]
+
+_MODULES = ("operators", "host", "kernel_arguments", "kernel")
+
+
+# Names load on first use: `asctwin run` needs neither NumPy nor _core, and should not wait for them.
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    modules = (vars(import_module(f"{__name__}.{module}")) for module in _MODULES)
+    value = globals()[name] = next(names[name] for names in modules if name in names)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,7 +1,7 @@
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS module.cc)
+nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS arrays.cc module.cc operators.cc options.cc)
 target_link_libraries(_core PRIVATE asctwin)
 set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/${CMAKE_INSTALL_LIBDIR}")
 install(TARGETS _core DESTINATION .)

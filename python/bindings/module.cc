@@ -1,8 +1,62 @@
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/string_view.h>
 
-#include "asctwin/base/thread_pool.h"
+#include "asctwin/asctwin.h"
+#include "asctwin/ops/support.h"
+#include "operators.h"
+
+namespace asctwin::python {
+namespace {
+
+namespace nb = nanobind;
+
+template <class Members>
+nb::list Names(const Members& members) {
+  nb::list names;
+  for (const auto member : members) names.append(Name(member));
+  return names;
+}
+
+// {operator: (input dtypes, {result dtype: roundings})}
+nb::dict SupportTable() {
+  nb::dict table;
+  for (const OperatorSupport& op : support::kOperators) {
+    nb::dict results;
+    for (const auto& [dtype, roundings] : op.results) {
+      results[Name(dtype)] = Names(roundings.Members());
+    }
+    table[op.name] = nb::make_tuple(Names(op.inputs.Members()), results);
+  }
+  return table;
+}
+
+nb::dict DtypeBits() {
+  nb::dict bits;
+  for (const DtypeInfo& dtype : kDtypeInfo) bits[dtype.name] = dtype.bits;
+  return bits;
+}
+
+// Its base class would become a ValueError.
+void TranslateInvalidDtype(const std::exception_ptr& exception, void*) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const InvalidDtype& error) {
+    PyErr_SetString(PyExc_TypeError, error.what());
+  }
+}
+
+}  // namespace
 
 NB_MODULE(_core, module) {
-  module.def("num_threads", &asctwin::NumThreads);
-  module.def("set_num_threads", &asctwin::SetNumThreads);
+  nb::register_exception_translator(TranslateInvalidDtype);
+  BindOperators(module);
+  module.def("support_table", SupportTable);
+  module.def("dtype_bits", DtypeBits);
+  module.def("num_threads", NumThreads);
+  module.def("set_num_threads", SetNumThreads);
+  module.def("simd_target", [] { return Name(ActiveSimdTarget()); });
+  module.def("simd_targets", [] { return Names(SupportedSimdTargets()); });
+  module.def("set_simd_target", SetSimdTarget);
 }
+
+}  // namespace asctwin::python

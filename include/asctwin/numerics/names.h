@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,6 +55,8 @@ class EnumSet {
 
 using DtypeSet = EnumSet<Dtype, kNumDtypes>;
 using RoundingSet = EnumSet<Rounding, kNumRoundings>;
+
+std::optional<Dtype> FindDtype(std::string_view name);
 
 // These throw InvalidDtype and InvalidArgument, naming the operator and the choices.
 Dtype ParseDtype(std::string_view op, std::string_view name);

@@ -1,0 +1,78 @@
+"""What the bindings call for an argument that is not a plain NumPy array."""
+
+import sys
+from typing import Any, TypeAlias
+
+import ml_dtypes  # noqa: F401 (registers bfloat16 and the 8-bit floats with NumPy)
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+_EN_DTYPES_NAMES = {"float4_e2m1": "float4_e2m1fn", "float8_e8m0": "float8_e8m0fnu"}
+
+
+def _is_torch(value: object, kind: str) -> bool:
+    torch = sys.modules.get("torch")
+    return torch is not None and isinstance(value, getattr(torch, kind))
+
+
+def dtype_name(dtype: Any) -> str:
+    """Our name for a dtype. What is no dtype comes back as text, for the error."""
+    if _is_torch(dtype, "dtype"):
+        return str(dtype).removeprefix("torch.")
+    try:
+        name = str(dtype) if dtype is None else np.dtype(dtype).name
+    except (TypeError, ValueError):
+        name = str(dtype)
+    return _EN_DTYPES_NAMES.get(name, name)
+
+
+def _from_tensor(op: str, name: str, tensor: Any) -> Array:
+    torch = sys.modules["torch"]
+    if tensor.device.type != "cpu":
+        raise TypeError(f"{op}: {name} is on {tensor.device}; expected a tensor on the CPU")
+    try:
+        dtype = np.dtype(dtype_name(tensor.dtype))
+    except TypeError:
+        raise TypeError(f"{op}: {name} is {tensor.dtype}, which has no NumPy form") from None
+    tensor = tensor.detach().resolve_neg()
+    # torch hands NumPy only the dtypes that NumPy itself has.
+    carrier = getattr(torch, f"int{8 * min(dtype.itemsize, 8)}")
+    array: Array = tensor.view(carrier).numpy().view(dtype)
+    return array
+
+
+def as_array(op: str, name: str, value: Any, written: bool = False) -> Array:
+    """An array over the same memory, where the value has any."""
+    if _is_torch(value, "Tensor"):
+        if written and value.requires_grad:
+            raise ValueError(f"{op}: {name} requires grad, so it cannot be written in place")
+        return _from_tensor(op, name, value)
+    if value is None or (written and not isinstance(value, np.ndarray)):
+        raise TypeError(f"{op}: {name} is {type(value).__name__}; expected an array")
+    return np.asarray(value)
+
+
+def as_parameter(op: str, name: str, value: Any) -> Array:
+    """Plain integers count as real numbers."""
+    array = as_array(op, name, value)
+    is_plain = isinstance(value, list | tuple | range | np.generic)
+    return array.astype(np.float64) if is_plain and array.dtype.kind in "iu" else array
+
+
+def as_number(value: Any) -> int | float | None:
+    number = value.item() if isinstance(value, np.generic) else None
+    return number if isinstance(number, int | float) else None
+
+
+def in_native_order(array: Array) -> Array:
+    return array.astype(array.dtype.newbyteorder("="))
+
+
+def like(model: Any, array: Array) -> Any:
+    """The array as a torch tensor, if `model` is one."""
+    if not _is_torch(model, "Tensor"):
+        return array
+    torch = sys.modules["torch"]
+    return torch.from_numpy(array.view(f"i{array.itemsize}")).view(getattr(torch, array.dtype.name))
