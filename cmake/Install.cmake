@@ -16,10 +16,11 @@ install(DIRECTORY ${ASCTWIN_HIGHWAY_INCLUDE_DIR}/hwy DESTINATION ${bundled_dir}
   PATTERN contrib EXCLUDE PATTERN tests EXCLUDE)
 install(FILES LICENSE DESTINATION ${bundled_dir}/hwy)  # Highway's licence is Apache-2.0 too.
 
-configure_package_config_file(cmake/asctwinConfig.cmake.in package/asctwinConfig.cmake
+configure_package_config_file(cmake/InstalledDriver.cmake.in package/InstalledDriver.cmake
   INSTALL_DESTINATION ${package_dir}
   PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR driver_dir bundled_dir)
 write_basic_package_version_file(package/asctwinConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(EXPORT asctwinTargets NAMESPACE asctwin:: DESTINATION ${package_dir})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
-install(FILES cmake/Kernels.cmake DESTINATION ${package_dir})
+install(FILES cmake/asctwinConfig.cmake cmake/Kernels.cmake DESTINATION ${package_dir})
+install(DIRECTORY cmake/ASC DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake)

@@ -1,3 +1,5 @@
+cmake_policy(VERSION 3.25)
+
 # Tells asctwin_compile_kernels where the driver, the headers and the library are.
 function(asctwin_locate_driver python_path library)
   list(JOIN ARGN ":" include_path)
