@@ -2,3 +2,4 @@
 #pragma once
 
 #include "asctwin/ascendc/runtime.h"
+#include "asctwin/ascendc/vector.h"

@@ -1,1 +1,2 @@
 target_sources(asctwin PRIVATE copies.cc debug.cc)
+target_sources(asctwin PRIVATE tensor_engine.cc tensor_rearrange.cc tensor_reduce.cc tensor_walk.cc)

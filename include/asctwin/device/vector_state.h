@@ -6,7 +6,19 @@
 namespace asctwin::device {
 
 struct VectorState {
+  // One bit for each element of a repeat. In counter mode, mask[0] is a number of elements.
   uint64_t mask[2] = {~uint64_t{0}, ~uint64_t{0}};
+  bool counter_mode = false;
+
+  uint64_t compare_mask[2] = {};
+  uint64_t compare_mask_shadow[2] = {};
+
+  int64_t address_register = 0;  // AR: the bytes that Squeeze has kept.
+  int64_t squeezed_bytes = 0;    // The part of those that the next StoreUnAlign writes.
+
+  uint64_t dequant_scale = 0x3C00;  // As SetDeqScale packs it. At first a half that is 1.
+  uint64_t last_reduction = 0;
+  uint16_t merged_counts[4] = {};  // What the last MrgSort took from each list.
 };
 
 }  // namespace asctwin::device

@@ -1,0 +1,156 @@
+// Conversions between registers, and the instructions that include one.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "asctwin/ascendc/reg/execute.h"
+#include "asctwin/ascendc/reg/masks.h"
+#include "asctwin/ascendc/vector/conversions.h"
+
+namespace AscendC::Reg {
+
+struct CastTrait {
+  RegLayout layoutMode = RegLayout::UNKNOWN;
+  SatMode satMode = SatMode::UNKNOWN;
+  MaskMergeMode mrgMode = MaskMergeMode::UNKNOWN;
+  RoundMode roundMode = RoundMode::UNKNOWN;
+};
+inline constexpr CastTrait kUnspecifiedCast = {};
+
+}  // namespace AscendC::Reg
+
+namespace asctwin::vec::inline ASCTWIN_ABI {
+
+// The shadow of ConvertRegister's result.
+template <class Layout>
+ASCTWIN_INLINE void TaintGroups(Register& dst, const Register& src, const MaskReg& groups) {
+  if constexpr (kChecked) {
+    constexpr ByteMask kStarts = ByteMask::All(Layout::kGroupBytes);
+    const ByteMask source = MaskFromBytes(src.poison);
+    ByteMask tainted = {};
+    for (int i = 0; i < Layout::kFromBytes; ++i) {
+      tainted = tainted | source.FromByte(Layout::kFromOffset + i);
+    }
+    tainted = ((tainted & groups.bits) | groups.poison) & kStarts;
+    constexpr uint64_t kSlotBits = ((uint64_t{1} << Layout::kToBytes) - 1) << Layout::kToOffset;
+    BytesFromMask(dst.poison, tainted.ActiveBytes(Layout::kGroupBytes) &
+                                  ByteMask::Repeat(kStarts.words[0] * kSlotBits));
+    dst.loads = src.loads | groups.loads;
+  }
+}
+
+// The mask is read at the source's elements.
+template <class From, class To, Rounding kRounding, int kSlot, MaskMergeMode kMode>
+ASCTWIN_INLINE void CastRegister(Register& dst, const Register& src, const MaskReg& mask,
+                                 Saturation saturation) {
+  using Layout = CastLayout<kDtypeOf<From>, kDtypeOf<To>, kSlot>;
+  static_assert(
+      Layout::kFromOffset < Layout::kGroupBytes && Layout::kToOffset < Layout::kGroupBytes,
+      "RegLayout::TWO and THREE need types whose widths differ fourfold");
+  const MaskReg groups = MoveBits(
+      mask, [](const ByteMask& bits) ASCTWIN_LAMBDA { return bits.FromByte(Layout::kFromOffset); });
+  if constexpr (kMode == MaskMergeMode::MERGING) {
+    Register result;
+    CastRegister<From, To, kRounding, kSlot, MaskMergeMode::ZEROING>(result, src, mask, saturation);
+    Merge<Layout::kGroupBytes>(dst, result, groups);
+  } else {
+    CountInstruction(groups.bits, Layout::kGroupBytes);
+    ConvertRegister<kDtypeOf<From>, kDtypeOf<To>, kRounding, kSlot>(dst.bytes, src.bytes,
+                                                                    groups.bits, saturation);
+    TaintGroups<Layout>(dst, src, groups);
+  }
+}
+
+// Between 64 values in two registers and 64 in one, so there are no slots.
+template <Rounding kRounding, MaskMergeMode kMode, class To, class From>
+ASCTWIN_INLINE void CastPair(To& dst, const From& src, const MaskReg& mask, Saturation saturation) {
+  static_assert(kLanesOf<To> == kLanesOf<From>, "RegTraitNumTwo converts only to and from 32 bits");
+  To result;
+  WriteFlat(result, [&](auto& flat) ASCTWIN_LAMBDA {
+    ConvertDense<kDtypeOf<ElementOf<From>>, kDtypeOf<ElementOf<To>>, kRounding>(
+        flat.bytes, Flatten(src).bytes, kLanesOf<To>, saturation);
+  });
+  for (Register& part : result.reg) Taint<4>(part, src.reg[0], src.reg[From::REG_NUM - 1]);
+  Compute<CopyOp, kMode>(dst, mask, result);
+}
+
+constexpr int SlotOf(AscendC::Reg::RegLayout layout) {
+  return layout == AscendC::Reg::RegLayout::UNKNOWN ? 0 : static_cast<int>(layout);
+}
+
+}  // namespace asctwin::vec::inline ASCTWIN_ABI
+
+namespace AscendC::Reg::inline ASCTWIN_ABI {
+
+// The trait's SatMode counts only while bit 60 of the control register is clear.
+template <class T = DefaultType, class U = DefaultType, const CastTrait& kTrait = kUnspecifiedCast,
+          twin::AnyRegister S, twin::AnyRegister V>
+ASCTWIN_API_INLINE void Cast(S& dst, const V& src, const MaskReg& mask) {
+  using To = twin::ElementOf<S>;
+  using From = twin::ElementOf<V>;
+  constexpr asctwin::Dtype kTo = asctwin::kDtypeOf<To>;
+  constexpr asctwin::Dtype kFrom = asctwin::kDtypeOf<From>;
+  constexpr asctwin::Rounding kAsked = asctwin::RoundingOf(kTrait.roundMode);
+  static_assert(twin::RegistersConvert(kFrom, kTo),
+                "Reg::Cast does not convert this pair of types");
+  static_assert(twin::TakesRounding(kFrom, kTo, kAsked),
+                "Reg::Cast does not take this RoundMode for this pair of types");
+  constexpr asctwin::Rounding kRounding = twin::EffectiveRounding(kFrom, kTo, kAsked);
+  const auto saturation = twin::CurrentSaturation<From, To>(kTrait.satMode == SatMode::SAT);
+  if constexpr (S::REG_NUM == 1 && V::REG_NUM == 1) {
+    twin::CastRegister<From, To, kRounding, twin::SlotOf(kTrait.layoutMode), kTrait.mrgMode>(
+        dst.reg[0], src.reg[0], mask, saturation);
+  } else {
+    twin::CastPair<kRounding, kTrait.mrgMode>(dst, src, mask, saturation);
+  }
+}
+
+// Rounds to a whole number of the same type. A zero result is +0.
+template <class T = DefaultType, RoundMode kRound = RoundMode::CAST_NONE,
+          MaskMergeMode kMode = MaskMergeMode::ZEROING, twin::SingleRegister S>
+ASCTWIN_API_INLINE void Truncate(S& dst, const S& src, const MaskReg& mask) {
+  using Element = twin::ElementOf<S>;
+  ASCTWIN_REQUIRE_TYPE(Truncate, twin::Float<Element>);
+  twin::CastRegister<Element, Element, asctwin::RoundingOf(kRound), 0, kMode>(
+      dst.reg[0], src.reg[0], mask, twin::CurrentSaturation<Element, Element>(false));
+}
+
+// e^(a - b) in float. Of half operands it reads the slot that kLayout names.
+template <class T = DefaultType, class U = DefaultType, RegLayout kLayout = RegLayout::ZERO,
+          MaskMergeMode kMode = MaskMergeMode::ZEROING, twin::SingleRegister S,
+          twin::SingleRegister V>
+ASCTWIN_API_INLINE void ExpSub(S& dst, const V& a, const V& b, const MaskReg& mask) {
+  using From = twin::ElementOf<V>;
+  ASCTWIN_REQUIRE_TYPE(ExpSub,
+                       std::is_same_v<twin::ElementOf<S>, float> && twin::HalfOrFloat<From>);
+  if constexpr (std::is_same_v<From, float>) {
+    twin::Compute<twin::ExpSubOp, kMode>(dst, mask, a, b);
+  } else {
+    constexpr int kSlot = twin::SlotOf(kLayout);
+    const auto widen = [&](const V& narrow) ASCTWIN_LAMBDA {
+      S wide;
+      twin::CastRegister<half, float, asctwin::Rounding::kRint, kSlot, MaskMergeMode::ZEROING>(
+          wide.reg[0], narrow.reg[0], mask, asctwin::Saturation::kOff);
+      return wide;
+    };
+    const MaskReg groups = twin::MoveBits(
+        mask, [](const twin::ByteMask& bits) ASCTWIN_LAMBDA { return bits.FromByte(2 * kSlot); });
+    twin::Compute<twin::ExpSubOp, kMode>(dst, groups, widen(a), widen(b));
+  }
+}
+
+// src * scalar in float, then to half with ties away from zero.
+template <class T0 = DefaultType, class T1 = DefaultType, class T2,
+          RegLayout kLayout = RegLayout::ZERO, twin::SingleRegister T3, twin::SingleRegister T4>
+ASCTWIN_API_INLINE void MulsCast(T3& dst, const T4& src, T2 scalar, const MaskReg& mask) {
+  ASCTWIN_REQUIRE_TYPE(MulsCast, std::is_same_v<twin::ElementOf<T3>, half> &&
+                                     std::is_same_v<twin::ElementOf<T4>, float>);
+  twin::Register product;
+  twin::ComputeFlat<twin::MulOp, float>(product, src.reg[0], twin::ScalarFor<T4>(scalar));
+  twin::CastRegister<float, half, asctwin::Rounding::kRound, twin::SlotOf(kLayout),
+                     MaskMergeMode::ZEROING>(dst.reg[0], product, mask,
+                                             twin::CurrentSaturation<float, half>(true));
+}
+
+}  // namespace AscendC::Reg::inline ASCTWIN_ABI

@@ -1,0 +1,174 @@
+// Loads and stores at any element's address.
+#pragma once
+
+#include <cstdint>
+
+#include "asctwin/ascendc/reg/execute.h"
+#include "asctwin/ascendc/reg/load.h"
+#include "asctwin/ascendc/reg/masks.h"
+#include "asctwin/device/fault.h"
+
+namespace asctwin::vec::inline ASCTWIN_ABI {
+
+using AscendC::Reg::UnalignReg;
+
+ASCTWIN_INLINE void FlushHeld(UnalignReg& ureg) {
+  if (ureg.held_bytes > 0) StoreBytes(&ureg, ureg.held_address, ureg.held, 0, ureg.held_bytes, 1);
+  ureg.held_bytes = 0;
+}
+
+// Writes up to the last block boundary, and holds back what is beyond it.
+template <class From>
+ASCTWIN_OUT_OF_LINE void StoreUnaligned(UnalignReg& ureg, void* address, const From& from,
+                                        int64_t bytes) {
+  auto* const start = static_cast<uint8_t*>(address);
+  if (bytes > static_cast<int64_t>(sizeof(from.bytes))) {
+    device::Fail(device::Fault::kInvalidArgument,
+                 "StoreUnAlign of %lld bytes: the register has only %zu",
+                 static_cast<long long>(bytes), sizeof(from.bytes));
+  }
+  if (ureg.held_bytes > 0 && ureg.held_address + ureg.held_bytes != start) {
+    device::Complain(device::Severity::kError, device::Fault::kInvalidArgument,
+                     "StoreUnAlign does not continue the last store through this register, whose "
+                     "final %d bytes are lost: call StoreUnAlignPost between the two",
+                     ureg.held_bytes);
+    ureg.held_bytes = 0;
+  }
+  const int64_t past_boundary = reinterpret_cast<uintptr_t>(start + bytes) % kBlockBytes;
+  const int written = past_boundary > bytes ? 0 : bytes - past_boundary;
+  if (written > 0) {
+    FlushHeld(ureg);
+    StoreBytes(&ureg, start, from, 0, written, 1);
+  }
+  if (ureg.held_bytes == 0) ureg.held_address = start + written;
+  MoveBytes(
+      [&](uint8_t* to, const uint8_t* src) ASCTWIN_LAMBDA {
+        __builtin_memcpy(to + ureg.held_bytes, src + written, bytes - written);
+      },
+      ureg.held, from);
+  ureg.held_bytes += bytes - written;
+}
+
+}  // namespace asctwin::vec::inline ASCTWIN_ABI
+
+namespace AscendC::Reg::inline ASCTWIN_ABI {
+
+template <class T = DefaultType, twin::AnyRegister U, class E>
+ASCTWIN_API_INLINE void Load(U& dst, E* src) {
+  ASCTWIN_ENTER();
+  twin::LoadWhole(dst, src, 1);
+}
+
+template <class T = DefaultType, class E>
+ASCTWIN_API_INLINE void LoadUnAlignPre(UnalignReg& ureg, E* /*src*/, AddrReg /*offset*/ = {}) {
+  ureg.primed = true;
+}
+
+template <class T = DefaultType, twin::AnyRegister U, class E>
+ASCTWIN_API_INLINE void LoadUnAlign(U& dst, UnalignReg& ureg, E* src) {
+  ASCTWIN_ENTER();
+  if (asctwin::kChecked && !ureg.primed &&
+      reinterpret_cast<uintptr_t>(src) % twin::kBlockBytes != 0) {
+    asctwin::device::Complain(asctwin::device::Severity::kError,
+                              asctwin::device::Fault::kUninitialized,
+                              "LoadUnAlign takes its first bytes from a register that no "
+                              "LoadUnAlignPre has filled");
+  }
+  ureg.primed = true;
+  Load(dst, src);
+}
+
+template <class T = DefaultType, PostLiteral kPost = PostLiteral::POST_MODE_UPDATE,
+          twin::AnyRegister U, class E>
+ASCTWIN_API_INLINE void LoadUnAlign(U& dst, UnalignReg& ureg, E*& src, uint32_t stride) {
+  ASCTWIN_ENTER();
+  LoadUnAlign(dst, ureg, twin::PostUpdate<kPost>(src, static_cast<int32_t>(stride)));
+}
+
+template <class T = DefaultType, twin::SingleRegister U, class E>
+ASCTWIN_API_INLINE void LoadUnAlign(U& dst, UnalignReg& ureg, E* src, AddrReg offset,
+                                    uint32_t /*unused*/) {
+  ASCTWIN_ENTER();
+  LoadUnAlign(dst, ureg, twin::Offset(src, offset));
+}
+
+template <class T = DefaultType, twin::AnyRegister U, class E>
+ASCTWIN_API void Store(E* dst, const U& src, uint32_t count = twin::kLanesOf<U>) {
+  ASCTWIN_ENTER();
+  UnalignReg ureg;
+  twin::StoreUnaligned(ureg, dst, twin::Flatten(src), count * sizeof(E));
+  twin::FlushHeld(ureg);
+}
+
+// Stores the first `count` elements, and moves `dst` past them.
+template <class T = DefaultType, PostLiteral kPost = PostLiteral::POST_MODE_UPDATE,
+          twin::AnyRegister U, class E>
+ASCTWIN_API_INLINE void StoreUnAlign(E*& dst, const U& src, UnalignReg& ureg, uint32_t count) {
+  ASCTWIN_ENTER();
+  twin::StoreUnaligned(ureg, twin::PostUpdate<kPost>(dst, count), twin::Flatten(src),
+                       count * sizeof(E));
+}
+
+template <class T = DefaultType, PostLiteral kPost = PostLiteral::POST_MODE_UPDATE,
+          twin::SingleRegister U, class E>
+ASCTWIN_API_INLINE void StoreUnAlign(E* dst, const U& src, UnalignReg& ureg, AddrReg offset) {
+  ASCTWIN_ENTER();
+  twin::StoreUnaligned(ureg, twin::Offset(dst, offset), src.reg[0], twin::kRegisterBytes);
+}
+
+// Stores what the last Squeeze kept, after what earlier ones did. AR counts those bytes.
+template <class T = DefaultType, PostLiteral kPost = PostLiteral::POST_MODE_UPDATE,
+          twin::SingleRegister U, class E>
+ASCTWIN_API_INLINE void StoreUnAlign(E* dst, const U& src, UnalignReg& ureg) {
+  ASCTWIN_ENTER();
+  asctwin::device::VectorState& state = asctwin::device::CurrentCore().vector;
+  const int32_t earlier = state.address_register - state.squeezed_bytes;
+  twin::StoreUnaligned(ureg, twin::Offset(dst, {earlier}), src.reg[0], state.squeezed_bytes);
+  if constexpr (kPost == PostLiteral::POST_MODE_NORMAL) state.address_register = earlier;
+  state.squeezed_bytes = 0;
+}
+
+// One bit for each element, as wide as E.
+template <class T = DefaultType, class E>
+ASCTWIN_API void StoreUnAlign(E*& dst, const MaskReg& src, UnalignReg& ureg) {
+  ASCTWIN_ENTER();
+  ASCTWIN_REQUIRE_TYPE(StoreUnAlign of a mask, sizeof(E) == 2 || sizeof(E) == 4);
+  constexpr int kBytes = sizeof(twin::ByteMask) / sizeof(E);
+  twin::StoreUnaligned(ureg, dst, twin::StoredBits<sizeof(E)>(src), kBytes);
+  dst += kBytes / sizeof(E);
+}
+
+template <class T = DefaultType, class E>
+ASCTWIN_API_INLINE void StoreUnAlignPost(E* /*dst*/, UnalignReg& ureg, AddrReg /*offset*/ = {}) {
+  ASCTWIN_ENTER();
+  twin::FlushHeld(ureg);
+}
+
+template <class T = DefaultType, PostLiteral kPost = PostLiteral::POST_MODE_UPDATE, class E>
+ASCTWIN_API_INLINE void StoreUnAlignPost(E*& dst, UnalignReg& ureg, int32_t stride) {
+  ASCTWIN_ENTER();
+  twin::FlushHeld(ureg);
+  if constexpr (kPost == PostLiteral::POST_MODE_UPDATE) dst += stride;
+}
+
+}  // namespace AscendC::Reg::inline ASCTWIN_ABI
+
+namespace AscendC::inline ASCTWIN_ABI {
+
+template <SpecialPurposeReg>
+ASCTWIN_API_INLINE int64_t GetSpr() {
+  return asctwin::device::CurrentCore().vector.address_register;
+}
+
+template <SpecialPurposeReg>
+ASCTWIN_API_INLINE void ClearSpr() {
+  asctwin::device::VectorState& state = asctwin::device::CurrentCore().vector;
+  state.address_register = 0;
+  state.squeezed_bytes = 0;
+}
+
+}  // namespace AscendC::inline ASCTWIN_ABI
+
+namespace AscendC::Reg {
+using AscendC::ClearSpr, AscendC::GetSpr;
+}

@@ -1,0 +1,21 @@
+// The vector unit's half of Ascend C: registers, and compute on LocalTensors.
+#pragma once
+
+#include "asctwin/ascendc/number_types.h"
+#include "asctwin/ascendc/reg/arithmetic.h"
+#include "asctwin/ascendc/reg/cast.h"
+#include "asctwin/ascendc/reg/gather.h"
+#include "asctwin/ascendc/reg/load.h"
+#include "asctwin/ascendc/reg/masks.h"
+#include "asctwin/ascendc/reg/old_names.h"
+#include "asctwin/ascendc/reg/rearrange.h"
+#include "asctwin/ascendc/reg/reduce.h"
+#include "asctwin/ascendc/reg/select.h"
+#include "asctwin/ascendc/reg/store.h"
+#include "asctwin/ascendc/reg/unaligned.h"
+#include "asctwin/ascendc/tensor_ops/arithmetic.h"
+#include "asctwin/ascendc/tensor_ops/cast.h"
+#include "asctwin/ascendc/tensor_ops/fill.h"
+#include "asctwin/ascendc/tensor_ops/rearrange.h"
+#include "asctwin/ascendc/tensor_ops/reduce.h"
+#include "asctwin/ascendc/tensor_ops/select.h"
