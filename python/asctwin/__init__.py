@@ -52,7 +52,7 @@ __all__ = [
 _MODULES = ("operators", "host", "kernel_arguments", "kernel")
 
 
-# Names load on first use: `asctwin run` needs neither NumPy nor _core, and should not wait for them.
+# Names load on first use: `asctwin run` needs neither NumPy nor _core, and they take time.
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

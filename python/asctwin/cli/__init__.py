@@ -13,7 +13,11 @@ from collections.abc import Sequence
 
 from asctwin.cli.common import ExitCode
 
-_COMMAND_GROUPS = ("kernels",)
+_COMMAND_GROUPS = (
+    "operators",
+    "compare",
+    "kernels",
+)
 
 
 class _PrintVersion(argparse.Action):

@@ -1,0 +1,108 @@
+"""One operator with its options from the command line, ready to apply to a file's tensors."""
+
+import argparse
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from asctwin import operators
+from asctwin._arrays import Array
+from asctwin.files import FORMATS, describe_names, format_of, open_tensors
+from asctwin.files.tensor import Layout, TensorFile, is_stored_as_codes, known_dtype
+
+SCALE_SUFFIX = "_scale"
+
+_BOUNDS = ("lo", "hi")
+_VALUES = ("scale", "zero_point", "offset", *_BOUNDS)
+
+
+def _number(text: str) -> int | float:
+    return int(text) if text.strip().lstrip("+-").isdecimal() and int(text) else float(text)
+
+
+def _load_value(text: str, raw_dtype: str) -> Array:
+    """FILE, FILE.safetensors:NAME or FILE:DTYPE."""
+    path, detail = Path(text), None
+    for end in (index for index, character in enumerate(text) if character == ":"):
+        if Path(text[:end]).suffix.lower() in FORMATS:
+            path, detail = Path(text[:end]), text[end + 1 :]
+            break
+    if format_of(path) == "safetensors":
+        file, names = open_tensors(path, [detail] if detail else [])
+    else:
+        file, names = open_tensors(
+            path, dtype=detail or (raw_dtype if format_of(path) == "raw" else None)
+        )
+    if len(names) != 1:
+        raise ValueError(f"{text}: name one tensor, as in {path}:NAME; {describe_names(file)}")
+    if is_stored_as_codes(file.layout(names[0]).dtype):
+        raise TypeError(f"{text} is {file.layout(names[0]).dtype}, which only the input may be")
+    return file.tensors[names[0]].load()
+
+
+def _value(option: str, text: str, x_dtype: str) -> Any:
+    is_bound = option in _BOUNDS
+    try:
+        numbers = [_number(part) for part in text.strip("[]()").split(",")]
+    except ValueError:
+        if not any(suffix in text.lower() for suffix in FORMATS):
+            flag = option.replace("_", "-")
+            raise ValueError(
+                f"--{flag} {text!r} is not a number, a list or a tensor file"
+            ) from None
+        return _load_value(text, x_dtype if is_bound else "float32")
+    if len(numbers) == 1:
+        return numbers[0]
+    if not is_bound:
+        return numbers
+    # Each number becomes x's dtype by the rule for a lone bound.
+    zero = np.zeros((), x_dtype)
+    return np.array([operators.clip_by_value(zero, number, number) for number in numbers])
+
+
+class OperatorCall:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        given = vars(arguments)
+        self.name: str = arguments.function
+        self.function: Callable[..., Any] = getattr(operators, self.name)
+        self._parameters = inspect.signature(self.function).parameters
+        self._options = {name: given[name] for name in self._parameters if name in given}
+        if figures := {name: given[name] for name in operators.Platform._fields if name in given}:
+            self._options["platform"] = operators.Platform(**figures)
+        self.gives_row_scales = self.name == "dynamic_quant" or (
+            self.name == "gelu_quant" and given.get("mode") != "static"
+        )
+        self.takes_stored_scales = self.name == "dequantize" and "scale" not in given
+        self._options_by_dtype: dict[str, dict[str, Any]] = {}
+
+    def options(self, x: Layout) -> dict[str, Any]:
+        """The keyword arguments for an input like `x`."""
+        if x.dtype not in self._options_by_dtype:
+            if "source" not in self._parameters and is_stored_as_codes(x.dtype):
+                raise TypeError(f"{self.name} does not take {x.dtype}")
+            source = {"source": x.dtype} if "source" in self._parameters else {}
+            self._options_by_dtype[x.dtype] = source | {
+                name: _value(name, value, x.dtype) if name in _VALUES else value
+                for name, value in self._options.items()
+            }
+        return self._options_by_dtype[x.dtype]
+
+    def result_layouts(self, x: Layout) -> list[Layout]:
+        """The result's, and then that of the row scales if there are any."""
+        options = self.options(x)
+        dtype = x.dtype
+        if "dtype" in self._parameters:
+            dtype = known_dtype(options.get("dtype", self._parameters["dtype"].default))
+        bounds = [np.shape(options[name]) for name in _BOUNDS if name in options]
+        result = Layout(dtype, np.broadcast_shapes(x.shape, *bounds))
+        return [result, Layout("float32", x.shape[:-1])] if self.gives_row_scales else [result]
+
+    def apply(self, file: TensorFile, name: str, stored_scales: Array | None) -> list[Array]:
+        options = self.options(file.layout(name))
+        if stored_scales is not None:
+            options = {"scale": stored_scales, "axis": None} | options
+        results = self.function(file.tensors[name].load(), **options)
+        return [r for r in results if r is not None] if isinstance(results, tuple) else [results]

@@ -1,0 +1,107 @@
+"""A tensor in a file: what it is, and how to load it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from asctwin import _core
+from asctwin._arrays import Array, dtype_name
+
+DTYPE_BITS = _core.dtype_bits()
+
+
+def known_dtype(dtype: object) -> str:
+    name = dtype_name(dtype)
+    if name not in DTYPE_BITS:
+        raise TypeError(f"unknown dtype {name!r}; expected one of {', '.join(DTYPE_BITS)}")
+    return name
+
+
+def is_stored_as_codes(dtype: str) -> bool:
+    return dtype == "hifloat8" or DTYPE_BITS[dtype] == 4
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A dtype and a shape in elements, even where two elements share a byte."""
+
+    dtype: str
+    shape: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        if DTYPE_BITS[self.dtype] == 4 and (not self.shape or self.shape[-1] % 2):
+            raise ValueError(
+                f"{self.dtype} packs two elements into a byte, so the last axis must be even; "
+                f"the shape is {self.shape}"
+            )
+
+    def __str__(self) -> str:
+        return f"{self.dtype} {self.shape}"
+
+    @classmethod
+    def of_codes(cls, dtype: str, stored_shape: tuple[int, ...]) -> "Layout":
+        if DTYPE_BITS[dtype] == 4 and stored_shape:
+            return cls(dtype, (*stored_shape[:-1], 2 * stored_shape[-1]))
+        return cls(dtype, stored_shape)
+
+    @property
+    def stored_dtype(self) -> np.dtype[Any]:
+        return np.dtype("uint8" if is_stored_as_codes(self.dtype) else self.dtype)
+
+    @property
+    def stored_shape(self) -> tuple[int, ...]:
+        if DTYPE_BITS[self.dtype] == 4:
+            return (*self.shape[:-1], self.shape[-1] // 2)
+        return self.shape
+
+    @property
+    def nbytes(self) -> int:
+        return math.prod(self.shape) * DTYPE_BITS[self.dtype] // 8
+
+
+@dataclass(frozen=True)
+class ForeignLayout:
+    """Of a safetensors tensor whose dtype we can only carry over."""
+
+    tag: str
+    shape: tuple[int, ...]
+    nbytes: int
+
+
+@dataclass(frozen=True)
+class StoredTensor:
+    layout: Layout | ForeignLayout
+    load: Callable[[], Array]
+
+
+@dataclass(frozen=True)
+class TensorFile:
+    """An opened file, whose header has been checked against its size."""
+
+    path: str
+    tensors: dict[str, StoredTensor]
+    metadata: dict[str, str] = field(default_factory=dict)
+
+    def layout(self, name: str) -> Layout:
+        layout = self.tensors[name].layout
+        if isinstance(layout, ForeignLayout):
+            raise TypeError(f"{self.path}: {name!r} has the unsupported dtype {layout.tag}")
+        return layout
+
+
+def relabel(path: object, dtype: str, stored: np.dtype[Any], shape: tuple[int, ...]) -> Layout:
+    """The layout of an array that the user says holds codes of `dtype`."""
+    layout = Layout.of_codes(dtype, shape)
+    holds_codes = stored.kind in "iu" or (stored.type is np.void and stored.names is None)
+    if stored.name != dtype and (
+        not holds_codes or stored.itemsize != layout.stored_dtype.itemsize
+    ):
+        raise TypeError(f"{path} holds {stored.name}, which cannot be read as {dtype}")
+    return layout
+
+
+def as_bytes(array: Array) -> memoryview:
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
