@@ -1,4 +1,5 @@
 target_sources(asctwin PRIVATE
+  bounded_strings.cc
   device.cc
   float16.cc
   launch.cc
