@@ -121,7 +121,7 @@ class SegmentRun {
       }
       uint64_t shadow = of[0] | of[1] | of[2];
       if (job_.spread == Spread::kChosen && of[0] == 0) {
-        shadow = ElementOf(choices, 1, lane) != 0 ? of[1] : of[2];
+        shadow = ElementOf(choices, job_.sources[0].bits, lane) != 0 ? of[1] : of[2];
       } else if (job_.spread != Spread::kBits && shadow != 0) {
         shadow = ~uint64_t{0};
       }

@@ -9,11 +9,6 @@ using namespace asctwin::testing;
 using asctwin::CodeOf;
 using asctwin::FromCode;
 
-const auto kIndex = [](int i) { return i; };
-const auto kThirds = [](int i) { return i % 3 == 0; };
-
-MaskReg All() { return CreateMask<uint8_t>(); }
-
 CORE_TEST(RegMask, PatternsAndCountsSetTheFirstByteOfEachElement) {
   const auto bits = [](int width, int lanes) {
     return Tabulate<bool>(256, [&](int i) { return i % width == 0 && i < width * lanes; });

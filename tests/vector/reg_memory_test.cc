@@ -7,17 +7,6 @@ using namespace AscendC;
 using namespace AscendC::MicroAPI;
 using namespace asctwin::testing;
 
-const auto kIndex = [](int i) { return i; };
-const auto kThirds = [](int i) { return i % 3 == 0; };
-constexpr int kUntouched = 99;
-
-MaskReg All() { return CreateMask<uint8_t>(); }
-
-template <class T>
-LocalTensor<T> Blank(int count) {
-  return TensorOf<T>(Codes(count, kUntouched));
-}
-
 // Element i of UB is i + 1.
 template <class T, LoadDist kDist>
 void ExpectLoad(int (*lane)(int)) {

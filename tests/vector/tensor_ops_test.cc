@@ -7,19 +7,6 @@ using namespace AscendC;
 using namespace asctwin::testing;
 using asctwin::CodeOf;
 
-const auto kIndex = [](int i) { return i; };
-constexpr int kUntouched = 99;
-
-template <class T>
-LocalTensor<T> Blank(int count) {
-  return TensorOf<T>(count, [](int) { return kUntouched; });
-}
-
-template <class T>
-LocalTensor<T> Of(std::initializer_list<std::type_identity_t<T>> values) {
-  return TensorOf<T>(List<T>(values));
-}
-
 CORE_TEST(TensorExtent, ACountWritesNothingBeyondIt) {
   for (const int count : {0, 1, 63, 64, 65, 200}) {
     const auto x = TensorOf<float>(208, kIndex);

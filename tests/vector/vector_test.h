@@ -28,6 +28,10 @@ inline uint32_t next_ub_address = 0;
 
 inline constexpr float kInf = __builtin_inff();
 inline constexpr float kNan = kF32Nan;
+inline constexpr int kUntouched = 99;
+
+inline constexpr auto kIndex = [](int i) { return i; };
+inline constexpr auto kThirds = [](int i) { return i % 3 == 0; };
 
 // The codes of value(0) to value(count - 1), as T.
 template <class T, class Value>
@@ -88,6 +92,16 @@ AscendC::LocalTensor<T> TensorOf(int count, Value value) {
 }
 
 template <class T>
+AscendC::LocalTensor<T> Blank(int count) {
+  return TensorOf<T>(count, [](int) { return kUntouched; });
+}
+
+template <class T>
+AscendC::LocalTensor<T> Of(std::initializer_list<std::type_identity_t<T>> values) {
+  return TensorOf<T>(List<T>(values));
+}
+
+template <class T>
 Codes CodesOf(const AscendC::LocalTensor<T>& tensor, int count = -1) {
   return ReadCodes(tensor.data(), sizeof(T), count < 0 ? tensor.GetLength() / sizeof(T) : count);
 }
@@ -110,6 +124,8 @@ template <class T>
 Codes CodesOf(const AscendC::Reg::RegTensor<T>& value, int count = 256 / sizeof(T)) {
   return ReadCodes(value.reg[0].bytes, sizeof(T), count);
 }
+
+inline AscendC::Reg::MaskReg All() { return AscendC::Reg::CreateMask<uint8_t>(); }
 
 // One code for each of the 256 bits.
 inline Codes CodesOf(const AscendC::Reg::MaskReg& mask) {

@@ -1,6 +1,10 @@
 // The vector unit's half of Ascend C: registers, and compute on LocalTensors.
 #pragma once
 
+#include "asctwin/ascendc/high_level/logic.h"
+#include "asctwin/ascendc/high_level/math.h"
+#include "asctwin/ascendc/high_level/reduce.h"
+#include "asctwin/ascendc/high_level/sort.h"
 #include "asctwin/ascendc/number_types.h"
 #include "asctwin/ascendc/reg/arithmetic.h"
 #include "asctwin/ascendc/reg/cast.h"

@@ -12,6 +12,12 @@
 
 namespace asctwin::vec {
 
+// A tensor whose type is known at run time. With a null address it is absent.
+struct Array {
+  device::Endpoint start;
+  Dtype dtype = Dtype::kF32;
+};
+
 // The `mask` argument: a number of leading elements, or an array of bits.
 struct MaskArgument {
   template <class T>
@@ -66,7 +72,7 @@ struct Operand {
 enum class Spread : uint8_t {
   kElements,  // From any part of a source element to all of the result's.
   kBits,      // Each bit to the same bit.
-  kChosen,    // From source 1 or 2, as the bit of source 0 chooses.
+  kChosen,    // From source 1 where source 0 is not zero, else from source 2.
 };
 
 inline constexpr int kMaxSources = 3;

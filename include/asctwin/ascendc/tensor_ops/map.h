@@ -21,6 +21,9 @@ inline constexpr bool kIsTensor = false;
 template <class T>
 inline constexpr bool kIsTensor<LocalTensor<T>> = true;
 
+template <class A, class B>
+using TensorElement = typename std::conditional_t<kIsTensor<A>, A, B>::PrimType;
+
 // An operand whose type says what the kernel is to read: elements of T, or one T for all.
 template <class T, bool kIsScalar>
 struct Typed {
@@ -46,6 +49,11 @@ ASCTWIN_INLINE Typed<T, false> Elements(const LocalTensor<T>& tensor, Strides st
 template <class T>
 ASCTWIN_INLINE Operand PackedMask(const LocalTensor<T>& tensor, Strides strides = {}) {
   return {Operand::kTensor, 1, tensor.endpoint(), strides};
+}
+
+template <class T>
+ASCTWIN_INLINE Array ArrayOf(const LocalTensor<T>& tensor) {
+  return {tensor.endpoint(), kDtypeOf<T>};
 }
 
 // A number, or the first element of a tensor.

@@ -86,9 +86,6 @@ ASCTWIN_INLINE void SelectByMode(const Extent& extent, SELMODE mode, const Typed
   }
 }
 
-template <class A, class B>
-using TensorElement = typename std::conditional_t<kIsTensor<A>, A, B>::PrimType;
-
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
 
 #define ASCTWIN_TENSOR_COMPARES(name)                                                           \

@@ -1,0 +1,187 @@
+// Sorting, merging and random numbers.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "asctwin/ascendc/argument_limits.h"
+#include "asctwin/ascendc/high_level/routines.h"
+#include "asctwin/ascendc/tensor_ops/map.h"
+
+namespace AscendC {
+
+enum class SortType { RADIX_SORT, MERGE_SORT };
+struct SortConfig {
+  SortType type = SortType::RADIX_SORT;
+  bool isDescend = false;
+};
+inline constexpr SortConfig DEFAULT_SORT_CONFIG = {};
+
+inline constexpr uint8_t MRG_SORT_ELEMENT_LEN = 4;
+
+struct MrgSort4Info {
+  constexpr MrgSort4Info() = default;
+  constexpr MrgSort4Info(const uint16_t* lengths, bool stop_when_one_is_empty, uint16_t valid_bits,
+                         uint16_t repeats)
+      : elementLengths{lengths[0], lengths[1], lengths[2], lengths[3]},
+        ifExhaustedSuspension(stop_when_one_is_empty),
+        validBit(valid_bits),
+        repeatTimes(repeats) {}
+
+  uint16_t elementLengths[MRG_SORT_ELEMENT_LEN] = {};
+  bool ifExhaustedSuspension = false;
+  uint16_t validBit = 0;
+  uint16_t repeatTimes = 1;
+};
+
+using PhiloxKey = uint32_t[2];
+using PhiloxCounter = uint32_t[4];
+struct PhiloxRandomParams {
+  uint32_t stride;
+  uint32_t row;
+  uint32_t column;
+};
+
+inline namespace ASCTWIN_ABI {
+
+template <class T>
+struct MrgSortSrcList {
+  LocalTensor<T> src1;
+  LocalTensor<T> src2;
+  LocalTensor<T> src3;
+  LocalTensor<T> src4;
+
+  MrgSortSrcList() = default;
+  MrgSortSrcList(const LocalTensor<T>& a, const LocalTensor<T>& b, const LocalTensor<T>& c,
+                 const LocalTensor<T>& d)
+      : src1(a), src2(b), src3(c), src4(d) {}
+};
+
+// The size of `count` records, in elements of T.
+template <class T>
+constexpr uint32_t GetSortLen(uint32_t count) {
+  return count * twin::kRecordBytes / sizeof(T);
+}
+
+template <class T>
+constexpr uint32_t GetSortOffset(uint32_t position) {
+  return GetSortLen<T>(position);
+}
+
+// On the 950 scores need no preparing, so `prepared` becomes another name for them.
+template <class T>
+ASCTWIN_API void Concat(LocalTensor<T>& prepared, const LocalTensor<T>& scores,
+                        const LocalTensor<T>& /*scratch*/, int32_t /*repeats*/) {
+  prepared = scores;
+}
+
+// Each repeat has 32 scores. Without kWhole each is sorted on its own.
+template <class T, bool kWhole>
+ASCTWIN_API void Sort(const LocalTensor<T>& records, const LocalTensor<T>& scores,
+                      const LocalTensor<uint32_t>& indices, const LocalTensor<T>& /*scratch*/,
+                      int64_t repeats) {
+  ASCTWIN_ENTER();
+  ASCTWIN_REQUIRE_TYPE(Sort, twin::HalfOrFloat<T>);
+  asctwin::RequireInRange("repeatTime", repeats, 0, MAX_REPEAT_TIMES);
+  const int64_t count = repeats * twin::kRecordsPerRepeat;
+  twin::SortIntoRecords(records.endpoint(), twin::ArrayOf(scores), indices.endpoint(), count,
+                        kWhole ? count : twin::kRecordsPerRepeat);
+}
+
+template <class T>
+ASCTWIN_API void Sort32(const LocalTensor<T>& records, const LocalTensor<T>& scores,
+                        const LocalTensor<uint32_t>& indices, int64_t repeats) {
+  ASCTWIN_ENTER();
+  Sort<T, false>(records, scores, indices, {}, repeats);
+}
+
+template <class T>
+ASCTWIN_API void Extract(const LocalTensor<T>& scores, const LocalTensor<uint32_t>& indices,
+                         const LocalTensor<T>& records, int64_t repeats) {
+  ASCTWIN_ENTER();
+  ASCTWIN_REQUIRE_TYPE(Extract, twin::HalfOrFloat<T>);
+  twin::SplitRecords(twin::ArrayOf(scores), indices.endpoint(), records.endpoint(),
+                     repeats * twin::kRecordsPerRepeat);
+}
+
+template <class T>
+ASCTWIN_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lists,
+                         const MrgSort4Info& info) {
+  ASCTWIN_ENTER();
+  ASCTWIN_REQUIRE_TYPE(MrgSort, twin::HalfOrFloat<T>);
+  twin::MergeRecords(
+      {twin::ArrayOf(dst),
+       {lists.src1.endpoint(), lists.src2.endpoint(), lists.src3.endpoint(), lists.src4.endpoint()},
+       info.elementLengths,
+       info.validBit,
+       info.ifExhaustedSuspension,
+       info.repeatTimes});
+}
+
+ASCTWIN_API void GetMrgSortResult(uint16_t& first, uint16_t& second, uint16_t& third,
+                                  uint16_t& fourth) {
+  const uint16_t* const counts = asctwin::device::CurrentCore().vector.merged_counts;
+  first = counts[0];
+  second = counts[1];
+  third = counts[2];
+  fourth = counts[3];
+}
+
+template <class T, bool kStopWhenOneIsEmpty = false>
+ASCTWIN_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lists,
+                         const uint16_t* lengths, uint32_t* taken, uint16_t valid_bits,
+                         int32_t repeats) {
+  ASCTWIN_ENTER();
+  MrgSort(dst, lists, MrgSort4Info(lengths, kStopWhenOneIsEmpty, valid_bits, repeats));
+  for (int i = 0; kStopWhenOneIsEmpty && i < MRG_SORT_ELEMENT_LEN; ++i) {
+    taken[i] = asctwin::device::CurrentCore().vector.merged_counts[i];
+  }
+}
+
+// Each form with a SortConfig comes with and without a scratch tensor, which is the trailing
+// argument.
+#define ASCTWIN_SORTS(...)                                                                     \
+  template <class T, class U, bool = false, const SortConfig& kConfig = DEFAULT_SORT_CONFIG>   \
+  ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dst_indices,          \
+                        const LocalTensor<T>& src, const LocalTensor<U>& src_indices,          \
+                        __VA_ARGS__ __VA_OPT__(, ) int64_t count) {                            \
+    ASCTWIN_ENTER();                                                                           \
+    ASCTWIN_REQUIRE_TYPE(Sort, (twin::Integer<T> || twin::Float<T>)&&twin::Integer<U>);        \
+    twin::SortValues(twin::ArrayOf(dst), twin::ArrayOf(dst_indices), twin::ArrayOf(src),       \
+                     twin::ArrayOf(src_indices), count, kConfig.isDescend);                    \
+  }                                                                                            \
+  template <class T, bool = false, const SortConfig& kConfig = DEFAULT_SORT_CONFIG>            \
+  ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<uint32_t>& dst_indices,   \
+                        const LocalTensor<T>& src, __VA_ARGS__ __VA_OPT__(, ) int64_t count) { \
+    ASCTWIN_ENTER();                                                                           \
+    Sort<T, uint32_t, false, kConfig>(dst, dst_indices, src, {}, count);                       \
+  }                                                                                            \
+  template <class T, bool = false, const SortConfig& kConfig = DEFAULT_SORT_CONFIG>            \
+  ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src,                  \
+                        __VA_ARGS__ __VA_OPT__(, ) int64_t count) {                            \
+    ASCTWIN_ENTER();                                                                           \
+    Sort<T, uint32_t, false, kConfig>(dst, {}, src, {}, count);                                \
+  }
+ASCTWIN_SORTS()
+ASCTWIN_SORTS(const LocalTensor<uint8_t>&)
+#undef ASCTWIN_SORTS
+
+// A float is in [0, 1).
+template <uint16_t kRounds = 7, class T>
+ASCTWIN_API void PhiloxRandom(const LocalTensor<T>& dst, const PhiloxKey& key,
+                              const PhiloxCounter& counter, const PhiloxRandomParams& params) {
+  ASCTWIN_ENTER();
+  ASCTWIN_REQUIRE_TYPE(PhiloxRandom, asctwin::OneOf<T, float, int32_t, uint32_t>);
+  static_assert(kRounds == 7 || kRounds == 10, "PhiloxRandom takes 7 or 10 rounds");
+  twin::Philox(twin::ArrayOf(dst), key, counter, kRounds, params.row, params.column, params.stride);
+}
+
+template <uint16_t kRounds = 7, class T>
+ASCTWIN_API void PhiloxRandom(const LocalTensor<T>& dst, const PhiloxKey& key,
+                              const PhiloxCounter& counter, uint16_t count) {
+  ASCTWIN_ENTER();
+  PhiloxRandom<kRounds>(dst, key, counter, {0, 1, count});
+}
+
+}  // namespace ASCTWIN_ABI
+}  // namespace AscendC

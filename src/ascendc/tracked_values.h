@@ -1,0 +1,81 @@
+// Floats that remember whether they came from uninitialized bytes, and matrices of them in UB.
+#pragma once
+
+#include <bit>
+#include <cstring>
+
+#include "ascendc/tensor_walk.h"
+#include "asctwin/ascendc/high_level/routines.h"
+#include "asctwin/numerics/convert.h"
+
+namespace asctwin::vec {
+
+struct Tracked {
+  Tracked(float number = 0, bool tainted = false) : value(number), poisoned(tainted) {}
+
+  friend Tracked operator+(Tracked a, Tracked b) {
+    return {a.value + b.value, a.poisoned || b.poisoned};
+  }
+  friend Tracked operator-(Tracked a, Tracked b) {
+    return {a.value - b.value, a.poisoned || b.poisoned};
+  }
+  friend Tracked operator*(Tracked a, Tracked b) {
+    return {a.value * b.value, a.poisoned || b.poisoned};
+  }
+  friend Tracked operator/(Tracked a, Tracked b) {
+    return {a.value / b.value, a.poisoned || b.poisoned};
+  }
+
+  float value;
+  bool poisoned;
+};
+
+// The sum of term(first) to term(first + count - 1), neighbours first.
+template <class Term>
+Tracked TreeSum(int64_t count, const Term& term, int64_t first = 0) {
+  if (count <= 1) return count == 0 ? Tracked() : term(first);
+  const int64_t half = std::bit_floor(static_cast<uint64_t>(count - 1));
+  return TreeSum(half, term, first) + TreeSum(count - half, term, first + half);
+}
+
+// Making one declares the access. Its elements may be of any type, and pass through float.
+class TrackedMatrix {
+ public:
+  TrackedMatrix(device::AccessKind kind, const Array& array, int64_t rows, int64_t columns,
+                int64_t pitch)
+      : dtype_(array.dtype),
+        width_(ItemBytes(array.dtype)),
+        pitch_(pitch),
+        data_(Touch(kind, array.start, 0, columns * width_, width_, rows, pitch * width_)) {}
+  TrackedMatrix(device::AccessKind kind, const Array& array, int64_t rows, int64_t columns)
+      : TrackedMatrix(kind, array, rows, columns, columns) {}
+
+  Tracked Get(int64_t row, int64_t column = 0) const {
+    uint64_t code = 0;
+    std::memcpy(&code, At(row, column), width_);
+    if (dtype_ != Dtype::kF32)
+      code = Convert(code, dtype_, Dtype::kF32, Rounding::kRint, Saturation::kOff);
+    return {F32FromBits(code), IsPoisoned(At(row, column), width_)};
+  }
+
+  // Integers saturate.
+  void Set(int64_t row, int64_t column, Tracked tracked,
+           Rounding rounding = Rounding::kRint) const {
+    const uint64_t code = Convert(BitsOf(tracked.value), Dtype::kF32, dtype_, rounding,
+                                  IsInteger(dtype_) ? Saturation::kOn : Saturation::kOff);
+    std::memcpy(At(row, column), &code, width_);
+    SetPoisoned(At(row, column), width_, tracked.poisoned);
+  }
+
+ private:
+  uint8_t* At(int64_t row, int64_t column) const {
+    return data_ + (row * pitch_ + column) * width_;
+  }
+
+  Dtype dtype_;
+  int width_;
+  int64_t pitch_;
+  uint8_t* data_;
+};
+
+}  // namespace asctwin::vec
