@@ -71,7 +71,7 @@ HASWELL = {"avx2", "bmi1", "bmi2", "fma", "f16c", "aes", "pclmulqdq"}
     [
         ("x86_64", HASWELL | {"avx512f", "avx512vl", "avx512dq", "avx512bw"}, "avx512"),
         ("x86_64", HASWELL | {"avx512f"}, "avx2"),
-        ("x86_64", HASWELL - {"aes"}, "baseline"),
+        ("x86_64", HASWELL - {"aes"}, "ssse3"),
         ("aarch64", {"asimd", "aes"}, "neon"),
     ],
 )

@@ -7,8 +7,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from asctwin.kernel import KernelError, compile
-from asctwin.kernel_arguments import Workspace
+import asctwin
 
 SOURCE = """
 #include "kernel_operator.h"
@@ -37,7 +36,7 @@ class Tiling(ctypes.Structure):
 def axpb(tmp_path_factory):
     path = tmp_path_factory.mktemp("kernel") / "a \u7b97.asc"
     path.write_text(SOURCE)
-    return compile(path, "axpb<float>")
+    return asctwin.compile(path, "axpb<float>")
 
 
 def arguments(**changes):
@@ -47,7 +46,7 @@ def arguments(**changes):
 
 
 def test_arrays_scalars_and_structs_arrive(axpb):
-    values = arguments(workspace=Workspace(64), a=ml_dtypes.bfloat16(1.5))
+    values = arguments(workspace=asctwin.Workspace(64), a=ml_dtypes.bfloat16(1.5))
     axpb(*values, blocks=4)
     assert values[1].tolist() == [(16 << 20) + 4, 2, 3.5, 5]
 
@@ -62,10 +61,10 @@ def test_strided_read_only_and_repeated_arrays_work(axpb):
 
 def test_a_failed_launch_raises_and_the_next_one_works(axpb):
     values = arguments()
-    with pytest.raises(KernelError, match="ub-overflow") as caught:
+    with pytest.raises(asctwin.KernelError, match="ub-overflow") as caught:
         axpb(*values, tiling_key=2)
     assert "error: ub-overflow" in caught.value.report
-    with pytest.raises(KernelError, match="timeout"):
+    with pytest.raises(asctwin.KernelError, match="timeout"):
         axpb(*values, tiling_key=3, timeout=0.1)
     assert not values[1].any()
     axpb(*values)
@@ -116,7 +115,7 @@ def test_an_edited_source_is_loaded_anew(tmp_path):
     source = '#include <math.h>\nextern "C" __global__ void floor(GM_ADDR y) { *y = BASE + %s; }'
     for addend in (1, 2):
         path.write_text(source % addend)
-        compile(path, defines={"BASE": 10}, checked=False)(out)
+        asctwin.compile(path, defines={"BASE": 10}, checked=False)(out)
         assert out[0] == 10 + addend
     with pytest.raises(ValueError, match=r"floor.cpp:2:\d+: error: .*BASE"):
-        compile(path)
+        asctwin.compile(path)

@@ -16,6 +16,21 @@ def compilations(result):
     return result.stderr.count("c++-cpp-output")
 
 
+@pytest.mark.parametrize(
+    ("example", "flags", "output"),
+    [
+        ("add.asc", [], "20001 of 20001"),
+        ("add.asc", ["--fast", "--compiler=clang++"], "20001 of 20001"),
+        ("quantize_registers.asc", ["--fast"], "10007 of 10007"),
+        ("quantize_registers.asc", ["--compiler=clang++", "--cce-auto-sync=off"], "10007 of 10007"),
+    ],
+)
+def test_examples(command, example, flags, output):
+    result = command("run", EXAMPLES / example, "-Wall", "-Wextra", *flags)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert output in result.stdout
+
+
 def test_the_program_gets_its_arguments_input_folder_and_exit_code(command, tmp_path):
     (tmp_path / "k.asc").write_text(r"""
         #include <cstdio>
@@ -114,10 +129,10 @@ def test_crashes_and_endless_loops_end_with_a_message(command, tmp_path, mode):
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_kernels_get_the_simd_target_that_was_chosen(command, tmp_path, compiler):
-    names = {"avx512": "HWY_AVX3", "avx2": "HWY_AVX2", "neon": "HWY_NEON"}
-    choices = [([], best_simd_target())] if best_simd_target() in names else []
+    names = {"avx512": "HWY_AVX3", "avx2": "HWY_AVX2", "ssse3": "HWY_SSSE3", "neon": "HWY_NEON"}
+    choices = [([], best_simd_target())]
     if platform.machine() == "x86_64":
-        choices += [(["--simd", target], target) for target in ("avx2", "avx512")]
+        choices += [(["--simd", target], target) for target in ("ssse3", "avx2", "avx512")]
     for flags, target in choices:
         (tmp_path / "k.asc").write_text(
             f"#include <hwy/detect_targets.h>\n#if HWY_STATIC_TARGET != {names[target]}\n"
@@ -165,3 +180,18 @@ def test_bad_input(command, tmp_path, words, status, message):
     (tmp_path / "k.asc").write_text("int main() {\n  k<<<1(); }")
     result = command(*words.split())
     assert (result.returncode, message in result.stderr) == (status, True), result.stderr
+
+
+def test_gdb_stops_on_one_core_and_prints_values(command, tmp_path):
+    (tmp_path / "k.asc").write_text("""#include "kernel_operator.h"
+        __global__ void k() {
+          auto tensor = AscendC::LocalMemAllocator<>().Alloc<bfloat16_t, 16>();
+          tensor.SetValue(0, AscendC::GetBlockIdx() + 0.5f);
+          AscendC::Reg::RegTensor<half> lanes;
+          __VEC_SCOPE__ { AscendC::Reg::Duplicate(lanes, half(-1.25f)); }
+        }
+        int main() { k<<<4, 0>>>(); }""")
+    session = "break k.asc:7 if $core() == 2\nrun\nprint tensor\nprint lanes\nkill\n"
+    output = command("run", "k.asc", "--gdb", stdin=session).stdout
+    assert "LocalTensor of 16 = {2.5, " in output
+    assert "RegTensor of 128 = {-1.25" in output

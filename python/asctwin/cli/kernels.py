@@ -3,6 +3,7 @@
 import argparse
 import math
 import sys
+from pathlib import Path
 
 from asctwin.cli.common import ExitCode, Subparsers
 
@@ -12,7 +13,7 @@ build options:
   --cce-auto-sync=on|off  whether the vendor's compiler would add its own waits (default: on)
   --enable-simt           read <<<a, b>>> as a grid and its threads
   --compiler PATH         the C++ compiler (default: $ASCTWIN_CXX, or c++)
-  --simd TARGET           avx512, avx2, neon or baseline (default: the best for this CPU)
+  --simd TARGET           avx512, avx2, ssse3 or neon (default: the best for this CPU)
   --verbose               print each compiler command
   -D, -I, -O, -g, -l ...  go to the compiler, and the vendor's flags are accepted
 """
@@ -54,11 +55,21 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _report_path(text: str) -> Path:
+    path = Path(text)
+    # This also keeps `--report kernel.asc` from replacing a source.
+    if path.suffix not in (".html", ".json") or path.is_dir():
+        raise argparse.ArgumentTypeError(f"needs a file name ending in .html or .json, not {text}")
+    if not path.absolute().parent.is_dir():
+        raise argparse.ArgumentTypeError(f"no such folder: {path.parent}")
+    return path
+
+
 def _run(arguments: argparse.Namespace) -> int:
     from asctwin.driver.arguments import Goal, parse_command
     from asctwin.driver.cache import build_cached
     from asctwin.driver.errors import CompilerError, SourceError
-    from asctwin.driver.program import run_program
+    from asctwin.driver.program import debug_program, run_program
     from asctwin.driver.stages import Stages
 
     parser = _parser(
@@ -69,12 +80,23 @@ def _run(arguments: argparse.Namespace) -> int:
     parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="limit the run's time")
     parser.add_argument("--cores", type=_count, metavar="N", help="vector cores (default: 64)")
     parser.add_argument("--ub-bytes", type=_count, metavar="N", help="UB size (default: 253952)")
+    parser.add_argument("--report", type=_report_path, metavar="FILE", help="write .html or .json")
+    parser.add_argument(
+        "--disable",
+        action="append",
+        default=[],
+        metavar="WHAT",
+        help="switch off findings: KIND, FILE:LINE or FILE:LINE:KIND",
+    )
+    parser.add_argument("--gdb", action="store_true", help="build with -O0 -g, and start in gdb")
     words = arguments.words
     split = words.index("--") if "--" in words else len(words)
     options, build_words = parser.parse_known_args(words[:split])
-    command = parse_command(build_words)
+    command = parse_command(["-O0", "-g", *build_words] if options.gdb else build_words)
     if command.goal is not Goal.PROGRAM or command.output:
         parser.error("run makes no file of its own; use `asctwin cc` for -o, -c, -S and -E")
+    if options.gdb and (options.timeout or options.report):
+        parser.error("--gdb cannot be used with --timeout or --report")
     try:
         program = build_cached(Stages(command))
     except SourceError as error:
@@ -82,12 +104,25 @@ def _run(arguments: argparse.Namespace) -> int:
         return ExitCode.BAD_INPUT
     except CompilerError:
         return ExitCode.BAD_INPUT
-    settings = {"ASCTWIN_CORES": options.cores, "ASCTWIN_UB_BYTES": options.ub_bytes}
-    return run_program(
-        [str(program), *words[split + 1 :]],
-        {name: str(value) for name, value in settings.items() if value},
-        options.timeout,
-    )
+
+    def run(records: Path | None = None) -> int:
+        settings = {
+            "ASCTWIN_CORES": options.cores,
+            "ASCTWIN_UB_BYTES": options.ub_bytes,
+            "ASCTWIN_DISABLE": ",".join(options.disable),
+            "ASCTWIN_REPORT_JSON": records,
+        }
+        call = [str(program), *words[split + 1 :]]
+        environment = {name: str(value) for name, value in settings.items() if value}
+        if options.gdb:
+            debug_program(call, environment)
+        return run_program(call, environment, options.timeout)
+
+    if not options.report:
+        return run()
+    from asctwin.report.writing import run_with_report
+
+    return run_with_report(options.report, " ".join(s.path.name for s in command.sources), run)
 
 
 def _cc(arguments: argparse.Namespace) -> int:

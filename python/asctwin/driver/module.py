@@ -10,7 +10,11 @@ from asctwin.driver.cache import build_cached, cache_folder
 from asctwin.driver.stages import Stages
 
 # Hidden, so that two builds of one kernel in a process share nothing.
-_MODULE_FLAGS = ("-shared", "-fPIC", "-fvisibility=hidden", "-Wl,--no-undefined,--no-as-needed")
+_MODULE_FLAGS = (
+    *("-shared", "-fPIC", "-fvisibility=hidden", "-Wl,--no-undefined"),
+    "-Wl,--no-as-needed",  # the launcher is looked up through the module
+    "-Wl,--disable-new-dtags",  # or a conda Python gets the system's older libstdc++ before torch's
+)
 
 
 def build_module(source: Path, entry: str, words: Sequence[str]) -> Path:

@@ -1,11 +1,14 @@
 """Runs a built program, with this process's streams and working directory."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NoReturn
 
 # After the deadline a running launch ends by itself and names its core. This is the time for that.
 _GRACE_SECONDS = 3.0
@@ -34,3 +37,12 @@ def run_program(
     if -code != signal.SIGPIPE:
         print(f"asctwin run: error: the program ended: {signal.strsignal(-code)}", file=sys.stderr)
     return 128 - code
+
+
+def debug_program(arguments: Sequence[str], settings: Mapping[str, str]) -> NoReturn:
+    """Becomes gdb, which needs the terminal and its signals to itself."""
+    gdb = shutil.which("gdb")
+    if gdb is None:
+        raise FileNotFoundError("--gdb needs gdb, which is not installed")
+    printers = str(Path(__file__).with_name("gdb_printers.py"))
+    os.execve(gdb, [gdb, "-q", "-x", printers, "--args", *arguments], {**os.environ, **settings})

@@ -15,8 +15,8 @@ SIMD_FLAGS = {
         f"-m{name}" for name in (*_AVX2, "avx512f", "avx512vl", "avx512dq", "avx512bw")
     ),
     "avx2": tuple(f"-m{name}" for name in _AVX2),
+    "ssse3": ("-mssse3",),
     "neon": ("-march=armv8-a+crypto",),
-    "baseline": (),
 }
 _CPUINFO_NAMES = {"bmi": "bmi1", "pclmul": "pclmulqdq"}
 
@@ -30,12 +30,12 @@ def best_simd_target() -> str:
 
 def simd_target_for(machine: str, features: set[str]) -> str:
     if machine == "aarch64":
-        return "neon" if "aes" in features else "baseline"
+        return "neon"
     for target in ("avx512", "avx2"):
         extensions = (flag.removeprefix("-m") for flag in SIMD_FLAGS[target])
         if all(_CPUINFO_NAMES.get(name, name) in features for name in extensions):
             return target
-    return "baseline"
+    return "ssse3"
 
 
 @dataclass(frozen=True)

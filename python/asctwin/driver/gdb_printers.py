@@ -1,0 +1,59 @@
+# mypy: ignore-errors
+"""Loaded by gdb, not by asctwin: prints tensors and registers as values, and adds $core()."""
+
+import re
+import struct
+
+import gdb
+
+
+class _Float16:
+    def __init__(self, value, is_bfloat):
+        self._bytes = struct.pack("<H", int(value["code"]))
+        self._is_bfloat = is_bfloat
+
+    def to_string(self):
+        layout, data = ("<f", b"\0\0" + self._bytes) if self._is_bfloat else ("<e", self._bytes)
+        return f"{struct.unpack(layout, data)[0]:g}"
+
+
+class _Elements:
+    def __init__(self, label, address, element, size):
+        self._label = label
+        self._first = address.cast(element.pointer())
+        self._count = size // element.sizeof
+
+    def to_string(self):
+        return f"{self._label} of {self._count}"
+
+    def children(self):
+        return ((str(index), self._first[index]) for index in range(self._count))
+
+    def display_hint(self):
+        return "array"
+
+
+def _printer(value):
+    kind = value.type.strip_typedefs().unqualified()
+    name = kind.tag or ""
+    if name.startswith("asctwin::numbers::NarrowFloat<") and kind.sizeof == 2:
+        return _Float16(value, is_bfloat="kBf16" in str(kind.template_argument(0)))
+    if re.match(r"AscendC::\w+::LocalTensor<", name):
+        address, size = value["start_"]["address"], int(value["bytes_"])
+        return _Elements("LocalTensor", address, kind.template_argument(0), size)
+    if re.match(r"AscendC::Reg::\w+::RegTensor<", name) and value["reg"].type.range() == (0, 0):
+        data = value["reg"][0]["bytes"]
+        return _Elements("RegTensor", data.address, kind.template_argument(0), data.type.sizeof)
+    return None
+
+
+class _Core(gdb.Function):
+    """The running block's index, as in `break add.asc:41 if $core() == 2`."""
+
+    def invoke(self):
+        return gdb.parse_and_eval("asctwin::device::current_core->block_index")
+
+
+gdb.pretty_printers.append(_printer)
+_Core("core")
+gdb.execute("skip -rfunction ^(asctwin|AscendC)::", to_string=True)

@@ -1,0 +1,173 @@
+"""One self-contained HTML page, with no script. All text from the run is escaped."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from html import escape
+from itertools import groupby
+from pathlib import Path
+
+from asctwin.report.records import PIPES, LaunchGroup, Record, group_launches, merge_findings
+
+_CONTEXT_LINES = 2
+_MOST_TABLE_ROWS = 256
+_COUNT_COLUMNS = {"gm_bytes_read": "Bytes from GM", "gm_bytes_written": "Bytes to GM"} | {
+    pipe: pipe for pipe in PIPES
+}
+
+
+def render_page(title: str, launches: Sequence[Record], exit_code: int) -> str:
+    findings = merge_findings(launches)
+    errors = sum(finding["severity"] == "error" for finding in findings)
+    counts = [(errors, "error"), (len(findings) - errors, "warning"), (len(launches), "launch")]
+    summary = ", ".join(_plural(count, noun) for count, noun in counts)
+    return "\n".join(
+        [
+            '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>asctwin: {escape(title)}</title>",
+            f"<style>\n{Path(__file__).with_name('page.css').read_text()}</style>",
+            f"<h1>{escape(title)}</h1>",
+            f'<p class="verdict {"error" if exit_code else "passed"}">',
+            f"{summary}. Exit code {exit_code}.</p>",
+            *map(_finding, findings),
+            *map(_launch_group, group_launches(launches)),
+            "<footer>Made by asctwin. These are counts, not predicted cycles.</footer>\n</html>\n",
+        ]
+    )
+
+
+def _plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+
+
+def _finding(finding: Record) -> str:
+    parts = [
+        f'<section class="finding {escape(finding["severity"])}">',
+        f"<h2><b>{escape(finding['kind'])}</b> {_place(finding['place'])}</h2>",
+        f"<p>{escape(finding['message'])}</p>",
+        _excerpt(finding["place"]),
+        *(f'<p class="minor">called from {_place(caller)}</p>' for caller in finding["callers"]),
+    ]
+    for note in finding["notes"]:
+        parts += [f"<p>{_place(note['place'])} {escape(note['message'])}</p>"]
+        parts += [_excerpt(note["place"])]
+    seen = f"{_plural(finding['count'], 'time')} on {_plural(finding['cores'], 'core')}"
+    return "\n".join(
+        [*parts, f'<p class="minor">{seen} in {escape(finding["kernel"])}</p></section>']
+    )
+
+
+def _place(place: Record | None) -> str:
+    if not place:
+        return ""
+    path = Path(place["file"])
+    shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    return f"<code>{escape(str(shown))}:{place['line']:d}</code>"
+
+
+@cache
+def _source_lines(file: str) -> list[str]:
+    try:
+        lines = Path(file).read_bytes().splitlines()
+    except OSError:
+        return []  # the program may have been built elsewhere
+    try:
+        return [line.decode("utf-8-sig") for line in lines]
+    except UnicodeDecodeError:
+        return [line.decode("gb18030", "replace") for line in lines]
+
+
+def _source_line(place: Record | None) -> str:
+    lines = _source_lines(place["file"])[place["line"] - 1 :] if place else []
+    return lines[0].strip() if lines else ""
+
+
+def _excerpt(place: Record | None) -> str:
+    if not place:
+        return ""
+    rows = [
+        f"<span{' class=here' * (number == place['line'])}><i>{number}</i>{escape(text)}</span>"
+        for number, text in enumerate(_source_lines(place["file"]), 1)
+        if abs(number - place["line"]) <= _CONTEXT_LINES
+    ]
+    return f"<pre>{''.join(rows)}</pre>" if rows else ""
+
+
+def _launch_group(group: LaunchGroup) -> str:
+    size = f"{_plural(group.launches, 'launch')} of {_plural(group.blocks, 'block')}"
+    heading = f'<h2><code>{escape(group.kernel)}</code> <span class="minor">{size}</span></h2>'
+    if not group.checked:
+        return (
+            f"<section>{heading}<p>Built with --fast: nothing was checked or counted.</p></section>"
+        )
+    return f"<section>{heading}\n{_ub_map(group)}\n{_core_table(group)}</section>"
+
+
+def _ub_map(group: LaunchGroup) -> str:
+    used = end = 0
+    for buffer in group.buffers:  # buffers may share bytes
+        start, end = max(end, buffer["offset"]), max(end, buffer["offset"] + buffer["bytes"])
+        used += end - start
+    segments = "".join(
+        f'<span class="{escape(buffer["kind"])}" title="{buffer["bytes"]:,} bytes" style="'
+        f"left:{buffer['offset'] / group.ub_bytes:.3%};width:{buffer['bytes'] / group.ub_bytes:.3%}"
+        '"></span>'
+        for buffer in group.buffers
+    )
+    rows = [
+        f'<td><span class="key {escape(kind)}"></span>{escape(kind)}'
+        f"<td class=n>{same[0]['offset']:,}"
+        f"<td class=n>{f'{len(same)} &times; ' * (len(same) > 1)}{size:,}<td>{_place(place)}"
+        f"<td><code class=minor>{escape(_source_line(place))}</code>"
+        for (kind, size, place), run in groupby(
+            group.buffers, lambda buffer: (buffer["kind"], buffer["bytes"], buffer["place"])
+        )
+        if (same := list(run))
+    ]
+    return (
+        f"<h3>UB: {used:,} of {group.ub_bytes:,} bytes ({used / group.ub_bytes:.0%})</h3>"
+        f'<div class="ub">{segments}</div>'
+        + _table("<th>Buffer<th class=n>Offset<th class=n>Bytes<th colspan=2>Made at", rows)
+    )
+
+
+def _core_table(group: LaunchGroup) -> str:
+    if not group.cores:
+        return ""
+    most = {name: max(core[name] for core in group.cores.values()) for name in _COUNT_COLUMNS}
+    rows = [
+        f"<td>{label}"
+        + "".join(_bar(f"{core[name]:,}", core[name] / (most[name] or 1)) for name in most)
+        + _lane_use(core)
+        for label, core in _runs_of_equal_cores(group)
+    ]
+    header = "".join(f"<th class=n>{title}" for title in _COUNT_COLUMNS.values())
+    return "<h3>Traffic, and instructions by pipe, per core</h3>" + _table(
+        f"<th>Cores{header}<th class=n>Lanes active", rows
+    )
+
+
+def _runs_of_equal_cores(group: LaunchGroup) -> Iterator[tuple[str, dict[str, int]]]:
+    for counts, run in groupby(sorted(group.cores), group.cores.__getitem__):
+        first, *others = run
+        yield f"{first}&ndash;{others[-1]}" if others else str(first), counts
+
+
+def _lane_use(core: dict[str, int]) -> str:
+    if not core["total_lane_bytes"]:
+        return "<td class=n>&ndash;"
+    share = core["active_lane_bytes"] / core["total_lane_bytes"]
+    return _bar(f"{share:.0%}", share)
+
+
+def _bar(text: str, share: float) -> str:
+    return f'<td class="n bar" style="--share:{share:.1%}">{text}'
+
+
+def _table(header: str, rows: Sequence[str]) -> str:
+    if not rows:
+        return ""
+    shown = "\n".join(f"<tr>{row}" for row in rows[:_MOST_TABLE_ROWS])
+    hidden = len(rows) - _MOST_TABLE_ROWS
+    note = f'<p class="minor">The JSON report has {hidden:,} more rows.</p>' if hidden > 0 else ""
+    return f'<div class="scroll"><table><tr>{header}\n{shown}</table></div>{note}'
