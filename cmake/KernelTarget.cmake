@@ -23,10 +23,15 @@ function(asctwin_kernel_target target)
   target_compile_definitions(${target} PRIVATE ASCTWIN_CHECKED=1)
   # Reports go by return address, so each call must keep its own.
   target_compile_options(${target} PRIVATE -g1 -fno-optimize-sibling-calls
-    "$<$<CXX_COMPILER_ID:GNU>:-fno-crossjumping;-fno-tree-tail-merge;-fno-ipa-icf>")
+    "$<$<CXX_COMPILER_ID:GNU>:-fno-crossjumping;-fno-tree-tail-merge;-fno-ipa-icf>"
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -enable-tail-merge=false>"
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -simplifycfg-sink-common=false>"
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -simplifycfg-hoist-common=false>")
   # The hooks for raw pointers are in our library, so libtsan is not linked. They exclude ASan.
   if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
-    target_compile_options(${target} PRIVATE -fsanitize=thread $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+    target_compile_options(${target} PRIVATE -fsanitize=thread
+      "$<$<CXX_COMPILER_ID:GNU>:-Wno-tsan;--param=tsan-distinguish-volatile=1>"
+      "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -tsan-distinguish-volatile>")
     target_compile_definitions(${target} PRIVATE ASCTWIN_RAW_ACCESS_HOOKS)
     target_link_options(${target} PUBLIC LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
   endif()

@@ -37,10 +37,8 @@ checks::Outcome RunOrRefuse(checks::Build build, const KernelLaunch& launch,
                                  .timeout_seconds = TimeoutSeconds()},
                                 kernel);
   } catch (const InvalidArgument& error) {
-    // A launch has no result to carry this, so it is reported as a kernel's own fault would be.
-    return checks::RunAndReport(
-        {}, {.kernel_name = launch.name, .platform = Platform(), .timeout_seconds = 0},
-        [&] { device::Fail(device::Fault::kInvalidArgument, "%s", error.what()); });
+    return checks::ReportHostError(device::Fault::kInvalidArgument,
+                                   Concat(launch.name, ": ", error.what()));
   }
 }
 

@@ -13,10 +13,10 @@ namespace {
 using device::AccessKind;
 
 [[gnu::noinline]] void Emit(device::Core& core, AccessKind kind, const void* address, int64_t bytes,
-                            int32_t alignment, const void* return_address) {
+                            int32_t alignment, bool signals, const void* return_address) {
   ++core.api_depth;
   core.site = {return_address, nullptr};
-  core.observer->OnValueAccess(core, kind, {address, bytes, 1, 0, {}, alignment});
+  core.observer->OnValueAccess(core, kind, {address, bytes, 1, 0, {}, alignment, signals});
   --core.api_depth;
 }
 
@@ -25,12 +25,12 @@ ASCTWIN_INLINE bool InUserKernelCode(const device::Core* core) {
 }
 
 ASCTWIN_INLINE void Access(AccessKind kind, const volatile void* address, int64_t bytes,
-                           int32_t alignment, const void* return_address) {
+                           int32_t alignment, bool signals, const void* return_address) {
   // Most accesses are to the fiber's own stack, which has a guard this large above it.
   const uintptr_t above_frame = reinterpret_cast<uintptr_t>(address) -
                                 reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   if (above_frame < device::kMappingUnit || !InUserKernelCode(device::current_core)) return;
-  Emit(*device::current_core, kind, const_cast<const void*>(address), bytes, alignment,
+  Emit(*device::current_core, kind, const_cast<const void*>(address), bytes, alignment, signals,
        return_address);
 }
 
@@ -45,14 +45,26 @@ void CrossFunctionEdge() {
 }  // namespace
 
 #define ASCTWIN_HOOK(kind, address, bytes, alignment) \
-  Access(AccessKind::kind, address, bytes, alignment, __builtin_return_address(0))
+  Access(AccessKind::kind, address, bytes, alignment, false, __builtin_return_address(0))
+#define ASCTWIN_SIGNAL_HOOK(kind, address, bytes, alignment) \
+  Access(AccessKind::kind, address, bytes, alignment, true, __builtin_return_address(0))
 
 // Compilers also use the wider hooks for whole structs, so they demand no more than 4-byte
 // alignment.
-#define ASCTWIN_SIZED_HOOKS(bytes, alignment)                                        \
-  void __tsan_read##bytes(void* at) { ASCTWIN_HOOK(kRead, at, bytes, alignment); }   \
-  void __tsan_write##bytes(void* at) { ASCTWIN_HOOK(kWrite, at, bytes, alignment); } \
-  void __tsan_unaligned_read##bytes(void* at) { ASCTWIN_HOOK(kRead, at, bytes, 1); } \
+#define ASCTWIN_SIZED_HOOKS(bytes, alignment)                                                      \
+  void __tsan_read##bytes(void* at) { ASCTWIN_HOOK(kRead, at, bytes, alignment); }                 \
+  void __tsan_write##bytes(void* at) { ASCTWIN_HOOK(kWrite, at, bytes, alignment); }               \
+  void __tsan_volatile_read##bytes(void* at) { ASCTWIN_SIGNAL_HOOK(kRead, at, bytes, alignment); } \
+  void __tsan_volatile_write##bytes(void* at) {                                                    \
+    ASCTWIN_SIGNAL_HOOK(kWrite, at, bytes, alignment);                                             \
+  }                                                                                                \
+  void __tsan_unaligned_volatile_read##bytes(void* at) {                                           \
+    ASCTWIN_SIGNAL_HOOK(kRead, at, bytes, 1);                                                      \
+  }                                                                                                \
+  void __tsan_unaligned_volatile_write##bytes(void* at) {                                          \
+    ASCTWIN_SIGNAL_HOOK(kWrite, at, bytes, 1);                                                     \
+  }                                                                                                \
+  void __tsan_unaligned_read##bytes(void* at) { ASCTWIN_HOOK(kRead, at, bytes, 1); }               \
   void __tsan_unaligned_write##bytes(void* at) { ASCTWIN_HOOK(kWrite, at, bytes, 1); }
 
 #define ASCTWIN_FETCH_HOOK(bits, name, builtin)                                                  \
@@ -72,11 +84,11 @@ void CrossFunctionEdge() {
 
 #define ASCTWIN_ATOMIC_HOOKS(bits)                                                            \
   uint##bits##_t __tsan_atomic##bits##_load(const volatile uint##bits##_t* at, int) {         \
-    ASCTWIN_HOOK(kAtomic, at, sizeof *at, sizeof *at);                                        \
+    ASCTWIN_SIGNAL_HOOK(kRead, at, sizeof *at, sizeof *at);                                   \
     return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                             \
   }                                                                                           \
   void __tsan_atomic##bits##_store(volatile uint##bits##_t* at, uint##bits##_t value, int) {  \
-    ASCTWIN_HOOK(kAtomic, at, sizeof value, sizeof value);                                    \
+    ASCTWIN_SIGNAL_HOOK(kWrite, at, sizeof value, sizeof value);                              \
     __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                            \
   }                                                                                           \
   uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(                                  \

@@ -63,6 +63,8 @@ struct RoundCounts {
 // What a block starts afresh.
 struct BlockState {
   int64_t highest_buffer_end = 0;
+  uint32_t queues = 0;
+  int next_slot = 0;
   int64_t static_bytes = 0;
   std::vector<StaticArray> static_arrays;
   LoopMode loop_modes[2];
@@ -70,6 +72,7 @@ struct BlockState {
   std::map<uint64_t, RoundCounts> rounds;
   int64_t awaited_round = 0;
   bool failed = false;
+  const void* bad_address = nullptr;
 };
 
 // Reused from block to block and from launch to launch.

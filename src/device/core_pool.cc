@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <utility>
 
 #include "asctwin/device/observer.h"
 #include "device/core_internals.h"

@@ -4,6 +4,7 @@
 
 #include <cstdarg>
 #include <cstdio>
+#include <utility>
 
 #include "asctwin/base/error.h"
 #include "asctwin/device/observer.h"

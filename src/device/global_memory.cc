@@ -23,6 +23,12 @@ constexpr int64_t kMaxAllocationBytes = int64_t{1} << 46;
 std::atomic<uint64_t> unobserved_launches{0};
 
 struct Entry {
+  GmAllocation Describe() const {
+    GmAllocation now = allocation;
+    if (launches_before != unobserved_launches) now.contents = GmContents::kInitialized;
+    return now;
+  }
+
   GmAllocation allocation;
   uint64_t launches_before = unobserved_launches;
 };
@@ -91,10 +97,16 @@ std::optional<GmAllocation> FindGm(const void* address) {
   const std::lock_guard lock(registry->mutex);
   Entry* entry = Find(address);
   if (entry == nullptr) return std::nullopt;
-  if (entry->launches_before != unobserved_launches) {
-    entry->allocation.contents = GmContents::kInitialized;
-  }
-  return entry->allocation;
+  return entry->Describe();
+}
+
+std::vector<GmAllocation> ListGm() {
+  const std::lock_guard lock(registry->mutex);
+  std::vector<GmAllocation> allocations;
+  allocations.reserve(registry->owned.size() + registry->registered.size());
+  for (const auto& [start, entry] : registry->owned) allocations.push_back(entry->Describe());
+  for (const Entry& entry : registry->registered) allocations.push_back(entry.Describe());
+  return allocations;
 }
 
 void NoteUnobservedLaunch() { ++unobserved_launches; }

@@ -76,6 +76,7 @@ void HandleCrash(int signal, siginfo_t* info, void* context) {
   if (signal == SIGFPE) Fail(Fault::kCrash, "integer division by zero, or overflow in a division");
   if (signal == SIGILL) Fail(Fault::kCrash, "illegal instruction");
   if (signal == SIGABRT) Fail(Fault::kCrash, "the kernel aborted");
+  CurrentInternals().block.bad_address = info->si_addr;
   Fail(Fault::kCrash, "invalid memory access at address %#lx",
        reinterpret_cast<uintptr_t>(info->si_addr));
 }

@@ -87,10 +87,9 @@ class Worker {
     const FailureRecord& record = core.failure;
     const std::lock_guard lock(launch_.mutex);
     if (launch_.failure) return;
-    launch_.failure = {record.fault,
-                       record.message.data(),
-                       core.core.block_index,
-                       {record.stack.begin(), record.stack.begin() + record.stack_depth}};
+    launch_.failure = {record.fault, record.message.data(), core.core.block_index,
+                       std::vector(record.stack.begin(), record.stack.begin() + record.stack_depth),
+                       core.block.bad_address};
   }
 
   LaunchState& launch_;

@@ -17,31 +17,38 @@ void Step(QueueSlot& slot, SlotState step, Pipe pipe) {
   slot.last_step = core.site;
 }
 
+// Goes round, so that a released slot is the last to be taken again.
+int TakeSlot(CoreInternals& self) {
+  for (int tried = 0; tried < kMaxQueueBuffers; ++tried) {
+    const int index = self.block.next_slot++ % kMaxQueueBuffers;
+    if (!self.slots[index].in_use) return index;
+  }
+  Fail(Fault::kQueueMisuse, "InitBuffer: a kernel may have at most %d queue buffers",
+       kMaxQueueBuffers);
+}
+
 }  // namespace
 
 void Queue::Reset(int depth) {
   *this = {};
+  id_ = ++CurrentInternals().block.queues;
   depth_ = depth == 0 ? kMaxQueueBuffers : depth;
 }
 
 void Queue::AddBuffer(int64_t ub_offset, int64_t bytes) {
   CoreInternals& self = CurrentInternals();
-  const auto index = std::ranges::find(self.slots, false, &QueueSlot::in_use) - self.slots.begin();
-  if (index == kMaxQueueBuffers) {
-    Fail(Fault::kQueueMisuse, "InitBuffer: a kernel may have at most %d queue buffers",
-         kMaxQueueBuffers);
-  }
+  const int index = TakeSlot(self);
   QueueSlot& slot = self.slots[index];
   Origin origin = PlaceBuffer(BufferKind::kQueue, ub_offset, bytes);
   origin.slot = index + 1;
   origin.lease = slot.origin.lease;
-  slot = {origin, SlotState::kFree, true, 0, {}};
-  self.slots_touched = std::max<int>(self.slots_touched, index + 1);
+  slot = {origin, SlotState::kFree, true, id_, 0, {}};
+  self.slots_touched = std::max(self.slots_touched, index + 1);
   slots_[slot_count_++] = index;
 }
 
 void Queue::RequireBuffers(const char* step) const {
-  if (slot_count_ == 0) {
+  if (slot_count_ == 0 || Slot(slots_[0]).queue != id_) {
     Fail(Fault::kQueueMisuse, "%s on a queue that has no buffers; call InitBuffer first", step);
   }
 }

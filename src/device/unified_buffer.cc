@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include <utility>
 
 #include "asctwin/base/arithmetic.h"
-#include "asctwin/device/observer.h"
+#include "asctwin/device/events.h"
 #include "device/core_internals.h"
 
 namespace asctwin::device {
@@ -69,8 +70,11 @@ void* StaticUbArray(const void* key, int64_t bytes, int64_t alignment) {
   for (const StaticArray& array : block.static_arrays) {
     if (array.key == key) return array.address;
   }
+  const ApiCall call(__builtin_return_address(0), "a __ubuf__ array");
   const int64_t taken = std::max(block.highest_buffer_end, core.dynamic_ub_bytes);
-  const int64_t room = StaticArraysBegin(core) - bytes;
+  // A gap lets the checker see an access just past an array's end.
+  const int64_t gap = core.observer && block.static_bytes > 0 ? kUbBlockBytes : 0;
+  const int64_t room = StaticArraysBegin(core) - gap - bytes;
   const int64_t offset = RoundDown(room, std::max(alignment, kUbBlockBytes));
   if (room < 0 || offset < taken) {
     Fail(Fault::kUbOverflow,
@@ -87,6 +91,7 @@ void* DynamicUbArray() {
   Core& core = CurrentCore();
   std::vector<StaticArray>& arrays = core.internals->block.static_arrays;
   if (core.observer && std::ranges::count(arrays, nullptr, &StaticArray::key) == 0) {
+    const ApiCall call(__builtin_return_address(0), "a __ubuf__ array");
     arrays.push_back({nullptr, core.ub});
     Announce(core, BufferKind::kArray, 0, core.dynamic_ub_bytes);
   }

@@ -114,15 +114,17 @@ template <class T>
 ASCTWIN_API T ReadGmByPassDCache(T* address) {
   ASCTWIN_ENTER();
   asctwin::device::YieldIfPolling(asctwin::device::CurrentCore(), address);
-  return __atomic_load_n(asctwin::TouchValue<T>(asctwin::device::AccessKind::kAtomic,
-                                                {reinterpret_cast<uint8_t*>(address)}),
-                         __ATOMIC_SEQ_CST);
+  ASCTWIN_EMIT(OnValueAccess, asctwin::device::AccessKind::kRead,
+               {address, sizeof(T), 1, 0, {}, sizeof(T), true});
+  return __atomic_load_n(address, __ATOMIC_SEQ_CST);
 }
 
 template <class T>
 ASCTWIN_API void WriteGmByPassDCache(T* address, std::type_identity_t<T> value) {
   ASCTWIN_ENTER();
-  asctwin::UpdateAtomically(address, [value](T) { return value; });
+  ASCTWIN_EMIT(OnValueAccess, asctwin::device::AccessKind::kWrite,
+               {address, sizeof(T), 1, 0, {}, sizeof(T), true});
+  __atomic_store_n(address, value, __ATOMIC_SEQ_CST);
 }
 
 }  // namespace ASCTWIN_ABI

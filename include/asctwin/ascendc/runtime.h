@@ -12,6 +12,7 @@
 #include "asctwin/ascendc/queues.h"
 #include "asctwin/ascendc/scalars.h"
 #include "asctwin/ascendc/system.h"
+#include "asctwin/ascendc/tensor_lists.h"
 #include "asctwin/ascendc/tensors.h"
 #include "asctwin/ascendc/tiling.h"
 #include "asctwin/ascendc/vector_call.h"

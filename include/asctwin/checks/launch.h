@@ -2,8 +2,10 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "asctwin/base/function_ref.h"
+#include "asctwin/checks/finding.h"
 #include "asctwin/device/launch.h"
 #include "asctwin/device/mode.h"
 
@@ -22,18 +24,24 @@ struct Build {
 struct Outcome {
   int errors = 0;
   int warnings = 0;
+  std::vector<Finding> findings;
   std::string report;  // Every finding, as text for a terminal.
 
   bool ok() const { return errors == 0; }
 };
 
-// Prints nothing, and leaves the process's exit status alone.
+// Prints nothing, and leaves the process's exit status alone. Drops the findings that
+// ASCTWIN_DISABLE or a comment switches off, and appends a line to ASCTWIN_REPORT_JSON if it is
+// set.
 [[nodiscard]] Outcome Run(Build build, const device::LaunchOptions& options,
                           FunctionRef<void()> kernel);
 
 // Also prints findings that are new to this process on standard error. After an error, an exit
 // status of 0 becomes 1.
 Outcome RunAndReport(Build build, const device::LaunchOptions& options, FunctionRef<void()> kernel);
+
+// Reports a mistake in host code, at the user's line that led here, as RunAndReport would.
+Outcome ReportHostError(device::Fault fault, const std::string& message);
 
 inline namespace ASCTWIN_ABI {
 // The build of the file that includes this one.

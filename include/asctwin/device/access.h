@@ -29,6 +29,7 @@ struct Range {
   int64_t pitch = 0;
   Origin origin = {};
   int32_t alignment = 1;  // What the instruction demands of `address`.
+  bool signals = false;   // A volatile or uncached access, by which threads and cores talk.
 };
 
 enum class AccessKind : uint8_t { kRead, kWrite, kAtomic };

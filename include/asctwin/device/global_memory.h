@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 namespace asctwin::device {
 
@@ -29,6 +30,9 @@ void MarkGmInitialized(const void* address);
 
 // The allocation that holds `address`, or in whose slack it lies, or that ends exactly there.
 std::optional<GmAllocation> FindGm(const void* address);
+
+// Every allocation, in no order.
+std::vector<GmAllocation> ListGm();
 
 // While alive, memory that the host owns counts as a GM allocation. Ranges may overlap.
 class RegisteredGm {

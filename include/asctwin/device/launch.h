@@ -40,6 +40,7 @@ struct Failure {
   std::string message;
   int64_t block;
   std::vector<const void*> stack;  // Return addresses, innermost first.
+  const void* bad_address;         // Of a crash on a memory access.
 };
 
 // Calls `kernel` once per block and returns when all have ended. With an observer, which checked

@@ -16,8 +16,10 @@ enum class SlotState : uint8_t { kFree, kAllocated, kEnqueued, kDequeued };
 struct QueueSlot {
   Origin origin;
   SlotState state = SlotState::kFree;
-  bool in_use = false;  // False once its TPipe or TBufPool was reset.
-  int32_t tag = 0;      // The user's, passed from EnQue to DeQue.
+  // False once its TPipe or TBufPool was reset. Its queue works on until another takes the slot.
+  bool in_use = false;
+  uint32_t queue = 0;
+  int32_t tag = 0;  // The user's, passed from EnQue to DeQue.
   Site last_step;
 };
 
@@ -46,6 +48,7 @@ class Queue {
 
   uint8_t slots_[kMaxQueueBuffers] = {};
   uint8_t waiting_[kMaxQueueBuffers] = {};
+  uint32_t id_ = 0;
   int slot_count_ = 0;
   int next_slot_ = 0;
   int first_waiting_ = 0;

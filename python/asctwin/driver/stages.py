@@ -14,6 +14,9 @@ from asctwin.driver.toolchain import SIMD_FLAGS, best_simd_target, find_toolchai
 
 # Kernels read memory through many types, and a fused multiply-add would change their bits.
 _SEMANTIC_FLAGS = ("-fno-strict-aliasing", "-ffp-contract=off")
+# The calls by which the checker sees raw pointer accesses, and which of them are volatile.
+_GCC_HOOKS = ("-fsanitize=thread", "-Wno-tsan", "--param=tsan-distinguish-volatile=1")
+_CLANG_HOOKS = ("-fsanitize=thread", "-mllvm", "-tsan-distinguish-volatile")
 # A report goes by return address, so the optimizer must leave each call its own.
 _GCC_SEPARATE_CALLS = ("-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf")
 _CLANG_SEPARATE_CALLS = (
@@ -100,7 +103,7 @@ class Stages:
         flags = ["-fno-optimize-sibling-calls", "-fno-plt"]
         flags += _CLANG_SEPARATE_CALLS if is_clang else _GCC_SEPARATE_CALLS
         if self._hooks_raw_accesses():
-            flags += ["-fsanitize=thread"] if is_clang else ["-fsanitize=thread", "-Wno-tsan"]
+            flags += _CLANG_HOOKS if is_clang else _GCC_HOOKS
         return flags
 
     def _run(

@@ -1,0 +1,126 @@
+#include "checks/definedness.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "asctwin/base/error.h"
+
+namespace asctwin::checks {
+
+using device::kPoison;
+
+namespace {
+
+uint8_t* Shadow(const Core& core, int64_t offset) { return device::UbShadow(core.ub + offset); }
+
+// A struct that is read whole has padding, which nobody initializes.
+constexpr int64_t kLargestNumber = 8;
+
+}  // namespace
+
+void Definedness::OnCoreBegin(Core& core) {
+  std::memset(Shadow(core, 0), kPoison, core.ub_bytes + device::kUbSlackBytes);
+}
+
+void Definedness::OnQueueStep(Core&, const device::QueueSlot& slot, device::SlotState step, Pipe) {
+  if (step != device::SlotState::kAllocated) return;
+  std::memset(device::UbShadow(slot.origin.base), kPoison, slot.origin.bytes);
+}
+
+ByteMap& Definedness::Written(const GmRegion& region) {
+  gm_written_[region.index].Allocate(region.bytes);
+  return gm_written_[region.index];
+}
+
+bool Definedness::ReportUb(Core& core, int64_t begin, int64_t end, const char* verb,
+                           const char* ending) {
+  // A byte of mask bits counts as data if any of them is.
+  const uint8_t* shadow = Shadow(core, 0);
+  const auto* first =
+      static_cast<const uint8_t*>(std::memchr(shadow + begin, kPoison, end - begin));
+  if (first == nullptr) return false;
+  if (RawFinding* finding = log_.Open(core, Fault::kUninitialized, core.site)) {
+    const uint8_t* last =
+        std::find_if(first, shadow + end, [](uint8_t bits) { return bits != kPoison; });
+    finding->message =
+        Concat(Subject(core.site), " ", verb, " ",
+               memory_.Describe(core, nullptr, first - shadow, last - shadow, *finding), ending,
+               ", but they were never written or come from bytes that were not");
+  }
+  return true;
+}
+
+void Definedness::CheckUbValue(Core& core, const Access& access) {
+  uint8_t* shadow = Shadow(core, access.offset);
+  if (access.kind != AccessKind::kWrite) {
+    const int64_t poisoned = std::count(shadow, shadow + access.bytes, kPoison);
+    if (poisoned == 0 || (access.bytes > kLargestNumber && poisoned < access.bytes)) return;
+    ReportUb(core, access.offset, access.end(), Verb(access.kind), "");
+  }
+  if (access.writes()) std::memset(shadow, 0, access.bytes);
+}
+
+void Definedness::CheckFreshGm(Core& core, const Access& access) {
+  ByteMap& written = Written(*access.gm);
+  const bool uses_contents =
+      access.kind == AccessKind::kAtomic ||
+      (access.kind == AccessKind::kRead && access.form == AccessForm::kValue);
+  access.ForEachRun([&](int64_t begin, int64_t end) {
+    bool has_gap = false, has_data = false;
+    if (uses_contents) {
+      written.Read(begin, end, [&](uint32_t is_data, int64_t, int64_t) {
+        (is_data != 0 ? has_data : has_gap) = true;
+      });
+    }
+    const bool is_struct = access.kind == AccessKind::kRead && access.bytes > kLargestNumber;
+    RawFinding* finding = has_gap && !(is_struct && has_data)
+                              ? log_.Open(core, Fault::kUninitialized, core.site)
+                              : nullptr;
+    if (finding != nullptr) {
+      finding->message = Concat(Subject(core.site), " ", Verb(access.kind), " ",
+                                memory_.Describe(core, access.gm, begin, end, *finding),
+                                ", which neither the host nor a kernel has written");
+    }
+    if (access.writes()) written.Write(begin, end, [](uint32_t) { return 1; });
+  });
+}
+
+void Definedness::CopyFromGm(Core& core, const Access& to, const Access* from) {
+  to.ForEachRun(
+      [&](int64_t begin, int64_t end) { std::memset(Shadow(core, begin), 0, end - begin); });
+  if (from == nullptr || from->gm->contents == device::GmContents::kInitialized) return;
+  for (int64_t run = 0; run < to.count; ++run) {
+    const int64_t source = from->offset + run * from->pitch;
+    uint8_t* shadow = Shadow(core, to.offset + run * to.pitch);
+    Written(*from->gm).Read(source, source + to.bytes,
+                            [&](uint32_t is_data, int64_t begin, int64_t end) {
+                              if (is_data == 0)
+                                std::memset(shadow + (begin - source), kPoison, end - begin);
+                            });
+  }
+}
+
+void Definedness::OnCopied(Core& core, const Access* to, const Access* from) {
+  if (to == nullptr) return;
+  if (to->gm != nullptr) {
+    for (int64_t run = 0; from != nullptr && run < from->count; ++run) {
+      const int64_t begin = from->offset + run * from->pitch;
+      if (ReportUb(core, begin, begin + from->bytes, "copies", " to GM")) return;
+    }
+  } else if (from == nullptr || from->gm != nullptr) {
+    CopyFromGm(core, *to, from);
+  } else {
+    for (int64_t run = 0; run < to->count; ++run) {
+      std::memmove(Shadow(core, to->offset + run * to->pitch),
+                   Shadow(core, from->offset + run * from->pitch), to->bytes);
+    }
+  }
+}
+
+void Definedness::OnPoisonUsed(Core& core, const char* use) {
+  if (RawFinding* finding = log_.Open(core, Fault::kUninitialized, core.site)) {
+    finding->message = Concat(Subject(core.site), " uses an uninitialized value as ", use);
+  }
+}
+
+}  // namespace asctwin::checks

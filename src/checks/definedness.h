@@ -1,0 +1,41 @@
+// uninitialized: follows which bytes hold data, and reports when others reach GM, an address or a
+// scalar. Vector instructions carry UB's shadow through registers themselves.
+#pragma once
+
+#include <vector>
+
+#include "checks/byte_map.h"
+#include "checks/check.h"
+
+namespace asctwin::checks {
+
+class Definedness final : public Check {
+ public:
+  explicit Definedness(const CheckContext& context)
+      : Check(context), gm_written_(memory_.regions().size()) {}
+
+  void OnCoreBegin(Core& core) override;
+  void OnQueueStep(Core& core, const device::QueueSlot& slot, device::SlotState step,
+                   Pipe) override;
+  void OnAccess(Core& core, const Access& access) override {
+    if (access.gm == nullptr) {
+      if (access.form == AccessForm::kValue) CheckUbValue(core, access);
+    } else if (access.gm->contents == device::GmContents::kUninitialized) {
+      CheckFreshGm(core, access);
+    }
+  }
+  void OnCopied(Core& core, const Access* to, const Access* from) override;
+  void OnPoisonUsed(Core& core, const char* use) override;
+
+ private:
+  void CheckUbValue(Core& core, const Access& access);
+  void CheckFreshGm(Core& core, const Access& access);
+  void CopyFromGm(Core& core, const Access& to, const Access* from);
+  // Reports the first uninitialized stretch of [begin, end) in UB, if there is one.
+  bool ReportUb(Core& core, int64_t begin, int64_t end, const char* verb, const char* ending);
+  ByteMap& Written(const GmRegion& region);
+
+  std::vector<ByteMap> gm_written_;  // For allocations that started with nothing in them.
+};
+
+}  // namespace asctwin::checks

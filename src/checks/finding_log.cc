@@ -1,0 +1,44 @@
+#include "checks/finding_log.h"
+
+#include <execinfo.h>
+
+#include <algorithm>
+#include <array>
+
+namespace asctwin::checks {
+
+std::vector<const void*> CurrentStack() {
+  std::array<void*, 48> frames;
+  const int depth = backtrace(frames.data(), frames.size());
+  std::vector<const void*> stack(frames.begin(), frames.begin() + depth);
+  return stack;
+}
+
+RawFinding* FindingLog::Open(const device::Core& core, Fault fault, const Site& site,
+                             const Site& other, Severity severity) {
+  const auto [entry, is_new] = index_.try_emplace(
+      {fault, severity, site.return_address, other.return_address}, findings_.size());
+  last_opened_ = entry->second;
+  if (!is_new) {
+    ++findings_[last_opened_].count;
+    findings_[last_opened_].cores.insert(core.block_index);
+    return nullptr;
+  }
+  // A site that is no longer on the stack has no known callers.
+  std::vector<const void*> stack = CurrentStack();
+  if (site.return_address != nullptr) {
+    stack.erase(stack.begin(), std::ranges::find(stack, site.return_address));
+    if (stack.empty()) stack = {site.return_address};
+  }
+  findings_.push_back({fault, severity, std::move(stack), core.block_index});
+  findings_.back().cores.insert(core.block_index);
+  return &findings_.back();
+}
+
+void FindingLog::StopLaunch() {
+  stopped_launch_ = true;
+  findings_[last_opened_].fatal = true;
+  device::Fail(findings_[last_opened_].fault, "stopped by the checker");
+}
+
+}  // namespace asctwin::checks

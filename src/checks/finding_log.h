@@ -1,0 +1,63 @@
+// Collects a launch's findings by return address. Lines are looked up afterwards.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "asctwin/device/core.h"
+#include "asctwin/device/fault.h"
+
+namespace asctwin::checks {
+
+using device::Fault;
+using device::Severity;
+using device::Site;
+
+struct RawFinding {
+  struct RawNote {
+    const void* return_address;
+    std::string message;
+  };
+
+  void AddNote(const Site& site, std::string text) {
+    notes.push_back({site.return_address, std::move(text)});
+  }
+
+  Fault fault;
+  Severity severity;
+  std::vector<const void*> stack;
+  int64_t first_core;
+  std::string message{};
+  std::vector<RawNote> notes{};
+  bool fatal = false;  // It ended the launch, so it cannot be switched off.
+  int64_t count = 1;
+  std::set<int64_t> cores{};
+};
+
+class FindingLog {
+ public:
+  // Returns the finding for the caller to describe, or null if it only adds to a known one's count.
+  // `other` is the second site of a finding that has two.
+  RawFinding* Open(const device::Core& core, Fault fault, const Site& site, const Site& other = {},
+                   Severity severity = Severity::kError);
+
+  // Ends the launch because of the finding that was opened last.
+  [[noreturn]] void StopLaunch();
+
+  bool stopped_launch() const { return stopped_launch_; }
+  std::vector<RawFinding> Take() { return std::move(findings_); }
+
+ private:
+  std::map<std::tuple<Fault, Severity, const void*, const void*>, size_t> index_;
+  std::vector<RawFinding> findings_;
+  size_t last_opened_ = 0;
+  bool stopped_launch_ = false;
+};
+
+// The return addresses that led here, innermost first.
+std::vector<const void*> CurrentStack();
+
+}  // namespace asctwin::checks

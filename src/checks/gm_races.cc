@@ -1,0 +1,114 @@
+#include "checks/gm_races.h"
+
+#include <utility>
+
+#include "asctwin/base/error.h"
+
+namespace asctwin::checks {
+
+GmRaces::GmRaces(const CheckContext& context)
+    : Check(context),
+      ordering_(context.ordering),
+      hazards_(context),
+      regions_(memory_.regions().size()) {}
+
+uint32_t GmRaces::StampNumber(const Core& core, const Access& access) {
+  const Epoch epoch = ordering_.Now(core, access.pipe);
+  const size_t line = SiteHash(core.site, recent_stamps_.size()) ^ access.writes();
+  const Stamp& last = stamps_[recent_stamps_[line]];
+  if (last.epoch != epoch || last.site.return_address != core.site.return_address ||
+      last.kind != access.kind || last.pipe != access.pipe) {
+    recent_stamps_[line] = stamps_.size();
+    stamps_.push_back(
+        {static_cast<int32_t>(core.block_index), epoch, access.pipe, access.kind, core.site});
+  }
+  return recent_stamps_[line];
+}
+
+void GmRaces::Defer(const Core& core, const Access& access) {
+  std::vector<EarlyRead>& reads = regions_[access.gm->index].early_reads;
+  const uint32_t stamp = StampNumber(core, access);
+  access.ForEachRun([&](int64_t begin, int64_t end) {
+    if (!reads.empty() && reads.back().stamp == stamp && reads.back().end == begin) {
+      reads.back().end = end;
+    } else {
+      reads.push_back({begin, end, stamp});
+    }
+  });
+}
+
+void GmRaces::CheckAccess(Core& core, const Access& access) {
+  History& history = regions_[access.gm->index];
+  if (!access.gm->written) {
+    for (const EarlyRead& read : std::exchange(history.early_reads, {})) {
+      Record(core, *access.gm, AccessKind::kRead, read.stamp, read.begin, read.end);
+    }
+  }
+  for (const AccessKind kind : {AccessKind::kWrite, AccessKind::kAtomic, AccessKind::kRead}) {
+    const ByteMap& earlier = history.stamps[static_cast<int>(kind)];
+    if (!earlier.allocated() || !access.ConflictsWith(kind)) continue;
+    access.ForEachRun(
+        [&](int64_t begin, int64_t end) { Compare(core, access, earlier, begin, end); });
+  }
+  if (!access.is_remembered()) return;
+  const uint32_t stamp = StampNumber(core, access);
+  access.ForEachRun([&](int64_t begin, int64_t end) {
+    Record(core, *access.gm, access.race_kind(), stamp, begin, end);
+  });
+}
+
+void GmRaces::Compare(Core& core, const Access& access, const ByteMap& earlier, int64_t begin,
+                      int64_t end) {
+  // The first stretch that one unordered access touched.
+  uint32_t rival = 0;
+  int64_t rival_begin = 0, rival_end = 0;
+  earlier.Read(begin, end, [&](uint32_t stamp, int64_t part_begin, int64_t part_end) {
+    if (stamp == 0) return;
+    if (rival == 0 && !ordering_.HappensBefore(stamps_[stamp], core, access.pipe)) {
+      rival = stamp;
+      rival_begin = rival_end = part_begin;
+    }
+    if (stamp == rival && part_begin == rival_end) rival_end = part_end;
+  });
+  if (rival == 0) return;
+  const Stamp& other = stamps_[rival];
+  if (other.block != core.block_index) {
+    return ReportCoreRace(core, access, other, rival_begin, rival_end);
+  }
+  hazards_.Judge(core, other, {other.block, 0, access.pipe, access.kind, core.site}, access.gm,
+                 rival_begin, rival_end);
+}
+
+void GmRaces::Record(const Core& core, const GmRegion& region, AccessKind kind, uint32_t number,
+                     int64_t begin, int64_t end) {
+  const Stamp& stamp = stamps_[number];
+  ByteMap& map = regions_[region.index].stamps[static_cast<int>(kind)];
+  map.Allocate(region.bytes);
+  if (kind == AccessKind::kWrite) {
+    return map.Write(begin, end, [number](uint32_t) { return number; });
+  }
+  // Many cores may read a byte, or update it atomically, and it remembers one. Keep another core's
+  // access while it can still race with this core's later ones.
+  map.Write(begin, end, [&](uint32_t old) {
+    const bool keep = old != 0 && stamps_[old].block != stamp.block &&
+                      !ordering_.HappensBefore(stamps_[old], core, stamp.pipe);
+    return keep ? old : number;
+  });
+}
+
+void GmRaces::ReportCoreRace(Core& core, const Access& access, const Stamp& earlier, int64_t begin,
+                             int64_t end) {
+  RawFinding* finding = log_.Open(core, Fault::kCoreRace, core.site, earlier.site);
+  if (finding == nullptr) return;
+  finding->AddNote(earlier.site,
+                   Concat("core ", earlier.block, " ", Verb(earlier.kind), " them here"));
+  const bool both_write = access.kind == AccessKind::kWrite && earlier.kind == AccessKind::kWrite;
+  finding->message =
+      Concat("core ", core.block_index, " ", Verb(access.kind), " ",
+             memory_.Describe(core, access.gm, begin, end, *finding), ", which core ",
+             earlier.block, " ", Verb(earlier.kind), " in no fixed order with it; needs ",
+             both_write ? "separate ranges, atomics, or SyncAll between these two"
+                        : "SyncAll between these two");
+}
+
+}  // namespace asctwin::checks

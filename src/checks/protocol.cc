@@ -1,0 +1,97 @@
+#include "checks/protocol.h"
+
+#include "asctwin/base/error.h"
+
+namespace asctwin::checks {
+
+std::string Protocol::Name(const Flag& flag) {
+  const auto [from, to, id] = flag;
+  return Concat("flag ", PipeName(from), "_", PipeName(to), " with ID ", id);
+}
+
+void Protocol::OnSetFlag(Core& core, Pipe from, Pipe to, int id) {
+  std::vector<Site>& sets = cores_[core].raised_flags[{from, to, id}];
+  if (!sets.empty()) {
+    if (RawFinding* finding = log_.Open(core, Fault::kFlagMisuse, core.site, sets.back())) {
+      finding->message = Concat(Name({from, to, id}),
+                                " is set again before its WaitFlag, which can hang the card; wait "
+                                "first, or take another ID from AllocEventID");
+      finding->AddNote(sets.back(), "it was set here");
+    }
+  }
+  sets.push_back(core.site);
+}
+
+void Protocol::OnWaitFlag(Core& core, Pipe from, Pipe to, int id) {
+  std::vector<Site>& sets = cores_[core].raised_flags[{from, to, id}];
+  if (!sets.empty()) return sets.pop_back();
+  if (RawFinding* finding = log_.Open(core, Fault::kFlagMisuse, core.site)) {
+    finding->message = Concat("WaitFlag waits for ", Name({from, to, id}),
+                              ", which no SetFlag has set, so the card would hang");
+  }
+}
+
+void Protocol::OnLock(Core& core, Pipe pipe, int id) {
+  const auto [held, is_new] = cores_[core].locks.try_emplace(id, Lock{pipe, core.site});
+  if (is_new) return;
+  if (RawFinding* finding = log_.Open(core, Fault::kFlagMisuse, core.site, held->second.site)) {
+    finding->message = Concat("mutex ", id, " is locked again before its Unlock");
+    finding->AddNote(held->second.site, "it was locked here");
+  }
+  held->second = {pipe, core.site};
+}
+
+void Protocol::OnUnlock(Core& core, Pipe pipe, int id) {
+  const auto held = cores_[core].locks.extract(id);
+  if (held && held.mapped().pipe == pipe) return;
+  RawFinding* finding = log_.Open(core, Fault::kFlagMisuse, core.site);
+  if (finding == nullptr) return;
+  finding->message =
+      Concat("mutex ", id, " is unlocked on ", PipeName(pipe), ", which does not hold it");
+  if (held)
+    finding->AddNote(held.mapped().site, Concat(PipeName(held.mapped().pipe), " locked it here"));
+}
+
+void Protocol::OnQueueStep(Core& core, const device::QueueSlot& slot, device::SlotState step,
+                           Pipe) {
+  if (step == device::SlotState::kAllocated) cores_[core].held_slots[slot.origin.slot] = &slot;
+  if (step == device::SlotState::kFree) cores_[core].held_slots.erase(slot.origin.slot);
+}
+
+void Protocol::ReportLeak(Core& core, const device::QueueSlot& slot) {
+  if (RawFinding* finding = log_.Open(core, Fault::kLeak, slot.last_step)) {
+    finding->message =
+        Concat("the ", slot.origin.bytes, "-byte tensor of this ", Subject(slot.last_step),
+               slot.state == device::SlotState::kEnqueued
+                   ? " is never dequeued; needs DeQue and FreeTensor"
+                   : " is never freed; needs FreeTensor");
+  }
+}
+
+void Protocol::OnArenaReleased(Core& core, const device::UbArena& arena) {
+  std::erase_if(cores_[core].held_slots, [&](const auto& entry) {
+    const int64_t offset = entry.second->origin.base - core.ub;
+    const bool is_released = offset >= arena.begin && offset < arena.end;
+    if (is_released) ReportLeak(core, *entry.second);
+    return is_released;
+  });
+}
+
+void Protocol::OnCoreEnd(Core& core) {
+  const State& state = cores_[core];
+  for (const auto& [number, slot] : state.held_slots) ReportLeak(core, *slot);
+  for (const auto& [flag, sets] : state.raised_flags) {
+    if (RawFinding* finding =
+            sets.empty() ? nullptr : log_.Open(core, Fault::kFlagMisuse, sets[0])) {
+      finding->message = Name(flag) + " is still set when the kernel ends; needs a WaitFlag";
+    }
+  }
+  for (const auto& [id, lock] : state.locks) {
+    if (RawFinding* finding = log_.Open(core, Fault::kLeak, lock.site)) {
+      finding->message =
+          Concat("mutex ", id, " is still locked when the kernel ends; needs Unlock");
+    }
+  }
+}
+
+}  // namespace asctwin::checks

@@ -1,0 +1,91 @@
+// thread-race: two SIMT threads of a block touch the same bytes with no barrier between them.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "checks/check.h"
+#include "checks/site_table.h"
+#include "checks/zeroed_array.h"
+
+namespace asctwin::checks {
+
+class ThreadRaces final : public Check {
+ public:
+  explicit ThreadRaces(const CheckContext& context)
+      : Check(context), early_reads_(memory_.regions().size()) {}
+
+  void OnCoreBegin(Core& core) override;
+  void OnAccess(Core& core, const Access& access) override {
+    if (core.simt_thread < 0) return;
+    if (access.gm == nullptr || access.writes() || access.signals || access.gm->written) {
+      return CheckAccess(core, access);
+    }
+    std::vector<EarlyRead>& reads = early_reads_[access.gm->index];
+    if (reads.size() < kMaxEarlyReads) {
+      reads.push_back({access.offset, access.bytes, core.seat, Describe(core)});
+    }
+  }
+  void OnVectorScopeEdge(Core& core) override { OnThreadBarrier(core); }
+  void OnThreadBarrier(Core& core) override { cores_[core].last_barrier = Tick(); }
+  void OnWarpSync(Core& core, int warp, uint32_t lanes) override;
+  void OnFence(Core& core) override;
+
+ private:
+  static constexpr int kMaxThreads = 2048;
+  static constexpr size_t kMaxEarlyReads = 1 << 15;
+  static constexpr int64_t kGmWords = 1 << 15;
+
+  // Advances at each barrier, fence and warp operation.
+  using Time = uint32_t;
+
+  struct Touch {
+    Time time;
+    uint16_t site;
+    uint16_t thread : 12;
+    uint16_t bytes : 4;  // A mask of the word's four.
+  };
+
+  // A 4-byte word's last write, last read and last atomic, by AccessKind.
+  struct Word {
+    uintptr_t address;
+    std::array<Touch, 3> touches;
+  };
+
+  struct EarlyRead {
+    int64_t offset;
+    int64_t bytes;
+    int32_t seat;
+    Touch touch;
+  };
+
+  struct ThreadTimes {
+    Time warp_sync;
+    Time fence;
+    Time atomic;
+  };
+
+  struct State {
+    Time last_barrier = 0;
+    ZeroedArray<ThreadTimes> threads;
+    ZeroedArray<Word> ub;
+    ZeroedArray<Word> gm;  // A cache: of two words that share a place, the older is forgotten.
+  };
+
+  Time Tick() { return now_++; }
+  Touch Describe(const Core& core);
+  void CheckAccess(Core& core, const Access& access);
+  template <class Visit>
+  void ForEachWord(State& state, const GmRegion* gm, int64_t begin, int64_t end, Visit visit);
+  static bool IsOrdered(const State& state, const Touch& earlier, int thread);
+  static void Record(const State& state, Touch& slot, Touch touch, AccessKind kind);
+  void Report(Core& core, const Access& access, const Touch& earlier, AccessKind earlier_kind);
+
+  Time now_ = 1;
+  PerCore<State> cores_;
+  SiteTable sites_;
+  // Most allocations are only ever read, so their reads are just listed until the first write.
+  std::vector<std::vector<EarlyRead>> early_reads_;
+};
+
+}  // namespace asctwin::checks

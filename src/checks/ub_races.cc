@@ -1,0 +1,123 @@
+#include "checks/ub_races.h"
+
+#include <bit>
+#include <utility>
+
+#include "asctwin/base/arithmetic.h"
+
+namespace asctwin::checks {
+namespace {
+
+// Written so that it vectorizes.
+bool AnyLater(const Epoch* epochs, int64_t count, Epoch limit) {
+  uint32_t later = 0;
+  for (int64_t index = 0; index < count; ++index) later |= limit - epochs[index];
+  return later >> 31 != 0;
+}
+
+}  // namespace
+
+void UbRaces::OnCoreBegin(Core& core) { cores_.Begin(core); }
+
+void UbRaces::Flush(Core& core) {
+  State& state = cores_[core];
+  for (; state.open_streams != 0; state.open_streams &= state.open_streams - 1) {
+    CheckStream(core, std::exchange(state.streams[std::countr_zero(state.open_streams)], {}));
+  }
+}
+
+void UbRaces::Restart(Core& core, Stream& stream, const Stream& fresh) {
+  if (stream.end != stream.begin) CheckStream(core, stream);
+  stream = fresh;
+  State& state = cores_[core];
+  state.open_streams |= uint64_t{1} << (&stream - state.streams.data());
+}
+
+void UbRaces::CheckStream(Core& core, const Stream& stream) {
+  const Stamp stamp{static_cast<int32_t>(core.block_index), ordering_.Now(core, Pipe::kVector),
+                    Pipe::kVector, stream.kind, stream.site};
+  Compare(core, stamp, stream.begin, stream.end);
+  Record(core, stamp, stream.begin, stream.end);
+}
+
+void UbRaces::CheckNow(Core& core, const Access& access) {
+  Flush(core);
+  Stamp stamp{static_cast<int32_t>(core.block_index), 0, access.pipe, access.kind, core.site};
+  access.ForEachRun([&](int64_t begin, int64_t end) { Compare(core, stamp, begin, end); });
+  stamp.epoch = ordering_.Now(core, access.pipe);
+  access.ForEachRun([&](int64_t begin, int64_t end) { Record(core, stamp, begin, end); });
+}
+
+std::optional<UbRaces::Conflict> UbRaces::FindConflict(const Core& core, Pipe pipe, AccessKind kind,
+                                                       Epoch completed,
+                                                       const BlockSpan& span) const {
+  const History& history =
+      cores_[core].histories[static_cast<int>(pipe)][kind != AccessKind::kRead];
+  if (!AnyLater(&history.epochs[span.first], span.last - span.first + 1, completed))
+    return std::nullopt;
+  const auto shared = [&](int64_t block) {
+    return history.epochs[block] > completed ? history.masks[block] & span.MaskOf(block) : 0;
+  };
+  int64_t first = span.first;
+  while (first <= span.last && shared(first) == 0) ++first;
+  if (first > span.last) return std::nullopt;
+  int64_t last = first;
+  while (last < span.last && shared(last + 1) != 0) ++last;
+  return Conflict{{static_cast<int32_t>(core.block_index), history.epochs[first], pipe, kind,
+                   sites_[history.sites[first]]},
+                  first * kUbBlockBytes + std::countr_zero(shared(first)),
+                  last * kUbBlockBytes + std::bit_width(shared(last))};
+}
+
+void UbRaces::Compare(Core& core, const Stamp& stamp, int64_t begin, int64_t end) {
+  const BlockSpan span(begin, end);
+  std::vector<Conflict> conflicts;
+  for (const Pipe pipe : {Pipe::kScalar, Pipe::kVector, Pipe::kMte2, Pipe::kMte3}) {
+    const Epoch completed = ordering_.Completed(core, pipe, stamp.pipe);
+    const auto& [reads, writes] = cores_[core].histories[static_cast<int>(pipe)];
+    std::optional<Conflict> conflict;
+    if (writes.latest > completed)
+      conflict = FindConflict(core, pipe, AccessKind::kWrite, completed, span);
+    if (!conflict && reads.latest > completed && stamp.kind != AccessKind::kRead) {
+      conflict = FindConflict(core, pipe, AccessKind::kRead, completed, span);
+    }
+    if (conflict) conflicts.push_back(*conflict);
+  }
+  // Waiting for one pipe also waits for what it waited for, so one missing wait is one finding.
+  const auto is_behind = [&](const Stamp& first, const Stamp& second) {
+    return first.pipe != second.pipe && ordering_.HappensBefore(first, core, second.pipe);
+  };
+  for (const Conflict& conflict : conflicts) {
+    const auto covers = [&](const Conflict& other) {
+      return is_behind(conflict.earlier, other.earlier) &&
+             !is_behind(other.earlier, conflict.earlier);
+    };
+    if (std::ranges::any_of(conflicts, covers)) continue;
+    hazards_.Judge(core, conflict.earlier, stamp, nullptr, conflict.begin, conflict.end);
+  }
+}
+
+void UbRaces::Record(Core& core, const Stamp& stamp, int64_t begin, int64_t end) {
+  History& history =
+      cores_[core].histories[static_cast<int>(stamp.pipe)][stamp.kind != AccessKind::kRead];
+  if (history.latest == 0) {
+    for (auto* array : {&history.epochs, &history.masks, &history.sites}) {
+      array->Allocate(CeilDiv(core.ub_bytes, kUbBlockBytes));
+    }
+  }
+  history.latest = stamp.epoch;
+  const BlockSpan span(begin, end);
+  // A block keeps one epoch, so bytes that an earlier one touched are forgotten.
+  const auto edge_mask = [&](int64_t block) {
+    return span.MaskOf(block) | (history.epochs[block] == stamp.epoch ? history.masks[block] : 0);
+  };
+  const uint32_t first_mask = edge_mask(span.first), last_mask = edge_mask(span.last);
+  const int64_t count = span.last - span.first + 1;
+  std::fill_n(&history.epochs[span.first], count, stamp.epoch);
+  std::fill_n(&history.sites[span.first], count, sites_.Number(stamp.site));
+  std::fill_n(&history.masks[span.first], count, kWholeBlock);
+  history.masks[span.first] = first_mask;
+  history.masks[span.last] = last_mask;
+}
+
+}  // namespace asctwin::checks

@@ -1,0 +1,87 @@
+// pipe-race in UB: two pipes, or two copies on one pipe, touch the same bytes in no fixed order.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "checks/check.h"
+#include "checks/pipe_hazard.h"
+#include "checks/site_table.h"
+#include "checks/ub_blocks.h"
+#include "checks/zeroed_array.h"
+
+namespace asctwin::checks {
+
+class UbRaces final : public Check {
+ public:
+  explicit UbRaces(const CheckContext& context)
+      : Check(context), ordering_(context.ordering), hazards_(context) {}
+
+  void OnCoreBegin(Core& core) override;
+  void OnAccess(Core& core, const Access& access) override {
+    if (access.gm != nullptr) return;
+    if (access.pipe != Pipe::kVector || access.count != 1 || access.form == AccessForm::kTensor) {
+      return CheckNow(core, access);
+    }
+    const int64_t end = access.offset + access.bytes;
+    const int64_t sure_end = access.sure_end();
+    Stream& stream = cores_[core].streams[SiteHash(core.site, kStreams)];
+    if (stream.site.return_address == core.site.return_address && stream.kind == access.kind &&
+        access.offset >= stream.begin && access.offset <= stream.reach) {
+      stream.end = std::max(stream.end, sure_end);
+      stream.reach = std::max(stream.reach, end);
+      return;
+    }
+    Restart(core, stream, {core.site, access.kind, access.offset, sure_end, end});
+  }
+  void BeforeSynchronization(Core& core) override { Flush(core); }
+  void OnVectorScopeEdge(Core& core) override { Flush(core); }
+
+ private:
+  // Adjacent vector accesses from one site, which are checked as one once the stream breaks.
+  struct Stream {
+    Site site;
+    AccessKind kind = AccessKind::kRead;
+    int64_t begin = 0;
+    int64_t end = 0;
+    int64_t reach = -1;  // The next load may start here, and so show that the last was all wanted.
+  };
+
+  // For each 32-byte block, one pipe's last reads of it, or its last writes.
+  struct History {
+    ZeroedArray<Epoch> epochs;
+    ZeroedArray<uint32_t> masks;
+    ZeroedArray<uint32_t> sites;
+    Epoch latest = 0;
+  };
+
+  static constexpr size_t kStreams = 64;
+  struct State {
+    History histories[device::kPipeCount][2];
+    std::array<Stream, kStreams> streams;
+    uint64_t open_streams = 0;  // One bit for each.
+  };
+
+  struct Conflict {
+    Stamp earlier;
+    int64_t begin;
+    int64_t end;
+  };
+
+  void Flush(Core& core);
+  void Restart(Core& core, Stream& stream, const Stream& fresh);
+  void CheckNow(Core& core, const Access& access);
+  void CheckStream(Core& core, const Stream& stream);
+  std::optional<Conflict> FindConflict(const Core& core, Pipe pipe, AccessKind kind,
+                                       Epoch completed, const BlockSpan& span) const;
+  void Compare(Core& core, const Stamp& stamp, int64_t begin, int64_t end);
+  void Record(Core& core, const Stamp& stamp, int64_t begin, int64_t end);
+
+  const Ordering& ordering_;
+  PipeHazards hazards_;
+  PerCore<State> cores_;
+  SiteTable sites_;
+};
+
+}  // namespace asctwin::checks

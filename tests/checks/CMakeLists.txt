@@ -1,0 +1,8 @@
+asctwin_add_test(checks_test
+  byte_map_test.cc
+  memory_test.cc
+  register_test.cc
+  report_test.cc
+  synchronization_test.cc)
+asctwin_kernel_target(checks_test CHECKED)
+target_compile_options(checks_test PRIVATE -O1)

@@ -1,0 +1,47 @@
+// Each test is one kernel with a switch: broken, it must be reported at the line that ends in the
+// comment "// error"; otherwise it must be silent. A race's other side ends in "// other".
+#pragma once
+
+#include "checks/suppressions.h"
+#include "support/kernel_tensors.h"
+
+#ifdef ASCTWIN_RAW_ACCESS_HOOKS
+#define SKIP_WITHOUT_HOOKS() static_cast<void>(0)
+#else
+#define SKIP_WITHOUT_HOOKS() GTEST_SKIP() << "raw pointer accesses are not seen under ASan"
+#endif
+
+namespace asctwin::testing {
+
+using device::Fault;
+
+struct Conditions {
+  int64_t blocks = 1;
+  bool auto_sync = true;
+};
+
+inline checks::Outcome Check(Conditions conditions, FunctionRef<void()> kernel) {
+  return checks::Run({true, conditions.auto_sync}, {.blocks = conditions.blocks}, kernel);
+}
+
+inline bool IsMarked(const checks::Place& place, const char* marker) {
+  return checks::SourceLine(place).find(marker) != std::string::npos;
+}
+
+// Not a macro, inside which all of a kernel's lines would count as the first.
+inline void ExpectCaught(Fault fault, const char* text, Conditions conditions,
+                         FunctionRef<void(bool broken)> kernel) {
+  EXPECT_EQ(Check(conditions, [&] { kernel(false); }).report, "") << text;
+  const checks::Outcome broken = Check(conditions, [&] { kernel(true); });
+  const auto is_expected = [&](const checks::Finding& finding) {
+    const bool is_race = fault >= Fault::kPipeRace && fault <= Fault::kThreadRace;
+    return finding.fault == fault && finding.message.find(text) != std::string::npos &&
+           IsMarked(finding.place, "// error") &&
+           (!is_race || IsMarked(finding.notes.at(0).place, "other"));
+  };
+  EXPECT_TRUE(broken.errors == 1 && broken.warnings == 0 && is_expected(broken.findings[0]))
+      << "expected '" << text << "', but the broken kernel gave:\n"
+      << broken.report;
+}
+
+}  // namespace asctwin::testing
