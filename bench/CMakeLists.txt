@@ -2,3 +2,6 @@ asctwin_require_package(benchmark DEBIAN libbenchmark-dev CONDA benchmark)
 
 add_executable(operators_bench operators_bench.cc)
 target_link_libraries(operators_bench PRIVATE asctwin benchmark::benchmark)
+
+add_executable(launch_bench launch_bench.cc)
+target_link_libraries(launch_bench PRIVATE asctwin benchmark::benchmark)

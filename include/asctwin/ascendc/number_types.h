@@ -59,14 +59,15 @@ using UnsignedOfSize = std::conditional_t<
     kBytes == 1, uint8_t,
     std::conditional_t<kBytes == 2, uint16_t, std::conditional_t<kBytes == 4, uint32_t, uint64_t>>>;
 
+// A checked build's API functions inline only what is forced, which std::bit_cast is not.
 template <class T>
-constexpr UnsignedOfSize<sizeof(T)> CodeOf(T value) {
-  return std::bit_cast<UnsignedOfSize<sizeof(T)>>(value);
+[[gnu::always_inline]] constexpr UnsignedOfSize<sizeof(T)> CodeOf(T value) {
+  return __builtin_bit_cast(UnsignedOfSize<sizeof(T)>, value);
 }
 
 template <class T>
-constexpr T FromCode(uint64_t code) {
-  return std::bit_cast<T>(static_cast<UnsignedOfSize<sizeof(T)>>(code));
+[[gnu::always_inline]] constexpr T FromCode(uint64_t code) {
+  return __builtin_bit_cast(T, static_cast<UnsignedOfSize<sizeof(T)>>(code));
 }
 
 // Of a 4-bit pair, this reads or writes the low value.

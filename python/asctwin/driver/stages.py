@@ -102,6 +102,8 @@ class Stages:
         is_clang = b"clang" in self.run_compiler(["--version"], capture=True)
         flags = ["-fno-optimize-sibling-calls", "-fno-plt"]
         flags += _CLANG_SEPARATE_CALLS if is_clang else _GCC_SEPARATE_CALLS
+        # Without this g++ omits vzeroupper at -O1, and each call into the library stalls.
+        flags += [] if is_clang else ["-fexpensive-optimizations"]
         if self._hooks_raw_accesses():
             flags += _CLANG_HOOKS if is_clang else _GCC_HOOKS
         return flags
