@@ -40,7 +40,7 @@ ASCTWIN_API void ReadTiling(Value& value, const void* bytes) {
 #define GET_TILING_DATA(name, tiling) \
   GET_TILING_DATA_WITH_STRUCT(ASCTWIN_TILING_STRUCT, name, tiling)
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, tiling) \
-  [[maybe_unused]] const Struct* name = reinterpret_cast<const Struct*>(tiling);
+  [[maybe_unused]] Struct* name = (Struct*)(tiling);
 #define GET_TILING_DATA_MEMBER(Struct, member, name, tiling) \
   decltype(Struct::member) name;                             \
   ::asctwin::ReadTiling(name, &reinterpret_cast<const Struct*>(tiling)->member);
