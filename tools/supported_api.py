@@ -63,7 +63,7 @@ def vendor_headers() -> list[str]:
 def parse(source: str) -> TranslationUnit:
     builtin_headers = subprocess.check_output(["g++", "-print-file-name=include"], text=True)
     flags = [
-        *("-std=gnu++20", "-DHWY_COMPILE_ONLY_SCALAR", "-w"),
+        *("-std=gnu++20", "-DHWY_COMPILE_ONLY_EMU128", "-w"),
         *(f"-I{folder}" for folder in (INCLUDE, INCLUDE / "ascendc")),
         f"-isystem{install_prefix() / 'include/asctwin/bundled'}",
         f"-idirafter{builtin_headers.strip()}",

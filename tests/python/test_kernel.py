@@ -63,7 +63,7 @@ def test_a_failed_launch_raises_and_the_next_one_works(axpb):
     values = arguments()
     with pytest.raises(asctwin.KernelError, match="ub-overflow") as caught:
         axpb(*values, tiling_key=2)
-    assert "error: ub-overflow" in caught.value.report
+    assert "a \u7b97.asc:10: error: ub-overflow" in caught.value.report
     with pytest.raises(asctwin.KernelError, match="timeout"):
         axpb(*values, tiling_key=3, timeout=0.1)
     assert not values[1].any()
@@ -119,3 +119,10 @@ def test_an_edited_source_is_loaded_anew(tmp_path):
         assert out[0] == 10 + addend
     with pytest.raises(ValueError, match=r"floor.cpp:2:\d+: error: .*BASE"):
         asctwin.compile(path)
+
+
+def test_the_checker_knows_each_arrays_exact_size(axpb):
+    whole = np.zeros(8, np.float32)
+    with pytest.raises(asctwin.KernelError, match=":14: error: out-of-bounds"):
+        axpb(*arguments(y=whole[:3]))
+    assert not whole.any()

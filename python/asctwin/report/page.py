@@ -8,7 +8,7 @@ from pathlib import Path
 
 from asctwin.report.records import PIPES, LaunchGroup, Record, group_launches, merge_findings
 
-_CONTEXT_LINES = 2
+_CONTEXT_LINES = 1
 _MOST_TABLE_ROWS = 256
 _COUNT_COLUMNS = {"gm_bytes_read": "Bytes from GM", "gm_bytes_written": "Bytes to GM"} | {
     pipe: pipe for pipe in PIPES
