@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "asctwin/device/global_memory.h"
+
 namespace asctwin::debug {
 namespace {
 
@@ -103,14 +105,17 @@ void FailAssertion(const char* condition, const char* format,
                message[0] == '\0' ? "" : ": ", message.data());
 }
 
-void Dump(const device::Endpoint& start, Dtype dtype, uint32_t label, uint32_t count, int rank,
+void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int rank,
           const uint32_t* shape) {
   const device::Core& core = device::CurrentCore();
-  const bool in_ub = device::IsInUb(core, start.address);
+  const bool in_ub = device::IsInUb(core, data);
   std::string text =
       Format("DumpTensor: desc=%u, addr=%x, data_type=%s, position=%s, dump_size=%u\n",
-             {label, in_ub ? start.address - core.ub : reinterpret_cast<intptr_t>(start.address),
-              Name(dtype), in_ub ? "UB" : "GM", count});
+             {label, in_ub ? data - core.ub : reinterpret_cast<intptr_t>(data), Name(dtype),
+              in_ub                  ? "UB"
+              : device::FindGm(data) ? "GM"
+                                     : "REG",
+              count});
   int64_t position = 0;
   const auto append_axis = [&](const auto& self, int axis) -> void {
     const bool innermost = axis + 1 >= rank;
@@ -120,7 +125,7 @@ void Dump(const device::Endpoint& start, Dtype dtype, uint32_t label, uint32_t c
       if (!innermost) {
         self(self, axis + 1);
       } else if (position < count) {
-        AppendElement(text, start.address, dtype, position++);
+        AppendElement(text, data, dtype, position++);
       } else {
         text += '-';
       }

@@ -101,7 +101,10 @@ void Ordering::OnArrive(Core& core, uint64_t key, int64_t round, Pipe pipe) {
 }
 
 void Ordering::OnDepart(Core& core, uint64_t key, int64_t round, Pipe pipe) {
-  Receive(core, pipe, meetings_[{key, round}]);
+  // A core that lags this far behind learns from a later round, which can only hide a race.
+  constexpr int64_t kRoundsKept = 64;
+  Receive(core, pipe, meetings_.lower_bound({key, round})->second);
+  meetings_.erase({key, round - kRoundsKept});
 }
 
 void Ordering::OnAtomic(const Core& core, const Access& access) {

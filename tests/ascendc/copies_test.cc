@@ -199,6 +199,45 @@ TEST(NdDmaTest, TheConfigsPaddingOverrulesTheLoops) {
             Expected().Repeat(77, 2).Count(1, 3).values);
 }
 
+TEST(LayoutCopyTest, SlicesPickPiecesOfEachDimension) {
+  // Rows 0 and 2 of three rows of 87, and from each the elements 16 to 31 and 39 to 54.
+  const SliceInfo sparse[] = {{16, 54, 7, 1, 87}, {0, 2, 1, 1, 3}};
+  const SliceInfo dense[] = {{0, 31, 0, 1, 32}, {0, 1, 0, 1, 2}};
+  EXPECT_EQ(CopiedIn([&](auto ub, auto gm) { DataCopy(ub, gm, dense, sparse, 2); }),
+            Expected().Count(17, 16).Count(40, 16).Count(191, 16).Count(214, 16).values);
+  EXPECT_EQ(CopiedOut([&](auto ub, auto gm) { DataCopy(gm, ub, sparse, dense, 1); }),
+            Expected().Skip(16).Count(1, 16).Skip(7).Count(17, 16).values);
+}
+
+TEST(LayoutCopyTest, NdToNzCutsRowsIntoZeroFilledColumns) {
+  // Two matrices of 2 x 24. In blocks: rows are 1 apart, columns 2, and matrices 5.
+  Expected expected;
+  for (const int first : {1, 145}) {
+    expected.Count(first, 16).Count(first + 48, 16);
+    expected.Count(first + 16, 8).Repeat(0, 8).Count(first + 64, 8).Repeat(0, 8).Skip(16);
+  }
+  EXPECT_EQ(CopiedIn([](auto ub, auto gm) {
+              DataCopy(ub, gm, Nd2NzParams(2, 2, 24, 144, 48, 2, 1, 80));
+            }),
+            expected.values);
+}
+
+TEST(LayoutCopyTest, NzToNdJoinsColumnsIntoRows) {
+  // Two matrices of 2 x 32, side by side in rows of 70.
+  Expected expected;
+  for (const int first : {1, 17}) {
+    expected.Count(first, 16)
+        .Count(first + 64, 16)
+        .Count(first + 256, 16)
+        .Count(first + 320, 16)
+        .Skip(6);
+  }
+  EXPECT_EQ(CopiedOut([](auto ub, auto gm) {
+              DataCopy(gm, ub, Nz2NdParamsFull(2, 2, 32, 1, 4, 70, 32));
+            }),
+            expected.values);
+}
+
 TEST(CopyLimitsTest, ParametersOutOfRangeEndTheLaunch) {
   const GmArray<float> source(64);
   const auto copy = [&](DataCopyExtParams params, DataCopyPadExtParams<float> pad) {

@@ -162,11 +162,13 @@ TEST(DebugTest, PrintsByTheArgumentsOwnTypes) {
     for (int index = 0; index < 3; ++index) values.SetValue(index, index - 1);
     const uint32_t extents[] = {2, 2};
     DumpTensor(values, 5, 3, ShapeInfo(2, extents));
+    asc_dump_ubuf(values.data() + 1, 6, 2);
   }));
   EXPECT_EQ(::testing::internal::GetCapturedStdout(),
             "-5000000000 200 ffffffff| 1.50 text 1%\n"
             "DumpTensor: desc=5, addr=40, data_type=int8, position=UB, dump_size=3\n"
-            "[[-1, 0],\n[1, -]]\n");
+            "[[-1, 0],\n[1, -]]\n"
+            "DumpTensor: desc=6, addr=41, data_type=int8, position=UB, dump_size=2\n[0, 1]\n");
 }
 
 TEST(DebugTest, AFailedAssertionEndsTheLaunch) {

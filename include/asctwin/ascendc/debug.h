@@ -49,8 +49,13 @@ template <class... Arguments>
 }
 
 // With a rank above 0, prints nested rows, and "-" for elements that the shape has beyond `count`.
-void Dump(const device::Endpoint& start, Dtype dtype, uint32_t label, uint32_t count, int rank,
+void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int rank,
           const uint32_t* shape);
+
+template <class T>
+void Dump(const void* data, uint32_t label, uint32_t count) {
+  Dump(static_cast<const uint8_t*>(data), kDtypeOf<T>, label, count, 0, nullptr);
+}
 
 // Nanoseconds: the card's counter runs at 1 GHz.
 int64_t Clock();
@@ -74,8 +79,8 @@ template <class T, template <class> class Tensor>
 ASCTWIN_API void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count,
                             const ShapeInfo& shape = {}) {
   ASCTWIN_ENTER();
-  asctwin::debug::Dump(tensor.endpoint(), asctwin::kDtypeOf<T>, label, count, shape.shapeDim,
-                       shape.shape);
+  asctwin::debug::Dump(tensor.endpoint().address, asctwin::kDtypeOf<T>, label, count,
+                       shape.shapeDim, shape.shape);
 }
 
 template <class T, template <class> class Tensor>
@@ -97,6 +102,29 @@ ASCTWIN_API void Trap() {
 
 }  // namespace ASCTWIN_ABI
 }  // namespace AscendC
+
+template <class T>
+void asc_dump(const T* data, uint32_t label, uint32_t count) {
+  asctwin::debug::Dump<T>(data, label, count);
+}
+template <class T>
+void asc_dump_gm(const T* data, uint32_t label, uint32_t count) {
+  asc_dump(data, label, count);
+}
+template <class T>
+void asc_dump_ubuf(const T* data, uint32_t label, uint32_t count) {
+  asc_dump(data, label, count);
+}
+
+template <class T, class Register, class = typename Register::ActualT>
+void asc_dump(const Register& value, uint32_t label, uint32_t count) {
+  asctwin::debug::Dump<T>(value.reg[0].bytes, label,
+                          min(count, sizeof value.reg[0].bytes / sizeof(T)));
+}
+template <class T, class Register>
+void asc_dump_reg(const Register& value, uint32_t label, uint32_t count) {
+  asc_dump<T>(value, label, count);
+}
 
 #define ascendc_assert(condition, ...) \
   ((condition) ? static_cast<void>(0)  \

@@ -8,6 +8,7 @@
 #include "asctwin/ascendc/core_sync.h"
 #include "asctwin/ascendc/cube.h"
 #include "asctwin/ascendc/debug.h"
+#include "asctwin/ascendc/layout_copies.h"
 #include "asctwin/ascendc/pipe_sync.h"
 #include "asctwin/ascendc/queues.h"
 #include "asctwin/ascendc/scalars.h"
