@@ -5,3 +5,7 @@ target_link_libraries(operators_bench PRIVATE asctwin benchmark::benchmark)
 
 add_executable(launch_bench launch_bench.cc)
 target_link_libraries(launch_bench PRIVATE asctwin benchmark::benchmark)
+
+add_executable(simt_bench simt_bench.asc)
+target_link_libraries(simt_bench PRIVATE benchmark::benchmark)
+asctwin_compile_kernels(simt_bench --fast)

@@ -2,4 +2,5 @@
 #pragma once
 
 #include "asctwin/ascendc/runtime.h"
+#include "asctwin/ascendc/simt.h"
 #include "asctwin/ascendc/vector.h"

@@ -18,4 +18,7 @@ target_sources(asctwin PRIVATE
   queue.cc
   settings.cc
   sync.cc
-  unified_buffer.cc)
+  thread_scheduler.cc
+  threads.cc
+  unified_buffer.cc
+  warp.cc)

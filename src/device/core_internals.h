@@ -15,6 +15,7 @@
 #include "asctwin/device/launch.h"
 #include "asctwin/device/mapping.h"
 #include "asctwin/device/queue.h"
+#include "device/thread_scheduler.h"
 
 namespace asctwin::device {
 
@@ -93,6 +94,7 @@ struct CoreInternals {
   std::atomic<bool> blocked{false};
   std::atomic<bool> in_kernel{false};  // Whether a signal may end the block now.
   Fiber fiber;
+  ThreadScheduler threads{core};
 
  private:
   void OpenUb(int64_t bytes);

@@ -1,6 +1,7 @@
 #include "asctwin/device/fiber.h"
 
 #include <boost/context/detail/fcontext.hpp>
+#include <cstring>
 
 // Null unless AddressSanitizer is in the process, which it may be though this library is plain.
 extern "C" {
@@ -64,6 +65,21 @@ void Fiber::Start(void (*body)(void*), void* argument) {
   finished_ = false;
   inside_ = {context::make_fcontext(stack_ + stack_bytes_, stack_bytes_, Entry::Run), stack_,
              stack_bytes_};
+}
+
+// A context is the stack pointer, with the registers pushed.
+void Fiber::Save(std::vector<uint8_t>& frames) {
+  auto* lowest = static_cast<uint8_t*>(inside_.context);
+  uint8_t* top = stack_ + stack_bytes_;
+  if (__asan_unpoison_memory_region) __asan_unpoison_memory_region(lowest, top - lowest);
+  frames.assign(lowest, top);
+  finished_ = true;
+}
+
+void Fiber::Restore(const std::vector<uint8_t>& frames) {
+  inside_.context = stack_ + stack_bytes_ - frames.size();
+  std::memcpy(inside_.context, frames.data(), frames.size());
+  finished_ = false;
 }
 
 void Fiber::Resume() { Entry::Jump(*this, inside_, inside_); }

@@ -75,7 +75,9 @@ class Worker {
   // Returns whether the block has ended.
   bool RunUntilPause(CoreInternals& core) {
     current_core = &core.core;
+    core.threads.LoadIndices();
     core.fiber.Resume();
+    core.threads.StoreIndices();
     current_core = nullptr;
     if (core.block.failed) RecordFailure(core);
     if (core.fiber.finished()) ++launch_.finished_blocks;

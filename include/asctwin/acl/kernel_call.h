@@ -8,7 +8,12 @@
 #include <type_traits>
 
 #include "asctwin/acl/launch.h"
+#include "asctwin/ascendc/simt/builtins.h"
 #include "asctwin/device/mode.h"
+
+#ifndef ASCTWIN_ENABLE_SIMT
+#define ASCTWIN_ENABLE_SIMT 0
+#endif
 
 namespace asctwin {
 inline namespace ASCTWIN_ABI {
@@ -52,12 +57,26 @@ class KernelCall {
 
   // Older programs pass a null pointer where newer ones pass the size.
   template <class UbBytes = int>
-  auto On(int64_t blocks, UbBytes dynamic_ub_bytes = 0, aclrtStream stream = nullptr) const {
+  requires(!ASCTWIN_ENABLE_SIMT &&
+           !std::is_same_v<UbBytes, dim3>) auto On(int64_t blocks, UbBytes dynamic_ub_bytes = 0,
+                                                   aclrtStream stream = nullptr) const {
     acl::KernelLaunch launch{.name = name_, .blocks = blocks, .stream = stream};
     if constexpr (!std::is_null_pointer_v<UbBytes> && !std::is_pointer_v<UbBytes>) {
       launch.dynamic_ub_bytes = dynamic_ub_bytes;
     }
     return Configure(launch, call_);
+  }
+
+  // A SIMT kernel: each thread of each block calls it. With fewer than four arguments, two plain
+  // numbers mean this only under --enable-simt.
+  auto On(dim3 grid, dim3 threads, int64_t dynamic_ub_bytes = 0,
+          aclrtStream stream = nullptr) const {
+    const auto on_each_thread =
+        [grid, threads,
+         call = call_](auto&... arguments) -> decltype(std::declval<const Call&>()(arguments...)) {
+      simt::RunThreads(grid, threads, call, arguments...);
+    };
+    return Configure({name_, device::Volume(grid), dynamic_ub_bytes, stream}, on_each_thread);
   }
 
  private:

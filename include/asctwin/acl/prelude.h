@@ -6,3 +6,4 @@
 #include "asctwin/acl/kernel_call.h"
 #include "asctwin/acl/ub_variable.h"
 #include "asctwin/ascendc/builtins.h"
+#include "asctwin/ascendc/simt/builtins.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "asctwin/device/mapping.h"
 
@@ -26,6 +27,11 @@ class Fiber {
   // Returns to the caller of Resume. Call it on this fiber, or on one that this fiber resumed; the
   // next Resume continues there.
   void Suspend();
+
+  // Moves a suspended function's frames off the stack, which is then free for another.
+  void Save(std::vector<uint8_t>& frames);
+  // Puts back what this fiber saved. The next Resume continues it.
+  void Restore(const std::vector<uint8_t>& frames);
 
   bool finished() const { return finished_; }
 
