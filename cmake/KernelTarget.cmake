@@ -12,6 +12,7 @@ function(asctwin_kernel_target target)
     # Highway drops to SSSE3 without -maes -mpclmul.
     set(simd_ -march=native)
     set(simd_native -march=native)
+    set(simd_baseline -mssse3)
     set(simd_avx2 -march=haswell -maes -mpclmul)
     set(simd_avx512 -march=skylake-avx512 -maes -mpclmul)
     target_compile_options(${target} PRIVATE ${simd_${arg_SIMD}})

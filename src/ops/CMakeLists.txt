@@ -5,3 +5,10 @@ target_sources(asctwin PRIVATE
   floor/floor.cc floor/host.cc
   gelu_quant/activation.cc gelu_quant/gelu_quant.cc gelu_quant/host.cc gelu_quant/row_scaling.cc
   quantize/host.cc quantize/quantize.cc)
+
+# The device engine.
+target_sources(asctwin PRIVATE
+  clip/tiling.cc floor/tiling.cc gelu_quant/tiling.cc quantize/tiling.cc
+  device/engine.cc device/plan.cc device/prebuilt.cc device/tiling.cc)
+target_link_libraries(asctwin PRIVATE ${CMAKE_DL_LIBS})
+include(device/Kernels.cmake)

@@ -4,3 +4,17 @@ target_link_libraries(random_call PRIVATE asctwin GTest::gtest)
 
 asctwin_add_test(invariance_test invariance_test.cc $<TARGET_OBJECTS:random_call>)
 asctwin_add_test(huge_tensor_test SLOW huge_tensor_test.cc)
+
+add_library(keyed_calls OBJECT keyed_calls.cc)
+target_include_directories(keyed_calls PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(keyed_calls PRIVATE asctwin GTest::gtest)
+
+asctwin_add_test(device_engine_test device_engine_test.cc tiling_test.cc
+  $<TARGET_OBJECTS:keyed_calls> $<TARGET_OBJECTS:random_call>)
+add_dependencies(device_engine_test asctwin_kernels)
+
+add_library(checked_operator_kernels OBJECT)
+asctwin_add_operator_kernels(checked_operator_kernels CHECKED)
+asctwin_add_test(checked_kernels_test checked_kernels_test.cc
+  $<TARGET_OBJECTS:keyed_calls> $<TARGET_OBJECTS:random_call>)
+target_link_libraries(checked_kernels_test PRIVATE checked_operator_kernels)

@@ -4,10 +4,20 @@
 #include "asctwin/numerics/convert.h"
 #include "asctwin/ops/support.h"
 #include "ops/clip/problem.h"
+#include "ops/clip/tiling.h"
 #include "ops/common/validate.h"
+#include "ops/device/engine.h"
 
 namespace asctwin {
 namespace {
+
+DeviceCall ForDevice(const ClipProblem& problem, const Platform& platform) {
+  const auto& [x, lo, hi, out, winner] = problem;
+  return {winner == ClipWinner::kLo ? KernelKind::kClipByValue : KernelKind::kClamp,
+          TileClip(x.dtype, {x.shape, lo.shape, hi.shape}, out.shape, platform),
+          {{x, x.dtype}, {lo, x.dtype}, {hi, x.dtype}},
+          {out}};
+}
 
 void Clip(const OperatorSupport& op, const ClipProblem& problem, const Execution& execution) {
   const auto& [x, lo, hi, out, winner] = problem;
@@ -16,8 +26,9 @@ void Clip(const OperatorSupport& op, const ClipProblem& problem, const Execution
   RequireDtype(op.name, "hi", hi.dtype, {x.dtype});
   RequireOutput(op.name, "out", out, ClipShape(op.name, x.shape, lo.shape, hi.shape),
                 {{"x", &x}, {"lo", &lo}, {"hi", &hi}});
-  RequirePlatform(op.name, execution.platform);
-  ClipOnHost(problem);
+  RunOnEngine(
+      op.name, execution, out.Count(), [&] { ClipOnHost(problem); },
+      [&] { return ForDevice(problem, execution.platform); });
 }
 
 // The bound that clips nothing.

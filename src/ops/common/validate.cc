@@ -40,7 +40,7 @@ int RequireAxis(std::string_view op, int64_t axis, const Dims& shape) {
 void RequirePlatform(std::string_view op, const Platform& platform) {
   constexpr int64_t kMaxCores = 1024;
   constexpr int64_t kMinUbBytes = 16 << 10;
-  constexpr int64_t kMaxUbBytes = 16 << 20;
+  constexpr int64_t kMaxUbBytes = 4 << 20;
   if (platform.cores < 1 || platform.cores > kMaxCores) {
     throw InvalidArgument(
         Concat(op, ": the platform has ", platform.cores, " cores; expected 1 to ", kMaxCores));

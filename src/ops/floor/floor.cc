@@ -2,7 +2,9 @@
 
 #include "asctwin/ops/support.h"
 #include "ops/common/validate.h"
+#include "ops/device/engine.h"
 #include "ops/floor/problem.h"
+#include "ops/floor/tiling.h"
 
 namespace asctwin {
 
@@ -10,8 +12,14 @@ void Floor(const ConstView& x, const View& out, const Execution& execution) {
   constexpr const OperatorSupport& kOp = support::kFloorOp;
   RequireSupport(kOp, x.dtype, out.dtype);
   RequireOutput(kOp.name, "out", out, x.shape, {{"x", &x}});
-  RequirePlatform(kOp.name, execution.platform);
-  FloorOnHost(x, out);
+  const auto for_device = [&] {
+    return DeviceCall{KernelKind::kFloor,
+                      TileFloor(x.dtype, x.Count(), execution.platform),
+                      {{x, x.dtype}},
+                      {out}};
+  };
+  RunOnEngine(
+      kOp.name, execution, out.Count(), [&] { FloorOnHost(x, out); }, for_device);
 }
 
 }  // namespace asctwin

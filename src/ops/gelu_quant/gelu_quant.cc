@@ -1,10 +1,11 @@
 #include "asctwin/ops/gelu_quant.h"
 
-#include "asctwin/base/arithmetic.h"
 #include "asctwin/base/error.h"
 #include "asctwin/ops/support.h"
 #include "ops/common/validate.h"
+#include "ops/device/engine.h"
 #include "ops/gelu_quant/problem.h"
+#include "ops/gelu_quant/tiling.h"
 #include "tensor/overlap.h"
 
 namespace asctwin {
@@ -22,6 +23,33 @@ void RequireRowScales(std::string_view op, const GeluQuantProblem& problem, cons
   }
 }
 
+// The kernel takes a scale and an offset of one length, both in x's dtype or both in f32.
+DeviceCall ForDevice(const GeluQuantProblem& problem, const Platform& platform) {
+  const auto& [x, form, scale, offset, y, out_scale, rounding] = problem;
+  const bool like_x = scale && scale->dtype == x.dtype && (!offset || offset->dtype == x.dtype);
+  const Dtype operands = like_x ? x.dtype : Dtype::kF32;
+  const OperandKind kind = !scale                ? OperandKind::kAbsent
+                           : scale->Count() == 1 ? OperandKind::kScalar
+                                                 : OperandKind::kVector;
+  const int64_t columns = x.rank() == 0 ? 1 : x.shape.back();
+  const GeluQuantSignature signature{.rows = x.Count() / columns,
+                                     .columns = columns,
+                                     .mode = out_scale ? QuantMode::kDynamic : QuantMode::kStatic,
+                                     .activation = !form                    ? Activation::kIdentity
+                                                   : form == GeluForm::kErf ? Activation::kErfGelu
+                                                                            : Activation::kTanhGelu,
+                                     .scale = kind,
+                                     .offset = offset ? kind : OperandKind::kAbsent,
+                                     .x = x.dtype,
+                                     .operands = operands,
+                                     .y = y.dtype,
+                                     .rounding = rounding};
+  return {KernelKind::kGeluQuant,
+          TileGeluQuant(signature, platform),
+          {{x, x.dtype}, {scale, operands}, {OnePerScale(offset, scale), operands}},
+          {y, out_scale}};
+}
+
 void Run(const OperatorSupport& op, GeluQuantProblem problem, const Execution& execution) {
   RequireOutput(op.name, "out", problem.y, problem.x.shape,
                 {{"x", &problem.x},
@@ -34,23 +62,12 @@ void Run(const OperatorSupport& op, GeluQuantProblem problem, const Execution& e
     problem.scale = scaling.scale;
     problem.offset = scaling.offset;
   }
-  RequirePlatform(op.name, execution.platform);
-  GeluQuantOnHost(problem, execution.platform);
+  RunOnEngine(
+      op.name, execution, problem.x.Count(), [&] { GeluQuantOnHost(problem, execution.platform); },
+      [&] { return ForDevice(problem, execution.platform); });
 }
 
 }  // namespace
-
-int64_t GeluQuantTileCapacity(QuantMode mode, const Platform& platform) {
-  constexpr int64_t kReservedBytes = 8192;
-  const int64_t buffers = mode == QuantMode::kStatic ? 11 : 13;
-  return RoundDown((platform.ub_bytes - kReservedBytes) / (4 * buffers), 8);
-}
-
-RowScaleFormula ChooseRowScaleFormula(int64_t row_length, const Platform& platform) {
-  return row_length <= GeluQuantTileCapacity(QuantMode::kDynamic, platform)
-             ? RowScaleFormula::kTimesReciprocal
-             : RowScaleFormula::kDivide;
-}
 
 void GeluQuant(const ConstView& x, const std::optional<ConstView>& scale,
                const std::optional<ConstView>& offset, const View& y,

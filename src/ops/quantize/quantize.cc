@@ -2,7 +2,9 @@
 
 #include "asctwin/ops/support.h"
 #include "ops/common/validate.h"
+#include "ops/device/engine.h"
 #include "ops/quantize/problem.h"
+#include "ops/quantize/tiling.h"
 
 namespace asctwin {
 namespace {
@@ -25,9 +27,43 @@ ScaleFormula SqrtModeFormula(const Dims& shape, const Dims& scale_shape) {
   return ScaleFormula::kMultiplyBySquare;
 }
 
-void Run(std::string_view op, const QuantizeProblem& problem, const Execution& execution) {
-  RequirePlatform(op, execution.platform);
-  QuantizeOnHost(problem);
+// The dtypes in which the device takes the scale and the offset. Any others are widened to f32.
+std::pair<Dtype, Dtype> OperandDtypes(KernelKind kind, Dtype x, const Scaling& scaling) {
+  using enum Dtype;
+  const Dtype offset = scaling.offset ? scaling.offset->dtype : x;
+  const bool all_alike = scaling.scale.dtype == x && offset == x;
+  if (all_alike && (kind == KernelKind::kAscendQuant || x == kBf16)) return {x, x};
+  const bool integer_offset = kind == KernelKind::kQuantize && DtypeSet{kI8, kU8, kI32}.Has(offset);
+  return {kF32, integer_offset ? offset : kF32};
+}
+
+DeviceCall ForDevice(const QuantizeProblem& problem, int64_t axis, const Platform& platform) {
+  const auto& [x, scaling, out, formula, rounding] = problem;
+  const KernelKind kind =
+      formula == ScaleFormula::kDivide ? KernelKind::kQuantize : KernelKind::kAscendQuant;
+  const auto [scale_dtype, offset_dtype] = OperandDtypes(kind, x.dtype, scaling);
+  const QuantizeSignature signature{
+      .shape = x.shape,
+      .axis = axis < 0 ? axis + x.rank() : axis,
+      .one_scale = scaling.scale.Count() == 1,
+      .x = x.dtype,
+      .scale = scale_dtype,
+      .offset = scaling.offset ? std::optional(offset_dtype) : std::nullopt,
+      .y = out.dtype};
+  return {kind,
+          kind == KernelKind::kQuantize
+              ? TileQuantize(signature, platform)
+              : TileAscendQuant(signature, rounding, formula != ScaleFormula::kMultiply, platform),
+          {{x, x.dtype},
+           {scaling.scale, scale_dtype},
+           {OnePerScale(scaling.offset, scaling.scale), offset_dtype}},
+          {out}};
+}
+
+void Run(const char* op, const QuantizeProblem& problem, int64_t axis, const Execution& execution) {
+  RunOnEngine(
+      op, execution, problem.x.Count(), [&] { QuantizeOnHost(problem); },
+      [&] { return ForDevice(problem, axis, execution.platform); });
 }
 
 }  // namespace
@@ -39,7 +75,8 @@ void Quantize(const ConstView& x, const ConstView& scale,
   const Rounding rounding = RequireSupport(kOp, x.dtype, out.dtype);
   const Scaling scaling =
       RequireOperands(kOp.name, x, options.axis, scale, "zero_point", zero_point, out);
-  Run(kOp.name, {x, scaling, out, ScaleFormula::kDivide, rounding}, options.execution);
+  Run(kOp.name, {x, scaling, out, ScaleFormula::kDivide, rounding}, options.axis,
+      options.execution);
 }
 
 void AscendQuant(const ConstView& x, const ConstView& scale, const std::optional<ConstView>& offset,
@@ -49,7 +86,7 @@ void AscendQuant(const ConstView& x, const ConstView& scale, const std::optional
   const Scaling scaling = RequireOperands(kOp.name, x, options.axis, scale, "offset", offset, out);
   const ScaleFormula formula =
       options.sqrt_mode ? SqrtModeFormula(x.shape, scaling.scale.shape) : ScaleFormula::kMultiply;
-  Run(kOp.name, {x, scaling, out, formula, rounding}, options.execution);
+  Run(kOp.name, {x, scaling, out, formula, rounding}, options.axis, options.execution);
 }
 
 void Dequantize(const ConstView& y, const ConstView& scale,
