@@ -25,11 +25,13 @@ if TYPE_CHECKING:
         gelu_quant,
         quantize,
     )
+    from asctwin.plan import Plan, explain
 
 __all__ = [
     "Kernel",
     "KernelError",
     "KernelWarning",
+    "Plan",
     "Platform",
     "Workspace",
     "ascend_quant",
@@ -39,6 +41,7 @@ __all__ = [
     "compile",
     "dequantize",
     "dynamic_quant",
+    "explain",
     "floor",
     "gelu_quant",
     "num_threads",
@@ -49,7 +52,7 @@ __all__ = [
     "simd_targets",
 ]
 
-_MODULES = ("operators", "host", "kernel_arguments", "kernel")
+_MODULES = ("operators", "host", "plan", "kernel_arguments", "kernel")
 
 
 # Names load on first use: `asctwin run` needs neither NumPy nor _core, and they take time.

@@ -1,5 +1,18 @@
 from typing import Any
 
+class Plan:
+    op: str
+    strategy: str
+    reason: str
+    key: int
+    blocks: int
+    cores: int
+    tile: tuple[int, ...]
+    ub_bytes: int
+    workspace_bytes: int
+    fields: dict[str, int | tuple[int, ...]]
+    tiling: bytes
+
 def cast(*arguments: object) -> Any: ...
 def quantize(*arguments: object) -> Any: ...
 def ascend_quant(*arguments: object) -> Any: ...

@@ -4,6 +4,7 @@
 #include "asctwin/asctwin.h"
 #include "asctwin/ops/support.h"
 #include "operators.h"
+#include "plan.h"
 
 namespace asctwin::python {
 namespace {
@@ -50,6 +51,7 @@ void TranslateInvalidDtype(const std::exception_ptr& exception, void*) {
 NB_MODULE(_core, module) {
   nb::register_exception_translator(TranslateInvalidDtype);
   BindOperators(module);
+  BindPlan(module);
   module.def("support_table", SupportTable);
   module.def("dtype_bits", DtypeBits);
   module.def("num_threads", NumThreads);

@@ -4,6 +4,7 @@
 
 #include "asctwin/base/error.h"
 #include "asctwin/numerics/names.h"
+#include "asctwin/ops/plan.h"
 
 namespace asctwin::python {
 namespace {
@@ -59,7 +60,10 @@ GeluForm ToGeluForm(std::string_view op, nb::handle approximate) {
 }
 
 Execution ToExecution(std::string_view op, nb::handle engine, nb::handle platform) {
-  Execution execution{ToChoice<Engine>(op, "engine", engine, "host", "device")};
+  Execution execution{Engine::kPlanOnly};
+  if (nb::isinstance<nb::str>(engine) || !nb::try_cast(engine, execution.plan) || !execution.plan) {
+    execution.engine = ToChoice<Engine>(op, "engine", engine, "host", "device");
+  }
   if (platform.is_none()) return execution;
   if (!(nb::isinstance<nb::tuple>(platform) || nb::isinstance<nb::list>(platform)) ||
       nb::len(platform) != 2) {

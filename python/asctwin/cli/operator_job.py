@@ -15,6 +15,7 @@ from asctwin.files.atomic import replacing
 from asctwin.files.safetensors_file import write_safetensors
 from asctwin.files.tensor import ForeignLayout, Layout, StoredTensor
 from asctwin.host import set_num_threads
+from asctwin.plan import explain
 
 
 def _beside(path: Path) -> Path:
@@ -68,6 +69,13 @@ class _Job:
             scales = self._stored_scales(name).load() if self.call.takes_stored_scales else None
             return self.call.apply(self.file, name, scales)
 
+    def print_plans(self) -> None:
+        for name in self.chosen:
+            with self._naming(name):
+                options = self.call.options(self.file.layout(name))
+                plan = explain(self.call.function, self.file.tensors[name].load(), **options)
+            print(f"tensor     {name!r}\n{plan}\n" if self.has_names else plan)
+
     def write_plain_files(self, paths: list[Path]) -> None:
         if len(self.chosen) != 1:
             raise ValueError(f"{len(self.chosen)} tensors match, and {paths[0]} can hold only one")
@@ -107,10 +115,14 @@ class _Job:
 def run_operator(arguments: argparse.Namespace) -> int:
     if "threads" in arguments:
         set_num_threads(arguments.threads)
+    job = _Job(arguments)
+    if "explain" in arguments:
+        job.print_plans()
+    if "output" not in arguments:
+        return ExitCode.OK
     output: Path = arguments.output
     scale_out: Path | None = getattr(arguments, "scale_out", None)
     named = [format_of(path) == "safetensors" for path in (output, scale_out) if path]
-    job = _Job(arguments)
     if scale_out and not job.call.gives_row_scales:
         raise ValueError("--scale-out is for dynamic mode; static mode finds no scales")
     if scale_out and any(named):

@@ -82,13 +82,14 @@ def register(subparsers: Subparsers) -> None:
             allow_abbrev=False,
             argument_default=argparse.SUPPRESS,  # Leaves each default to the Python function.
         )
+        has_kernel = function not in ("cast", "dequantize")
         parser.add_argument("input", metavar="IN", type=Path)
-        parser.add_argument("-o", "--output", metavar="OUT", type=Path, required=True)
+        parser.add_argument("-o", "--output", metavar="OUT", type=Path, required=not has_kernel)
         for name in (*required.split(), *optional.split()):
             flag = "--" + name.replace("_", "-")
             parser.add_argument(flag, required=name in required.split(), **_OPTIONS[name])
         add_tensor_options(parser)
-        _add_execution_options(parser, has_kernel=function not in ("cast", "dequantize"))
+        _add_execution_options(parser, has_kernel)
         parser.set_defaults(handler=_run, function=function, input_dtype=None, shape=None)
 
 
@@ -97,11 +98,16 @@ def _add_execution_options(parser: argparse.ArgumentParser, has_kernel: bool) ->
     group.add_argument("--threads", metavar="N", type=int, help="default: all CPUs")
     if has_kernel:
         group.add_argument("--engine", choices=("host", "device"), help="default: host")
+        group.add_argument(
+            "--explain", action="store_true", help="print the device engine's plan; needs no OUT"
+        )
         group.add_argument("--cores", metavar="N", type=int, help="of the modelled device")
         group.add_argument("--ub-bytes", metavar="N", type=int, help="of the modelled device")
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    if "output" not in arguments and "explain" not in arguments:
+        raise ValueError("give -o/--output, --explain or both")
     from asctwin.cli.operator_job import run_operator
 
     return run_operator(arguments)
