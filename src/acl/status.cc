@@ -12,13 +12,12 @@ namespace {
 thread_local aclError recent_code = ACL_SUCCESS;
 thread_local std::string recent_message;
 
-// Most programs ignore the code, so the message is printed too.
+}  // namespace
+
 aclError PrintFailure(aclError code, const char* name, const char* cause) {
   std::fprintf(stderr, "asctwin: %s failed: %s\n", name, cause);
   return RecordFailure(code, Concat(name, ": ", cause));
 }
-
-}  // namespace
 
 aclError RecordFailure(aclError code, std::string message) {
   recent_message = std::move(message);

@@ -12,6 +12,9 @@ namespace asctwin::acl {
 // Keeps both for the calling thread, and returns `code`.
 aclError RecordFailure(aclError code, std::string message);
 
+// Also prints "NAME failed: CAUSE", since most programs ignore the code.
+aclError PrintFailure(aclError code, const char* name, const char* cause);
+
 // Runs the body of the C function `name`. An exception is printed, recorded and becomes a code.
 aclError Guarded(const char* name, FunctionRef<void()> body);
 
