@@ -126,6 +126,46 @@ void SortValues(const Array& dst, const Array& dst_indices, const Array& src,
   }
 }
 
+void SelectTop(const Selection& job) {
+  const Rows& shape = job.shape;
+  RequireInRange("TopK's n", shape.length, 1, shape.pitch);
+  RequireInRange("TopK's k", job.k, 1, shape.length);
+  const int width = ItemBytes(job.src.dtype);
+  const int given = job.src_indices.present ? kIndexBytes : 0;
+  const auto result = [&](const Array& array, int64_t row, int64_t bytes) {
+    const int64_t pitch = job.small ? bytes : (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes;
+    return Touch(AccessKind::kWrite, array.start, row * pitch, bytes);
+  };
+  const std::span<Item> items = NewItems(shape.length);
+  for (int64_t row = 0; row < shape.count; ++row) {
+    const uint8_t* const values =
+        Touch(AccessKind::kRead, job.src.start, row * shape.pitch * width, shape.length * width);
+    const uint8_t* const indices =
+        given == 0 ? values
+                   : Touch(AccessKind::kRead, job.src_indices.start,
+                           job.small ? row * shape.pitch * given : 0, shape.length * given);
+    const bool finished =
+        job.finished.present && *Touch(AccessKind::kRead, job.finished.start, row, 1) != 0;
+    const bool poisoned = IsPoisoned(values, shape.length * width);
+    for (int64_t i = 0; i < shape.length; ++i) {
+      Item& item = items[i] =
+          LoadItem(values + i * width, job.src.dtype, indices + i * given, given);
+      if (given == 0) item.index = i;
+      if (finished) item.index = shape.length;
+      if (!job.largest && !IsInteger(job.src.dtype) && item.key == CodeMask(job.src.dtype))
+        item.key = 0;
+    }
+    SortItems(items, job.largest);
+    uint8_t* const top = result(job.dst, row, job.k * width);
+    uint8_t* const order = result(job.dst_indices, row, job.k * kIndexBytes);
+    for (int64_t i = 0; i < job.k; ++i) {
+      Store(top + i * width, width, items[i].value, poisoned);
+      Store(order + i * kIndexBytes, kIndexBytes, items[i].index,
+            poisoned || items[i].index_poisoned);
+    }
+  }
+}
+
 void SortIntoRecords(const device::Endpoint& dst, const Array& scores,
                      const device::Endpoint& indices, int64_t count, int64_t run_length) {
   const int width = ItemBytes(scores.dtype);

@@ -1,5 +1,6 @@
 // Element-wise LocalTensor instructions.
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "ascendc/tensor_walk.h"
@@ -28,6 +29,50 @@ void SetElement(Tile& tile, int bits, int lane, uint64_t code) {
   } else {
     tile.bytes[lane * bits / 8] |= (code & ((1 << bits) - 1)) << lane * bits % 8;
   }
+}
+
+// The device reads a whole repeat before it writes one, but a kernel works in CPU vectors. The two
+// agree if no write reaches a source byte that is still to be read.
+bool StaysBehind(const uint8_t* dst, int64_t dst_bytes, const uint8_t* src, int64_t src_bytes) {
+  return src + src_bytes <= dst || dst + dst_bytes <= src || (dst <= src && dst_bytes <= src_bytes);
+}
+
+// The usual call of a fast launch, with a count and nothing wrong, at a third of the general cost.
+// The last repeat reads past the sources, as far as UB's slack allows.
+bool RunPlainly(const Job& job, int64_t count, int widest_bits) {
+  const device::Core& core = device::CurrentCore();
+  const auto fits = [&](const Operand& operand) {
+    const uint64_t offset =
+        reinterpret_cast<uintptr_t>(operand.start.address) - reinterpret_cast<uintptr_t>(core.ub);
+    return offset < static_cast<uint64_t>(core.ub_bytes) &&
+           static_cast<int64_t>(offset) + count * operand.bits / 8 <= core.ub_bytes &&
+           operand.strides.repeat == kDense;
+  };
+  if (count < 0 || count > INT32_MAX || job.dst.bits < 8 || !fits(job.dst)) return false;
+  uint8_t* const dst = job.dst.start.address;
+  const int64_t dst_bytes = count * job.dst.bits / 8;
+  const uint8_t* operands[kMaxSources];
+  for (int i = 0; i < kMaxSources; ++i) {
+    const Operand& source = job.sources[i];
+    operands[i] = reinterpret_cast<const uint8_t*>(&source.value);
+    if (source.kind == Operand::kFirstElement) return false;
+    if (source.kind != Operand::kTensor) continue;
+    operands[i] = source.start.address;
+    if (!fits(source) || !StaysBehind(dst, dst_bytes, operands[i], count * source.bits / 8))
+      return false;
+  }
+  const int lanes = kRegisterBytes * 8 >> std::countr_zero(static_cast<unsigned>(widest_bits));
+  const int64_t whole = count & -lanes;
+  job.kernel(dst, operands, whole);
+  if (whole == count) return true;
+  for (int i = 0; i < kMaxSources; ++i) {
+    if (job.sources[i].kind == Operand::kTensor) operands[i] += whole * job.sources[i].bits / 8;
+  }
+  Tile tail;
+  job.kernel(tail.bytes, operands, lanes);
+  const int64_t done = whole * job.dst.bits / 8;
+  std::memcpy(dst + done, tail.bytes, dst_bytes - done);
+  return true;
 }
 
 class SegmentRun {
@@ -65,7 +110,6 @@ class SegmentRun {
  private:
   bool IsTensor(int source) const { return job_.sources[source].kind == Operand::kTensor; }
 
-  // A kernel works in CPU vectors, while the device reads a whole repeat before it writes one.
   bool CanRunInPlace() const {
     if (!dst_.IsDense() || (job_.dst.bits == 1 && segment_.active.CountActive() < lanes_))
       return false;
@@ -74,11 +118,8 @@ class SegmentRun {
       if (!IsTensor(i)) continue;
       const Footprint& source = sources_[i];
       if (!source.IsDense() || IsPoisoned(source.address(), source.bytes())) return false;
-      const bool apart = source.address() + source.bytes() <= dst_.address() ||
-                         dst_.address() + dst_.bytes() <= source.address();
-      const bool writes_behind =
-          dst_.address() <= source.address() && dst_.bytes() <= source.bytes();
-      if (!apart && !writes_behind) return false;
+      if (!StaysBehind(dst_.address(), dst_.bytes(), source.address(), source.bytes()))
+        return false;
     }
     return true;
   }
@@ -146,6 +187,7 @@ constexpr int kCompareMaskBytes = sizeof(device::VectorState::compare_mask);
 void Run(const Job& job, const Extent& extent) {
   int widest = job.dst.bits;
   for (const Operand& source : job.sources) widest = std::max(widest, source.bits);
+  if (extent.counted && !IsChecked() && RunPlainly(job, extent.count, widest)) return;
   const Plan plan(extent, widest);
   for (const Segment& segment : plan.segments()) SegmentRun(job, plan, segment).Execute();
 }

@@ -30,6 +30,8 @@ struct Tracked {
   bool poisoned;
 };
 
+inline Tracked Square(Tracked x) { return x * x; }
+
 // The sum of term(first) to term(first + count - 1), neighbours first.
 template <class Term>
 Tracked TreeSum(int64_t count, const Term& term, int64_t first = 0) {
@@ -38,7 +40,8 @@ Tracked TreeSum(int64_t count, const Term& term, int64_t first = 0) {
   return TreeSum(half, term, first) + TreeSum(count - half, term, first + half);
 }
 
-// Making one declares the access. Its elements may be of any type, and pass through float.
+// Making one declares the access, unless the array is absent. Its elements may be of any type, and
+// pass through float.
 class TrackedMatrix {
  public:
   TrackedMatrix(device::AccessKind kind, const Array& array, int64_t rows, int64_t columns,
@@ -46,9 +49,15 @@ class TrackedMatrix {
       : dtype_(array.dtype),
         width_(ItemBytes(array.dtype)),
         pitch_(pitch),
-        data_(Touch(kind, array.start, 0, columns * width_, width_, rows, pitch * width_)) {}
+        data_(!array.present
+                  ? nullptr
+                  : Touch(kind, array.start, 0, columns * width_, width_, rows, pitch * width_)) {}
   TrackedMatrix(device::AccessKind kind, const Array& array, int64_t rows, int64_t columns)
       : TrackedMatrix(kind, array, rows, columns, columns) {}
+  TrackedMatrix(device::AccessKind kind, const Array& array, const Rows& shape)
+      : TrackedMatrix(kind, array, shape.count, shape.written, shape.pitch) {}
+
+  bool present() const { return data_ != nullptr; }
 
   Tracked Get(int64_t row, int64_t column = 0) const {
     uint64_t code = 0;

@@ -11,17 +11,6 @@ using namespace asctwin::testing;
 using asctwin::CodeOf;
 using asctwin::FromCode;
 
-using Floats = const LocalTensor<float>&;
-
-void ExpectNear(Floats got, std::initializer_list<double> expected, double tolerance = 1e-6) {
-  int i = 0;
-  for (const double value : expected) {
-    EXPECT_NEAR(FromCode<float>(CodesOf(got)[i]), value, tolerance * std::max(1.0, std::abs(value)))
-        << i;
-    ++i;
-  }
-}
-
 constexpr ErfConfig kTwoPieces = {ErfAlgo::SUBSECTION_POLYNOMIAL_APPROXIMATION};
 
 CORE_TEST(HighLevelMath, ErfIsTheNumericsLayersUnderBothAlgorithms) {

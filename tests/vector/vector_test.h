@@ -106,6 +106,20 @@ Codes CodesOf(const AscendC::LocalTensor<T>& tensor, int count = -1) {
   return ReadCodes(tensor.data(), sizeof(T), count < 0 ? tensor.GetLength() / sizeof(T) : count);
 }
 
+using Floats = const AscendC::LocalTensor<float>&;
+
+template <class T>
+void ExpectNear(const AscendC::LocalTensor<T>& got, std::initializer_list<double> expected,
+                double tolerance = 1e-6) {
+  const Codes codes = CodesOf(got, expected.size());
+  for (size_t i = 0; i < codes.size(); ++i) {
+    const double value = expected.begin()[i];
+    EXPECT_NEAR(static_cast<float>(FromCode<T>(codes[i])), value,
+                tolerance * std::max(1.0, std::abs(value)))
+        << i;
+  }
+}
+
 // The lanes beyond `codes` are zero.
 template <class T>
 AscendC::Reg::RegTensor<T> RegisterOf(Codes codes) {

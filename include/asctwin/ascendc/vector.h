@@ -3,8 +3,11 @@
 
 #include "asctwin/ascendc/high_level/logic.h"
 #include "asctwin/ascendc/high_level/math.h"
+#include "asctwin/ascendc/high_level/normalize.h"
 #include "asctwin/ascendc/high_level/reduce.h"
+#include "asctwin/ascendc/high_level/softmax.h"
 #include "asctwin/ascendc/high_level/sort.h"
+#include "asctwin/ascendc/intrinsics.h"
 #include "asctwin/ascendc/number_types.h"
 #include "asctwin/ascendc/reg/arithmetic.h"
 #include "asctwin/ascendc/reg/cast.h"

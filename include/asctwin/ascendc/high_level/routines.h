@@ -14,10 +14,85 @@ void MeanOfRows(const Array& dst, const Array& src, int64_t rows, int64_t column
 void RunningSums(const Array& dst, const Array& src, int64_t rows, int64_t columns, bool along_rows,
                  bool sklansky);
 
+// In elements. The statistics of a row are those of its first `length`. Some functions also write
+// the padding after those.
+struct Rows {
+  int64_t count;
+  int64_t length;
+  int64_t written;
+  int64_t pitch;
+};
+
+// y = (x - mean) / sqrt(variance + epsilon) * gamma + beta, where gamma and beta may be absent.
+struct Normalization {
+  Array y;
+  Array x;
+  Array gamma;
+  Array beta;
+  float epsilon;
+  Rows shape;
+};
+// `spreads` get the reciprocals of the standard deviations, or else the variances.
+void LayerNorm(const Normalization& job, const Array& means, const Array& spreads, bool rstd);
+void Normalize(const Normalization& job, const Array& rstds, const Array& means,
+               const Array& variances);
+void RmsNorm(const Normalization& job);
+
+// Welford's state for each lane: a mean, and the sum of the squared distances from it.
+struct Moments {
+  Array means;
+  Array squares;
+};
+// How many values each lane has seen: `each`, or else `head` in the first lanes and then `tail`.
+struct LaneCounts {
+  Array each;
+  int64_t head;
+  int64_t head_lanes;
+  int64_t tail;
+};
+// The lanes from `count` to `written` are copied. A share is the reciprocal of a count.
+void UpdateMoments(const Moments& dst, const Moments& src, const Array& values, int64_t count,
+                   int64_t written, float share);
+// To one mean and one variance.
+void CombineMoments(const Moments& dst, const Moments& src, int64_t lanes, const LaneCounts& counts,
+                    float mean_share, float variance_share);
+
+// Of exp(x - maximum), and of x. Each value fills a block, unless `in_blocks` says otherwise.
+struct RowTotals {
+  Array sums;
+  Array maxima;
+};
+void Softmax(const Array& dst, const RowTotals& totals, const Array& src, const Rows& shape,
+             bool logarithm);
+void SoftmaxFromTotals(const Array& dst, const RowTotals& totals, const Array& src,
+                       const Rows& shape);
+// Does not divide by the sum. With `earlier` totals, `corrections` get what scales earlier results.
+void OnlineSoftmax(const Array& dst, const RowTotals& totals, const Array& corrections,
+                   const Array& src, const RowTotals& earlier, const Rows& shape, bool in_blocks);
+void SoftmaxGradient(const Array& dst, const Array& gradients, const Array& results,
+                     const Rows& shape, bool sums_only);
+bool ReplaceRows(const Array& dst, const Array& keys, bool in_blocks, float key, float value,
+                 const Rows& shape);
+
 // A stable sort, where NaN is the largest value and the zeros are equal. Indices go with their
 // values. Without `src_indices` they count from 0.
 void SortValues(const Array& dst, const Array& dst_indices, const Array& src,
                 const Array& src_indices, int64_t count, bool descending);
+
+// The first k of each row in a stable sort, where NaN comes first in both directions.
+struct Selection {
+  Array dst;
+  Array dst_indices;
+  Array src;
+  Array src_indices;  // Without them they count from 0.
+  Array finished;     // One byte for each row. Where it is set, the indices are the row's length.
+  Rows shape;
+  int64_t k;
+  bool largest;
+  // Then the results are not padded to blocks, and each row has its own source indices.
+  bool small;
+};
+void SelectTop(const Selection& job);
 
 // A record is a score in its low four bytes and an index in its high four.
 inline constexpr int kRecordBytes = 8;

@@ -5,17 +5,20 @@
 #include <type_traits>
 
 #include "asctwin/ascendc/argument_limits.h"
+#include "asctwin/ascendc/high_level/kernel_tilings.h"
 #include "asctwin/ascendc/high_level/routines.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
 
 namespace AscendC {
 
-enum class SortType { RADIX_SORT, MERGE_SORT };
-struct SortConfig {
-  SortType type = SortType::RADIX_SORT;
-  bool isDescend = false;
-};
 inline constexpr SortConfig DEFAULT_SORT_CONFIG = {};
+
+inline constexpr TopKConfig defaultTopKConfig = {};
+struct TopKInfo {
+  int32_t outter = 1;
+  int32_t inner = 0;  // The pitch of the rows, which have n elements.
+  int32_t n = 0;
+};
 
 inline constexpr uint8_t MRG_SORT_ELEMENT_LEN = 4;
 
@@ -66,6 +69,43 @@ constexpr uint32_t GetSortLen(uint32_t count) {
 template <class T>
 constexpr uint32_t GetSortOffset(uint32_t position) {
   return GetSortLen<T>(position);
+}
+
+// The results are sorted, even where the configuration does not ask for that.
+template <class T, bool kHasIndices = false, bool kHasFinished = false, bool = false,
+          TopKMode kMode = TopKMode::TOPK_NORMAL, const TopKConfig& kConfig = defaultTopKConfig>
+ASCTWIN_API void TopK(const LocalTensor<T>& dst, const LocalTensor<int32_t>& dst_indices,
+                      const LocalTensor<T>& src, const LocalTensor<int32_t>& src_indices,
+                      const LocalTensor<bool>& finished, int32_t k, const TopkTiling& /*tiling*/,
+                      const TopKInfo& shape, bool largest = true) {
+  ASCTWIN_ENTER();
+  ASCTWIN_REQUIRE_TYPE(TopK, kConfig.algo == TopKAlgo::MERGE_SORT
+                                 ? twin::HalfOrFloat<T>
+                                 : twin::Integer<T> || twin::Float<T>);
+  using twin::ArrayOf;
+  twin::SelectTop(
+      {.dst = ArrayOf(dst),
+       .dst_indices = ArrayOf(dst_indices),
+       .src = ArrayOf(src),
+       .src_indices = kHasIndices ? ArrayOf(src_indices) : twin::Array(),
+       .finished = kHasFinished ? twin::Array{finished.endpoint(), asctwin::Dtype::kU8, true}
+                                : twin::Array(),
+       .shape = {shape.outter, shape.n, shape.n, shape.inner},
+       .k = k,
+       .largest = kConfig.order == TopKOrder::UNSET ? largest : kConfig.order == TopKOrder::LARGEST,
+       .small = kMode == TopKMode::TOPK_NSMALL});
+}
+
+template <class T, bool kHasIndices = false, bool kHasFinished = false, bool = false,
+          TopKMode kMode = TopKMode::TOPK_NORMAL, const TopKConfig& kConfig = defaultTopKConfig>
+ASCTWIN_API void TopK(const LocalTensor<T>& dst, const LocalTensor<int32_t>& dst_indices,
+                      const LocalTensor<T>& src, const LocalTensor<int32_t>& src_indices,
+                      const LocalTensor<bool>& finished, const LocalTensor<uint8_t>& /*scratch*/,
+                      int32_t k, const TopkTiling& tiling, const TopKInfo& shape,
+                      bool largest = true) {
+  ASCTWIN_ENTER();
+  TopK<T, kHasIndices, kHasFinished, false, kMode, kConfig>(dst, dst_indices, src, src_indices,
+                                                            finished, k, tiling, shape, largest);
 }
 
 // On the 950 scores need no preparing, so `prepared` becomes another name for them.

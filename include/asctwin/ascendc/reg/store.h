@@ -61,13 +61,11 @@ inline constexpr StoreShape kStoreShapes[] = {
 template <StoreDist kDist>
 inline constexpr StoreShape kStoreShape = kStoreShapes[static_cast<int>(kDist)];
 
-// Stores the low 1/kRatio of each active element, densely.
+// Stores the low 1/kRatio of each active element, densely. It packs them in place first.
 template <int kWidth, int kRatio>
-ASCTWIN_OUT_OF_LINE void StorePartly(const void* reg, uint8_t* address, const Register& src,
+ASCTWIN_OUT_OF_LINE void StorePartly(const void* reg, uint8_t* address, Register& packed,
                                      MaskReg mask) {
   constexpr int kBytes = kRegisterBytes / kRatio;
-  Register packed;
-  Assign(packed, src);
   TaintByMask(packed, mask, kWidth);
   MoveBytes([](uint8_t* to, const uint8_t* from)
                 ASCTWIN_LAMBDA { TakeEvery<kWidth / kRatio, kRatio>(to, from, kBytes); },
@@ -84,7 +82,10 @@ ASCTWIN_INLINE void StoreActive(const void* reg, void* address, const Register& 
   if (!kChecked && mask.bits.AllActive(kWidth)) [[likely]] {
     TakeEvery<kWidth / kRatio, kRatio>(to, src.bytes, kRegisterBytes / kRatio);
   } else {
-    StorePartly<kWidth, kRatio>(reg, to, src, mask);
+    // As in ZeroInactive, the call gets a copy.
+    Register copy;
+    Assign(copy, src);
+    StorePartly<kWidth, kRatio>(kChecked ? reg : nullptr, to, copy, mask);
   }
 }
 

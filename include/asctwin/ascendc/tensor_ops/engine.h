@@ -12,10 +12,11 @@
 
 namespace asctwin::vec {
 
-// A tensor whose type is known at run time. With a null address it is absent.
+// A tensor whose type is known at run time. The default one is an absent operand.
 struct Array {
   device::Endpoint start;
   Dtype dtype = Dtype::kF32;
+  bool present = false;
 };
 
 // The `mask` argument: a number of leading elements, or an array of bits.

@@ -53,7 +53,7 @@ ASCTWIN_INLINE Operand PackedMask(const LocalTensor<T>& tensor, Strides strides 
 
 template <class T>
 ASCTWIN_INLINE Array ArrayOf(const LocalTensor<T>& tensor) {
-  return {tensor.endpoint(), kDtypeOf<T>};
+  return {tensor.endpoint(), kDtypeOf<T>, true};
 }
 
 // A number, or the first element of a tensor.

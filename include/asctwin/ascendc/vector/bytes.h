@@ -56,6 +56,9 @@ ASCTWIN_INLINE void StoreChunk(V chunk, uint8_t* bytes) {
 // Calls body(offset) for each chunk.
 template <class Body>
 ASCTWIN_INLINE void ForChunks(int64_t bytes, Body body) {
+#if !ASCTWIN_CHECKED && !defined(__clang__)
+#pragma GCC unroll 8
+#endif
   for (int64_t at = 0; at < bytes; at += kChunkBytes) body(at);
 }
 
@@ -130,8 +133,14 @@ ASCTWIN_OUT_OF_LINE void CopyChosenBytes(uint8_t* dst, const uint8_t* src, ByteM
 
 template <int kWidth>
 ASCTWIN_INLINE void ZeroInactive(uint8_t* dst, const ByteMask& mask) {
-  if (!mask.AllActive(kWidth)) [[unlikely]]
-    ZeroOtherBytes(dst, mask.ActiveBytes(kWidth));
+  if (mask.AllActive(kWidth)) [[likely]]
+    return;
+  if constexpr (kChecked) return ZeroOtherBytes(dst, mask.ActiveBytes(kWidth));
+  // While no call sees its address, the compiler can keep a register's bytes out of memory.
+  alignas(kChunkBytes) uint8_t copy[kRegisterBytes];
+  CopyChunks(copy, dst);
+  ZeroOtherBytes(copy, mask.ActiveBytes(kWidth));
+  CopyChunks(dst, copy);
 }
 
 template <int kWidth>
@@ -139,7 +148,7 @@ ASCTWIN_INLINE void CopyActive(uint8_t* dst, const uint8_t* src, const ByteMask&
   if (mask.AllActive(kWidth)) [[likely]] {
     CopyChunks(dst, src);
   } else {
-    CopyChosenBytes(dst, src, mask.ActiveBytes(kWidth));
+    SelectBytes(dst, mask.ActiveBytes(kWidth), src, dst);
   }
 }
 

@@ -112,6 +112,18 @@ template <class Op, class T, class... Source>
 ASCTWIN_INLINE auto ComputeChunk(int64_t at, Source... sources) {
   if constexpr (Op::template kOnCodes<T>) {
     return Op::template Lanes<T>(Fetch(UnsignedTag<sizeof(T)>(), sources, at)...);
+  } else if constexpr (std::is_same_v<T, half> && lanes::kCpuConvertsF16 && !Op::kYieldsMask) {
+    const Tag<uint16_t> d;
+    const hn::Half<decltype(d)> dh;
+    const auto compute = [&](auto... codes) ASCTWIN_LAMBDA {
+      const hn::Rebind<hwy::float16_t, decltype(dh)> df;
+      const auto result =
+          Op::template Lanes<T>(hn::PromoteTo(Tag<float>(), hn::BitCast(df, codes))...);
+      return hn::BitCast(dh, hn::DemoteTo(df, lanes::Canonical(result)));
+    };
+    return FlushFor<Op, T>(
+        hn::Combine(d, compute(hn::UpperHalf(dh, FlushFor<Op, T>(Fetch(d, sources, at)))...),
+                    compute(hn::LowerHalf(dh, FlushFor<Op, T>(Fetch(d, sources, at)))...)));
   } else if constexpr (kIsNarrowFloat<T>) {
     const Tag<uint32_t> d;
     return FlushFor<Op, T>(
