@@ -14,6 +14,7 @@
 #include "checks/protocol.h"
 #include "checks/thread_races.h"
 #include "checks/ub_races.h"
+#include "checks/wasted_copies.h"
 
 namespace asctwin::checks {
 namespace {
@@ -24,8 +25,8 @@ using device::Range;
 using device::RegisterAccess;
 
 // To add a check, add it here.
-using Checks =
-    std::tuple<UbRaces, GmRaces, ThreadRaces, Membars, Definedness, Protocol, Statistics>;
+using Checks = std::tuple<UbRaces, GmRaces, ThreadRaces, Membars, Definedness, Protocol,
+                          WastedCopies, Statistics>;
 
 // Calls visit(begin, end) for each run of active bytes.
 template <class Visit>

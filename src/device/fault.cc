@@ -4,10 +4,12 @@
 
 #include <cstdarg>
 #include <cstdio>
+#include <cstring>
 #include <utility>
 
 #include "asctwin/base/error.h"
 #include "asctwin/device/observer.h"
+#include "asctwin/device/threads.h"
 #include "device/core_internals.h"
 
 namespace asctwin::device {
@@ -50,6 +52,12 @@ void Fail(Fault fault, const char* format, ...) {
   // Walking a smashed stack can crash and come back here; the first record stands.
   if (!std::exchange(self.block.failed, true)) {
     self.failure = {fault, message, {}, 0};
+    const size_t length = std::strlen(message.data());
+    const int thread = RunningThread();
+    if (thread >= 0 && std::strstr(message.data(), "thread") == nullptr) {
+      std::snprintf(&self.failure.message[length], message.size() - length, " (in thread %d)",
+                    thread);
+    }
     _Unwind_Backtrace(RecordFrame, &self.failure);
   }
   self.Pause();

@@ -27,6 +27,9 @@ UbArena WholeUb() { return {0, 0, StaticArraysBegin(CurrentCore())}; }
 
 int64_t TakeUb(UbArena& arena, int64_t bytes) {
   const int64_t rounded = RoundUp(bytes, kUbBlockBytes);
+  if (arena.end == 0 && rounded > 0) {
+    Fail(Fault::kQueueMisuse, "this TBufPool has no memory; call InitBufPool first");
+  }
   if (rounded > arena.end - arena.next) {
     Fail(Fault::kUbOverflow,
          "cannot allocate %" PRId64 " bytes of UB: %" PRId64 " of %" PRId64 " are taken already",

@@ -160,6 +160,9 @@ TEST(BufferMisuseTest, AStepThatCannotBeTakenEndsTheLaunch) {
   }));
   EXPECT_TRUE(fails_with("EnQue of a tensor that did not come from this queue",
                          [](Queue& queue) { queue.EnQue(Local<float>(64, 8)); }));
+  EXPECT_TRUE(fails_with("this TBufPool has no memory", [](Queue& queue) {
+    TBufPool<TPosition::VECIN>().InitBuffer(queue, 1, 32);
+  }));
   EXPECT_TRUE(fails_with("InitBuffer: a kernel may have at most 64", [](Queue&) {
     Queue another;
     GetTPipePtr()->InitBuffer(another, 64, 32);

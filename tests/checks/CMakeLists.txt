@@ -3,6 +3,7 @@ asctwin_add_test(checks_test
   memory_test.cc
   register_test.cc
   report_test.cc
-  synchronization_test.cc)
+  synchronization_test.cc
+  threads_test.cc)
 asctwin_kernel_target(checks_test CHECKED)
 target_compile_options(checks_test PRIVATE -O1)

@@ -206,6 +206,25 @@ TEST(QueueMisuseTest, EnQueOnAFullQueue) {
   });
 }
 
+TEST(LeakTest, DataThatIsOverwrittenUnreadIsAWarning) {
+  const GmArray<float> input(8);
+  const auto copy_twice = [&](bool reads) {
+    return Check({},
+                 [&] {
+                   for (int turn = 0; turn < 2; ++turn) {
+                     DataCopy(Local<float>(0, 8), Global(input), 8);
+                     PipeBarrier<PIPE_ALL>();
+                     if (reads) Local<float>(0, 8).GetValue(7);
+                     PipeBarrier<PIPE_ALL>();
+                   }
+                 })
+        .report;
+  };
+  EXPECT_EQ(copy_twice(true), "");
+  EXPECT_NE(copy_twice(false).find("warning: leak: DataCopy overwrites bytes [0, 32)"),
+            std::string::npos);
+}
+
 TEST(LeakTest, ATensorThatIsNeverFreed) {
   ExpectCaught(Fault::kLeak, "never freed", {}, [](bool broken) {
     TPipe pipe;

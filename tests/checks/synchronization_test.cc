@@ -111,10 +111,10 @@ TEST_F(PipeRaceTest, DataSyncBarrierFinishesScalarWrites) {
 
 TEST_F(PipeRaceTest, AMutexOrdersDifferentPipesOnly) {
   ExpectCaught(Fault::kPipeRace, "needs PipeBarrier<PIPE_MTE2>", {}, [&](bool broken) {
-    const auto tile = Local<float>(0, 8);
+    const auto tile = Local<float>(0, 24);
     for (int turn = 0; turn < 2; ++turn) {
       Mutex::Lock<PIPE_MTE2>(3);
-      DataCopy(tile, Global(input), 8);  // error, and other
+      DataCopy(tile[turn * 8], Global(input), 16);  // error, and other
       Mutex::Unlock<PIPE_MTE2>(3);
       if (broken) continue;
       Mutex::Lock<PIPE_MTE3>(3);
@@ -203,7 +203,7 @@ TEST_F(CoreRaceTest, ReadingAnotherCoresResultNeedsSyncAll) {
     const auto tile = LoadedTile();
     if (GetBlockIdx() == 3) DataCopy(Global(output), tile, 8);  // error
     if (!broken) SyncAll();
-    if (GetBlockIdx() < 3) DataCopy(tile, Global(output), 8);  // other
+    if (GetBlockIdx() < 3) DataCopy(Local<float>(32, 8), Global(output), 8);  // other
   });
 }
 
@@ -213,7 +213,7 @@ TEST_F(CoreRaceTest, SyncAllWaitsOnlyForItsTriggerPipe) {
     const auto tile = LoadedTile();
     if (GetBlockIdx() == 0) DataCopy(Global(output), tile, 8);  // other
     broken ? SyncAll<true, kAfterMte2>() : SyncAll<true, kAfterMte3>();
-    if (GetBlockIdx() == 1) DataCopy(tile, Global(output), 8);  // error
+    if (GetBlockIdx() == 1) DataCopy(Local<float>(32, 8), Global(output), 8);  // error
   });
 }
 
