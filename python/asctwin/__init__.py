@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from asctwin.folder.operator import Operator
     from asctwin.host import (
         num_threads,
         set_num_threads,
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
         simd_targets,
     )
     from asctwin.kernel import Kernel, KernelError, KernelWarning, compile
-    from asctwin.kernel_arguments import Workspace
+    from asctwin.kernel_arguments import TensorList, Workspace
     from asctwin.operators import (
         Platform,
         ascend_quant,
@@ -31,8 +32,10 @@ __all__ = [
     "Kernel",
     "KernelError",
     "KernelWarning",
+    "Operator",
     "Plan",
     "Platform",
+    "TensorList",
     "Workspace",
     "ascend_quant",
     "cast",
@@ -52,7 +55,7 @@ __all__ = [
     "simd_targets",
 ]
 
-_MODULES = ("operators", "host", "plan", "kernel_arguments", "kernel")
+_MODULES = ("operators", "host", "plan", "kernel_arguments", "kernel", "folder.operator")
 
 
 # Names load on first use: `asctwin run` needs neither NumPy nor _core, and they take time.

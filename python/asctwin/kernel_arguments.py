@@ -28,13 +28,33 @@ class Workspace:
             raise ValueError(f"Workspace: {self.user_bytes} is not a size in bytes")
 
 
+@dataclass(frozen=True)
+class TensorList:
+    """The arrays of a dynamic input or output, which a kernel reads with ListTensorDesc."""
+
+    arrays: Sequence[NDArray[Any]]
+    shapes: Sequence[tuple[int, ...]] | None = None  # where they are not the arrays' own
+
+    def table(self) -> NDArray[np.uint64]:
+        """In the layout of asctwin/ascendc/tensor_lists.h, whose addresses the launch sets."""
+        shapes = [
+            word
+            for index, shape in enumerate(self.shapes or map(np.shape, self.arrays))
+            for word in (index << 32 | len(shape), *shape)
+        ]
+        return np.array([8 * (1 + len(shapes)), *shapes, *[0] * len(self.arrays)], np.uint64)
+
+
 # These mirror asctwin/acl/module.h.
 class Parameter(ctypes.Structure):
     _fields_ = (("dtype", c_char_p), ("bytes", c_int64), ("is_pointer", c_bool))
 
 
 class Argument(ctypes.Structure):
-    _fields_ = (("data", c_void_p), ("bytes", c_int64), ("is_workspace", c_bool))
+    _fields_ = (
+        *(("data", c_void_p), ("bytes", c_int64), ("is_workspace", c_bool)),
+        *(("members", c_void_p), ("member_count", c_int64)),
+    )
 
 
 @dataclass
@@ -43,15 +63,20 @@ class BoundArgument:
     given: NDArray[Any] | None = None
     dense: NDArray[Any] | None = None  # `given` itself, if the launch can write to it as it is
     workspace: Workspace | None = None
+    members: Sequence["BoundArgument"] = ()
 
     def for_launch(self) -> Argument:
         if self.workspace:
             return Argument(None, self.workspace.user_bytes, True)
         if self.dense is None:
             return Argument()
-        return Argument(self.dense.ctypes.data, self.dense.nbytes)
+        table = (Argument * len(self.members))(*(member.for_launch() for member in self.members))
+        members = ctypes.cast(table, c_void_p)  # the cast keeps the table alive
+        return Argument(self.dense.ctypes.data, self.dense.nbytes, False, members, len(table))
 
     def write_back(self) -> None:
+        for member in self.members:
+            member.write_back()
         if self.given is None or self.dense is None or self.dense is self.given:
             return
         if self.given.flags.writeable:
@@ -100,6 +125,9 @@ def _as_array(label: str, value: object, accepted: str) -> NDArray[Any]:
 def _bind_pointer(label: str, parameter: Parameter, value: object) -> BoundArgument:
     if value is None or isinstance(value, Workspace):
         return BoundArgument(label, workspace=value)
+    if isinstance(value, TensorList):
+        members = [_bind_pointer(label, parameter, array) for array in value.arrays]
+        return BoundArgument(label, dense=value.table(), members=members)
     array = _as_array(label, value, "an array, a ctypes structure, bytes, a Workspace or None")
     wanted = parameter.dtype.decode()
     stored = "uint8" if wanted in _STORED_AS_CODES else wanted

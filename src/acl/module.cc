@@ -23,6 +23,10 @@ class Staging {
     if (is_new) {
       copy->second = Allocate(array.bytes, device::GmContents::kInitialized);
       std::copy_n(host, array.bytes, copy->second);
+      for (int64_t i = 0; i < array.member_count; ++i) {
+        reinterpret_cast<uint8_t**>(copy->second + array.bytes)[i - array.member_count] =
+            CopyIn(array.members[i]);
+      }
     }
     return copy->second;
   }

@@ -168,7 +168,7 @@ def test_cc_compiles_archives_and_links_in_separate_steps(command, tmp_path):
     ("words", "status", "message"),
     [
         ("run", 2, "no source file"),
-        ("run k.asc --timeout 0", 2, "positive number of seconds"),
+        ("run k.asc --timeout 0", 2, "positive number"),
         ("run k.asc -c", 2, "use `asctwin cc`"),
         ("run k.asc --compiler no-such-c++", 2, "no C++ compiler named 'no-such-c++'. Install"),
         ("run k.asc", 2, "k.asc:2: error: a launch needs '>>>'"),

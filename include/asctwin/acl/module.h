@@ -27,6 +27,9 @@ struct Argument {
   void* data;
   int64_t bytes;
   bool is_workspace;
+  // Of a tensor list. Their addresses in GM become the last words of `data`.
+  const Argument* members;
+  int64_t member_count;
 };
 
 // 0 stands for the default of `cores`, `ub_bytes` and `timeout_seconds`.

@@ -6,6 +6,7 @@
 
 #include "asctwin/ascendc/constants.h"
 #include "asctwin/ascendc/number_types.h"
+#include "asctwin/ascendc/template_constants.h"
 
 #define ASCENDC_TPL_ARGS_DECL(...)
 #define ASCENDC_TPL_BOOL_DECL(...)
@@ -23,27 +24,12 @@
 #define ASCENDC_TPL_DTYPE_SEL(...)
 #define ASCENDC_TPL_FORMAT_SEL(...)
 #define ASCENDC_TPL_KERNEL_TYPE_SEL(...)
+#define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL(...)
 #define ASCENDC_TPL_TILING_STRUCT_SEL(...)
 #define ASCENDC_TPL_UINT_SEL(...)
 
 #define ASCENDC_TPL_INPUT(index) index
 #define ASCENDC_TPL_OUTPUT(index) index
-
-#define ASCENDC_TPL_1_BW 1
-#define ASCENDC_TPL_2_BW 2
-#define ASCENDC_TPL_4_BW 4
-#define ASCENDC_TPL_8_BW 8
-
-#define ASCENDC_TPL_UI_RANGE 0
-#define ASCENDC_TPL_UI_LIST 1
-#define ASCENDC_TPL_UI_MIX 2
-
-#define ASCENDC_TPL_AIV_ONLY 0
-#define ASCENDC_TPL_AIC_ONLY 1
-#define ASCENDC_TPL_MIX_AIV_1_0 4
-#define ASCENDC_TPL_MIX_AIC_1_0 5
-#define ASCENDC_TPL_MIX_AIC_1_1 6
-#define ASCENDC_TPL_MIX_AIC_1_2 7
 
 // The C++ type of a DT_ code.
 template <uint32_t kCode>

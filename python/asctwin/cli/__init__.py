@@ -17,6 +17,7 @@ _COMMAND_GROUPS = (
     "operators",
     "compare",
     "kernels",
+    "folders",
 )
 
 

@@ -1,11 +1,10 @@
 """`asctwin run`, `asctwin cc` and `asctwin prefix`."""
 
 import argparse
-import math
 import sys
 from pathlib import Path
 
-from asctwin.cli.common import ExitCode, Subparsers
+from asctwin.cli.common import ExitCode, Subparsers, positive_count, positive_number
 
 _BUILD_OPTIONS = """\
 build options:
@@ -43,18 +42,6 @@ def _parser(command: str, usage: str, description: str) -> argparse.ArgumentPars
     )
 
 
-def _seconds(text: str) -> float:
-    if not 0 < float(text) < math.inf:
-        raise argparse.ArgumentTypeError(f"needs a positive number of seconds, not {text}")
-    return float(text)
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or int(text) == 0:
-        raise argparse.ArgumentTypeError(f"needs a positive whole number, not {text}")
-    return int(text)
-
-
 def _report_path(text: str) -> Path:
     path = Path(text)
     # This also keeps `--report kernel.asc` from replacing a source.
@@ -77,9 +64,15 @@ def _run(arguments: argparse.Namespace) -> int:
         "FILE... [options] [-- program arguments]",
         "Builds the files into one program, or finds it in the cache, and runs it here.",
     )
-    parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="limit the run's time")
-    parser.add_argument("--cores", type=_count, metavar="N", help="vector cores (default: 64)")
-    parser.add_argument("--ub-bytes", type=_count, metavar="N", help="UB size (default: 253952)")
+    parser.add_argument(
+        "--timeout", type=positive_number, metavar="SECONDS", help="limit the run's time"
+    )
+    parser.add_argument(
+        "--cores", type=positive_count, metavar="N", help="vector cores (default: 64)"
+    )
+    parser.add_argument(
+        "--ub-bytes", type=positive_count, metavar="N", help="UB size (default: 253952)"
+    )
     parser.add_argument("--report", type=_report_path, metavar="FILE", help="write .html or .json")
     parser.add_argument(
         "--disable",

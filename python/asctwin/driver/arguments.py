@@ -33,6 +33,7 @@ class Command:
     goal: Goal = Goal.PROGRAM
     output: Path | None = None
     checked: bool = True
+    host: bool = False  # plain C++ that holds no kernel
     auto_sync: bool = True
     simt: bool = False
     simd: str | None = None
@@ -133,6 +134,8 @@ def _take_own_option(command: Command, argument: str, remaining: Iterator[str]) 
     option = argument.partition("=")[0]
     if argument in ("--fast", "--checked"):
         command.checked = argument == "--checked"
+    elif argument == "--host":
+        command.host, command.checked = True, False
     elif argument == "--verbose":
         command.verbose = True
     elif option == "--compiler":

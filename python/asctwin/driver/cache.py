@@ -6,31 +6,23 @@ match, no compiler runs. If not, the sources are preprocessed, and compiled only
 """
 
 import fcntl
-import hashlib
 import json
 import os
-import shutil
 import time
 from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 
 from asctwin.driver.arguments import Source
+from asctwin.driver.cache_folder import cache_folder, digest, remove_unused
 from asctwin.driver.rewrite import included_files
 from asctwin.driver.stages import Stages
 
-_UNUSED_SECONDS_BEFORE_REMOVAL = 14 * 24 * 3600
 # A file's timestamps come from a coarser clock than time_ns().
 _CLOCK_TICK_NS = 10_000_000
 _SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH")
 
 _Stamp = list[int] | None
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("ASCTWIN_CACHE_DIR"):
-        return Path(chosen).absolute()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "asctwin"
 
 
 def build_cached(stages: Stages) -> Path:
@@ -44,12 +36,8 @@ def build_cached(stages: Stages) -> Path:
         product = _current_product(entry)
         if product is None:
             product = _rebuild(stages, entry)
-            _remove_unused(entry.parent)
+            remove_unused(entry.parent)
     return product
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:32]
 
 
 def _stamp(path: str | Path) -> _Stamp:
@@ -62,7 +50,7 @@ def _stamp(path: str | Path) -> _Stamp:
 
 def _command_key(stages: Stages) -> str:
     command = stages.command
-    return _digest(
+    return digest(
         [
             Path.cwd(),
             stages.toolchain,
@@ -96,7 +84,7 @@ def _rebuild(stages: Stages, entry: Path) -> Path:
         text = stages.preprocess(source)
         headers = included_files(text)
         inputs.update([str(source.path)], headers, _rival_paths(stages, source, headers))
-        path = entry / f"{_digest([source, text, tool_stamps])}.o"
+        path = entry / f"{digest([source, text, tool_stamps])}.o"
         if not path.exists():
             unfinished = path.with_suffix(".tmp.o")
             stages.compile(source, text, ["-c", "-o", unfinished])
@@ -107,7 +95,7 @@ def _rebuild(stages: Stages, entry: Path) -> Path:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         objects = dict(zip(sources, pool.map(build_object, sources), strict=True))
     # A new name for new contents, or a process that had loaded the old library would get it again.
-    contents = _digest([objects, list(map(_stamp, _link_inputs(stages)))])
+    contents = digest([objects, list(map(_stamp, _link_inputs(stages)))])
     product = entry / f"{contents}.out"
     stages.link(objects, entry / "unfinished")
     (entry / "unfinished").replace(product)
@@ -141,17 +129,11 @@ def _rival_paths(stages: Stages, source: Source, headers: Iterable[str]) -> set[
         for option, value in pairwise(stages.command.preprocessor_flags)
         if option in ("-I", "-iquote", "-isystem")
     }
+    prefixes = [f"{folder}/" for folder in (*user_folders, *stages.toolchain.include_dirs)]
     names = {
-        header.relative_to(folder)
-        for header in map(Path, headers)
-        for folder in (*user_folders, *stages.toolchain.include_dirs)
-        if header.is_relative_to(folder)
+        header.removeprefix(prefix)
+        for header in headers
+        for prefix in prefixes
+        if header.startswith(prefix) or (prefix == "./" and not header.startswith("/"))
     }
-    return {str(folder / name) for folder in user_folders for name in names}
-
-
-def _remove_unused(builds: Path) -> None:
-    oldest_kept_ns = time.time_ns() - _UNUSED_SECONDS_BEFORE_REMOVAL * 10**9
-    for lock in builds.glob("*/lock"):
-        if (stamp := _stamp(lock)) and stamp[1] < oldest_kept_ns:
-            shutil.rmtree(lock.parent, ignore_errors=True)
+    return {f"{folder}/{name}" for folder in user_folders for name in names}

@@ -1,12 +1,11 @@
 """Builds one kernel of a source file into a shared library that describes it."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from asctwin.driver.arguments import parse_command
-from asctwin.driver.cache import build_cached, cache_folder
+from asctwin.driver.cache import build_cached
+from asctwin.driver.cache_folder import generated_file
 from asctwin.driver.stages import Stages
 
 # Hidden, so that two builds of one kernel in a process share nothing.
@@ -20,18 +19,9 @@ _MODULE_FLAGS = (
 def build_module(source: Path, entry: str, words: Sequence[str]) -> Path:
     if not source.is_file():
         raise FileNotFoundError(f"no such file: {source}")
-    exporter = _exporter(entry)
+    exporter = generated_file(
+        "entry.cc", f'#include "asctwin/acl/export_kernel.h"\nASCTWIN_EXPORT_KERNEL({entry})\n'
+    )
     # -include takes any path, which an #include line does not.
     arguments = [*words, *_MODULE_FLAGS, "-include", str(source.absolute()), str(exporter)]
     return build_cached(Stages(parse_command(arguments), keep_messages=True))
-
-
-def _exporter(entry: str) -> Path:
-    text = f'#include "asctwin/acl/export_kernel.h"\nASCTWIN_EXPORT_KERNEL({entry})\n'.encode()
-    path = cache_folder() / "entries" / hashlib.sha256(text).hexdigest()[:32] / "entry.cc"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, delete=False) as unfinished:
-            unfinished.write(text)
-        Path(unfinished.name).replace(path)
-    return path

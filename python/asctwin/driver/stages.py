@@ -1,13 +1,16 @@
 """The three stages of a build, each one call of the host's compiler."""
 
+import os
 import shlex
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from asctwin.driver.arguments import Command, Source
 from asctwin.driver.errors import CompilerError
+from asctwin.driver.precompiled import precompiled_header, split_prefix
 from asctwin.driver.rewrite import KEPT_QUALIFIERS, rewrite
 from asctwin.driver.tokens import ENCODING
 from asctwin.driver.toolchain import SIMD_FLAGS, best_simd_target, find_toolchain
@@ -28,6 +31,11 @@ _WRAP_MEMORY_FUNCTIONS = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset"
 _PRELUDE = "asctwin/acl/prelude.h"
 
 
+@cache
+def _is_clang(compiler: tuple[str, ...]) -> bool:
+    return b"clang" in subprocess.run([*compiler, "--version"], capture_output=True).stdout
+
+
 class Stages:
     def __init__(self, command: Command, keep_messages: bool = False) -> None:
         """With `keep_messages`, a failing compiler's messages go into the CompilerError."""
@@ -43,10 +51,19 @@ class Stages:
         return self.run_compiler(arguments, capture=True).decode(ENCODING)
 
     def compile(self, source: Source, preprocessed: str, goal_flags: Sequence[str | Path]) -> None:
-        text = preprocessed if source.is_c else rewrite(preprocessed)
+        prefix, text = split_prefix(preprocessed)
+        text = text if source.is_c else self._rewrite(text)
         language = "cpp-output" if source.is_c else "c++-cpp-output"
         checking = self._checking_flags() if self.command.checked and not source.is_c else []
-        arguments = [*self.code_flags(source), *checking, *goal_flags, "-x", language, "-"]
+        flags = [*self.code_flags(source), *checking]
+        if prefix:
+            header = self._precompile(prefix, flags)
+            if self._is_clang():
+                flags += ["-Xclang", "-include-pch", "-Xclang", str(header)]
+            else:
+                name = os.fsencode(header).decode(ENCODING).replace("\\", r"\\").replace('"', r"\"")
+                text = f'# 1 "<prefix>"\n#pragma GCC pch_preprocess "{name}"\n{text}'
+        arguments = [*flags, *goal_flags, "-x", language, "-"]
         self.run_compiler(arguments, stdin=text.encode(ENCODING))
 
     def link(self, objects: Mapping[Source, Path], output: Path) -> None:
@@ -75,7 +92,9 @@ class Stages:
 
     def preprocessor_flags(self, source: Source) -> list[str]:
         flags = [f"-isystem{folder}" for folder in self.toolchain.include_dirs]
-        if not source.is_c:
+        if self.command.host:
+            flags.append("-DASCTWIN_HOST_CODE")
+        elif not source.is_c:
             macros = [
                 *(f"{qualifier}={qualifier}" for qualifier in KEPT_QUALIFIERS),
                 f"ASCTWIN_CHECKED={self.command.checked:d}",
@@ -98,8 +117,26 @@ class Stages:
         sanitizers = [flag for flag in self.command.common_flags if flag.startswith("-fsanitize=")]
         return self.command.checked and not any("address" in flag for flag in sanitizers)
 
+    def _rewrite(self, text: str) -> str:
+        return text if self.command.host else rewrite(text)
+
+    def _precompile(self, prefix: str, flags: Sequence[str]) -> Path:
+        def build(header: Path) -> None:
+            # A file, since clang looks at a precompiled header's source again when it loads it.
+            source = header.with_name("prefix.ii")
+            source.write_text(self._rewrite(prefix), encoding=ENCODING)
+            mode = "-fpch-instantiate-templates" if self._is_clang() else "-fpreprocessed"
+            self.run_compiler([*flags, mode, "-w", "-x", "c++-header", source, "-o", header])
+
+        tools = [Path(self.toolchain.compiler[0]), *Path(__file__).parent.glob("*.py")]
+        newest = max(tool.stat().st_mtime_ns for tool in tools)
+        return precompiled_header([self.toolchain.compiler, newest, flags, prefix], build)
+
+    def _is_clang(self) -> bool:
+        return _is_clang(self.toolchain.compiler)
+
     def _checking_flags(self) -> list[str]:
-        is_clang = b"clang" in self.run_compiler(["--version"], capture=True)
+        is_clang = self._is_clang()
         flags = ["-fno-optimize-sibling-calls", "-fno-plt"]
         flags += _CLANG_SEPARATE_CALLS if is_clang else _GCC_SEPARATE_CALLS
         # Without this g++ omits vzeroupper at -O1, and each call into the library stalls.

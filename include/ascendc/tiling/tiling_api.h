@@ -1,0 +1,4 @@
+#pragma once
+
+#include "asctwin/tiling/scratch_sizes.h"
+#include "asctwin/tiling/tiling_data.h"

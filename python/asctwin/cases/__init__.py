@@ -1,0 +1,1 @@
+"""`asctwin test`: case lists, their inputs and goldens, and the verdicts."""

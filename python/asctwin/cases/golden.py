@@ -1,0 +1,178 @@
+"""Loads and calls an operator's golden.py, and the input.py that may stand beside it."""
+
+import inspect
+import random
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from asctwin._arrays import Array, as_array
+from asctwin.cases.case import Case
+from asctwin.cases.inputs import value_range
+from asctwin.folder.definition import Call, Definition, Operand, Parameter, Tensor
+
+_FACTS: dict[str, Callable[[Tensor], object]] = {
+    "dtypes": lambda tensor: tensor.dtype.listed_name,
+    "shapes": lambda tensor: tensor.shape,
+    "formats": lambda tensor: tensor.format,
+    "ori_shapes": lambda tensor: (
+        tensor.shape if tensor.origin_shape is None else tensor.origin_shape
+    ),
+    "ori_formats": lambda tensor: tensor.origin_format or tensor.format,
+}
+
+
+class GoldenError(ValueError):
+    """The user's Python failed. The message starts with its file and line."""
+
+
+@contextmanager
+def _running(path: Path) -> Iterator[None]:
+    """Standard output is for verdicts, and a golden's overflow warnings are noise."""
+    sys.path.insert(0, str(path.parent))
+    try:
+        with redirect_stdout(sys.stderr), warnings.catch_warnings(action="ignore"):
+            yield
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if Path(frame.filename).parent == path.parent]
+        place = f"{own[-1].filename}:{own[-1].lineno}" if own else str(path)
+        raise GoldenError(f"{place}: {type(error).__name__}: {error}") from None
+    finally:
+        sys.path.remove(str(path.parent))
+
+
+def _load(path: Path) -> dict[str, Any]:
+    # Not an import, which would write __pycache__ into the user's folder.
+    module = ModuleType(f"asctwin_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    with _running(path):
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return vars(module)
+
+
+def _registered(names: Mapping[str, Any], table: object, op: str) -> Any:
+    if not isinstance(table, dict):
+        return None
+    chosen = table.get(op, next(iter(table.values())) if len(table) == 1 else None)
+    return names.get(chosen) if isinstance(chosen, str) else chosen
+
+
+def _find(names: Mapping[str, Any], op: str, table: str, method: str) -> Any:
+    """A function in `__golden__` or `__input__`, or a method of the class in `__spec__`."""
+    function = _registered(names, names.get(table, {}).get("kernel"), op)
+    return function or getattr(_registered(names, names.get("__spec__"), op), method, None)
+
+
+class Golden:
+    def __init__(self, path: Path, op: str) -> None:
+        if not path.is_file():
+            raise FileNotFoundError(f"no such file: {path}")
+        self._path = path.resolve()
+        names = _load(self._path)
+        self._golden = _find(names, op, "__golden__", "golden")
+        if not callable(self._golden):
+            example = f'__golden__ = {{"kernel": {{"{op}": "FUNCTION"}}}}'
+            raise GoldenError(f"{path} names no function for {op}; expected {example}")
+        self._customize = _find(names, op, "__input__", "customize_inputs")
+        if self._customize is None and (inputs := self._path.with_name("input.py")).is_file():
+            self._customize = _find(_load(inputs), op, "__input__", "customize_inputs")
+
+    def customize(
+        self, case: Case, definition: Definition, call: Call, inputs: list[list[Array]], seed: int
+    ) -> list[list[Array]]:
+        """The operator's own say in its inputs, such as indices that are in range."""
+        if self._customize is None:
+            return inputs
+        ranges = [tuple(value_range(case, index, 0)) for index in range(len(inputs))]
+        keywords = _keywords(case, definition, call) | {"input_ranges": ranges}
+        results = self._call(self._customize, definition, inputs, keywords, seed)
+        if results is None:  # it changed them in place
+            return inputs
+        return self._grouped(results, definition.inputs, call.inputs)
+
+    def expected(
+        self, case: Case, definition: Definition, call: Call, inputs: list[list[Array]], seed: int
+    ) -> list[list[Array]]:
+        """An output that the golden leaves out, or gives as None, has no arrays."""
+        results = self._call(
+            self._golden, definition, inputs, _keywords(case, definition, call), seed
+        )
+        expected = self._grouped(results, definition.outputs, call.outputs)
+        if not any(expected):
+            raise GoldenError(f"{self._path}: the golden returned no array")
+        return expected
+
+    def _call(
+        self,
+        function: Callable[..., Any],
+        definition: Definition,
+        inputs: list[list[Array]],
+        keywords: Mapping[str, Any],
+        seed: int,
+    ) -> Any:
+        values = [_shaped(p, arrays) for p, arrays in zip(definition.inputs, inputs, strict=True)]
+        signature = inspect.signature(function).parameters
+        kinds = {parameter.kind for parameter in signature.values()}
+        positional = [n for n, p in signature.items() if p.kind is p.POSITIONAL_OR_KEYWORD]
+        while len(values) > len(positional) and values[-1] is None:
+            values.pop()
+        accepted = {
+            name: value
+            for name, value in keywords.items()
+            if name not in positional[: len(values)]
+            and (name in signature or inspect.Parameter.VAR_KEYWORD in kinds)
+        }
+        random.seed(seed)
+        np.random.seed(seed)
+        with _running(self._path):
+            return function(*values, **accepted)
+
+    def _grouped(
+        self, results: Any, parameters: Sequence[Parameter], operands: Sequence[Operand]
+    ) -> list[list[Array]]:
+        """A list's arrays may be nested, or run on with the others."""
+        remaining = list(results) if isinstance(results, list | tuple) else [results]
+        groups = []
+        for parameter, operand in zip(parameters, operands, strict=True):
+            if parameter.is_list and remaining and isinstance(remaining[0], list | tuple):
+                members = remaining.pop(0)
+            else:
+                count = len(operand) if parameter.is_list else 1
+                members, remaining = remaining[:count], remaining[count:]
+            with _running(self._path):
+                groups.append(
+                    [as_array("golden", parameter.name, m) for m in members if m is not None]
+                )
+        return groups
+
+
+def _shaped(parameter: Parameter, items: Sequence[Any]) -> Any:
+    return list(items) if parameter.is_list else next(iter(items), None)
+
+
+def _keywords(case: Case, definition: Definition, call: Call) -> dict[str, Any]:
+    """The case's attributes over the definition's defaults, and the facts about the call."""
+    keywords = {a.name: a.default for a in definition.attributes if a.default is not None}
+    keywords |= case.attributes()
+    keywords |= {"testcase_name": case.name}
+    keywords |= dict.fromkeys(("short_soc_version", "full_soc_version"), "Ascend950")
+    sides = {
+        "input": (definition.inputs, call.inputs),
+        "output": (definition.outputs, call.outputs),
+    }
+    for side, (parameters, operands) in sides.items():
+        for fact, of in _FACTS.items():
+            keywords[f"{side}_{fact}"] = tuple(
+                _shaped(parameter, [of(tensor) for tensor in operand])
+                for parameter, operand in zip(parameters, operands, strict=True)
+            )
+    return keywords

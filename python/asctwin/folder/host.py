@@ -1,0 +1,118 @@
+"""Builds an operator's host code, and asks it for the definition, output shapes and tiling."""
+
+import json
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from asctwin.driver.arguments import parse_command
+from asctwin.driver.cache import build_cached
+from asctwin.driver.stages import Stages
+from asctwin.driver.toolchain import find_toolchain
+from asctwin.folder.definition import Definition
+from asctwin.folder.layout import FolderLayout
+
+# Tiling takes microseconds, so only its build time matters.
+_FLAGS = ("--host", "-O0", "-g0", "-w", "-fmax-errors=5", "-shared", "-fPIC")
+_PREFIX = ("-include", "asctwin/folder/host_prefix.h")
+_TIME_LIMIT_SECONDS = 60
+
+
+class TilingError(ValueError):
+    """The operator's host code refused a call, or crashed. The message has what it logged."""
+
+
+@dataclass(frozen=True)
+class Tiling:
+    key: int
+    blocks: int
+    data: bytes
+    workspace_bytes: tuple[int, ...]
+    dynamic_ub_bytes: int
+
+
+class HostCode:
+    def __init__(self, layout: FolderLayout, flags: Sequence[str]) -> None:
+        self._layout = layout
+        # The rest, such as the compiler and the optimization level, are meant for the kernel.
+        self._flags = [*parse_command(flags).preprocessor_flags]
+        self._flags += ["--verbose"] if "--verbose" in flags else []
+
+    @cached_property
+    def definition(self) -> Definition:
+        return Definition.from_json(self._ask("describe", self._tiling_libraries))
+
+    def infer(self, request: bytes) -> list[dict[str, Any]]:
+        """Each output's "shape", which is None without shape inference, and its "type_code"."""
+        libraries = [*self._tiling_libraries, *self._inference_libraries]
+        return list(self._ask("infer", libraries, request))
+
+    def tile(self, request: bytes) -> Tiling:
+        reply = self._ask("tile", self._tiling_libraries, request)
+        reply.update(data=bytes(reply["data"]), workspace_bytes=tuple(reply["workspace_bytes"]))
+        return Tiling(**reply)
+
+    @cached_property
+    def _tiling_libraries(self) -> list[Path]:
+        """Each comes after those that it uses."""
+        layout = self._layout
+        if not layout.tiling_sources():
+            raise ValueError(f"{layout.folder / 'op_host'} has no .cpp file for the Ascend 950")
+        libraries = []
+        if layout.opbase:
+            sources = sorted(layout.opbase.glob("src/op_common/**/*.cpp"))
+            libraries += self._build(sources, layout.opbase_host_include_dirs)
+        for other in _dependencies(layout, {layout.folder}):
+            sources = [path for path in other.tiling_sources() if not path.stem.endswith("_def")]
+            libraries += self._build(sources, other.host_include_dirs)
+        return libraries + self._build(layout.tiling_sources(), layout.host_include_dirs)
+
+    @cached_property
+    def _inference_libraries(self) -> list[Path]:
+        layouts = [*_dependencies(self._layout, {self._layout.folder}), self._layout]
+        return [
+            library
+            for layout in layouts
+            for library in self._build(layout.inference_sources(), layout.host_include_dirs)
+        ]
+
+    def _build(self, sources: Sequence[Path], include_dirs: Sequence[Path]) -> list[Path]:
+        if not sources:
+            return []
+        includes = [f"-I{folder}" for folder in include_dirs]
+        command = parse_command([*self._flags, *_FLAGS, *_PREFIX, *includes, *map(str, sources)])
+        return [build_cached(Stages(command, keep_messages=True))]
+
+    def _ask(self, question: str, libraries: Sequence[Path], request: bytes = b"") -> Any:
+        runner = find_toolchain(None).library.parent / "asctwin-tiling"
+        try:
+            result = subprocess.run(
+                [runner, question, *libraries],
+                input=request,
+                capture_output=True,
+                timeout=_TIME_LIMIT_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise TilingError(f"the host code ran past {_TIME_LIMIT_SECONDS} s") from None
+        log = result.stderr.decode(errors="replace")
+        if result.returncode < 0:
+            crash = f"the host code crashed: {signal.strsignal(-result.returncode)}"
+            raise TilingError(f"{log}{crash}")
+        if result.returncode != 0:
+            raise TilingError(log.rstrip())
+        sys.stderr.write(log)
+        return json.loads(result.stdout.decode(errors="replace"))
+
+
+def _dependencies(layout: FolderLayout, seen: set[Path]) -> list[FolderLayout]:
+    found = []
+    for other in layout.host_dependencies():
+        if other.folder not in seen:
+            seen.add(other.folder)
+            found += [*_dependencies(other, seen), other]
+    return found

@@ -1,0 +1,102 @@
+"""Builds an operator's kernel for given dtypes and a tiling key."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from asctwin.driver.cache_folder import generated_file
+from asctwin.driver.module import build_module
+from asctwin.folder.dtypes import Dtype
+from asctwin.folder.host import HostCode
+from asctwin.folder.layout import FolderLayout, read_source
+from asctwin.folder.outline import Outline, read_outline
+from asctwin.kernel import Kernel
+
+
+class KernelBuilder:
+    def __init__(self, layout: FolderLayout, host: HostCode, flags: Sequence[str]) -> None:
+        self._layout = layout
+        self._host = host
+        self._user_flags = flags
+        self._outlines: dict[tuple[str, ...], Outline] = {}
+        self._kernels: dict[tuple[object, ...], Kernel] = {}
+
+    def outline(self, macros: Sequence[str]) -> Outline:
+        """It can differ between dtypes, since kernels test them with #if."""
+        if tuple(macros) not in self._outlines:
+            source, name = self._layout.kernel_source, self._layout.name
+            self._outlines[tuple(macros)] = read_outline(source, name, self._flags(macros))
+        return self._outlines[tuple(macros)]
+
+    def build(self, macros: Sequence[str], key: int | None) -> Kernel:
+        """Without a key, the kernel has every TILING_KEY_IS branch, or its first selection."""
+        if (key, *macros) not in self._kernels:
+            self._kernels[key, *macros] = self._build(macros, key)
+        return self._kernels[key, *macros]
+
+    def _build(self, macros: Sequence[str], key: int | None) -> Kernel:
+        outline = self.outline(macros)
+        flags = [*self._flags(macros), "-include", "asctwin/folder/kernel_prefix.h"]
+        entry, struct = outline.entry, outline.default_struct
+        if template := outline.template:
+            key = next(template.keys({}), 0) if key is None else key
+            values = template.decode(key)
+            pairs = zip(template.parameters, values, strict=True)
+            entry += f"<{', '.join(parameter.spelling(value) for parameter, value in pairs)}>"
+            struct = template.tiling_struct(values) or struct
+        if not outline.has_own_structs and self._host_defines_structs():
+            structs, op = self._host.definition.tiling_structs, self._host.definition.type
+            ours = {owner: s for owner, s in structs.items() if owner.partition("_")[0] == op}
+            flags += ["-include", str(generated_file("tiling_data.h", _declare(ours.values())))]
+            chosen = ours.get(f"{op}_{key}") or ours.get(op)
+            struct = struct or (chosen["name"] if chosen else None)
+        if struct:
+            flags.append(f"-DASCTWIN_TILING_STRUCT={struct}")
+        if key is not None:
+            flags.append(f"-DASCTWIN_TILING_KEY={key}ULL")
+        return Kernel(build_module(self._layout.kernel_source, entry, flags))
+
+    def _host_defines_structs(self) -> bool:
+        headers = (self._layout.folder / "op_host").glob("**/*.[hc]*")
+        return bool(self._layout.host_dependencies()) or any(
+            "REGISTER_TILING_DATA_CLASS" in read_source(path) for path in headers if path.is_file()
+        )
+
+    def _flags(self, macros: Sequence[str]) -> list[str]:
+        return [
+            f"--cce-auto-sync={'on' if self._layout.auto_sync else 'off'}",
+            *("-w", "-fmax-errors=5"),
+            *(f"-I{folder}" for folder in self._layout.kernel_include_dirs),
+            *macros,
+            *self._user_flags,
+        ]
+
+
+def type_macros(dtypes: Mapping[str, Dtype], formats: Mapping[str, str]) -> list[str]:
+    return [
+        macro
+        for name, dtype in sorted(dtypes.items())
+        for macro in (
+            f"-DDTYPE_{name.upper()}={dtype.kernel_type}",
+            f"-DORIG_DTYPE_{name.upper()}={dtype.code}",
+            f"-DFORMAT_{name.upper()}=FORMAT_{formats.get(name, 'ND')}",
+        )
+    ]
+
+
+def _declare(structs: Any) -> str:
+    """The kernel's side of BEGIN_TILING_DATA_DEF, with the layout of TilingDef::SaveToBuffer."""
+    declarations: dict[str, str] = {}
+
+    def declare(struct: Any) -> str:
+        fields = "".join(
+            f"  {field['type'] if isinstance(field['type'], str) else declare(field['type'])} "
+            f"{field['name']}{[field['count']] if field['count'] else ''};\n"
+            for field in struct["fields"]
+        )
+        name: str = struct["name"]
+        declarations.setdefault(name, f"struct alignas(8) {name} {{\n{fields}}};\n")
+        return name
+
+    for struct in structs:
+        declare(struct)
+    return "".join(declarations.values())

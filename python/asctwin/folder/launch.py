@@ -1,0 +1,93 @@
+"""Launches an operator's kernel with the arguments that the toolkit would give it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from asctwin._arrays import Array
+from asctwin.folder.definition import Call, Definition, Operand, Parameter, Tensor
+from asctwin.folder.host import Tiling, TilingError
+from asctwin.kernel import Kernel
+from asctwin.kernel_arguments import TensorList, Workspace
+from asctwin.operators import Platform
+
+_SYSTEM_WORKSPACE_BYTES = 16 << 20
+# No likely result in any dtype, so an element that the kernel skips differs from the golden.
+_UNWRITTEN_BYTE = 0x5B
+# A kernel reports an output's shape as its rank and then eight extents.
+_SHAPE_WORDS = 9
+_RANK_MASK = 0xFF
+
+
+def launch(
+    kernel: Kernel,
+    definition: Definition,
+    call: Call,
+    tiling: Tiling,
+    platform: Platform,
+    timeout: float | None,
+) -> list[Operand]:
+    """Returns the outputs. One that has an input's name is that input, changed in place."""
+    inputs = {p.name: operand for p, operand in zip(definition.inputs, call.inputs, strict=True)}
+    outputs = [
+        inputs.get(parameter.name) or tuple(_allocated(parameter, tensor) for tensor in operand)
+        for parameter, operand in zip(definition.outputs, call.outputs, strict=True)
+    ]
+    tensors = [tensor for operand in outputs for tensor in operand]
+    if tensors and not any(tensor.nbytes for tensor in tensors):
+        return outputs
+    if tiling.blocks == 0:
+        raise TilingError("the tiling function set no blocks")
+    reported = [i for i, parameter in enumerate(definition.outputs) if parameter.kernel_sets_shape]
+    shapes = np.zeros((len(reported), _SHAPE_WORDS), np.uint64)
+    kernel(
+        *map(_argument, definition.inputs, call.inputs),
+        *map(_argument, definition.outputs, outputs),
+        *([shapes] if reported else []),
+        _workspace(tiling.workspace_bytes),
+        tiling.data,
+        blocks=tiling.blocks,
+        tiling_key=tiling.key,
+        dynamic_ub_bytes=tiling.dynamic_ub_bytes,
+        cores=platform.cores,
+        ub_bytes=platform.ub_bytes,
+        timeout=timeout,
+    )
+    for index, (rank, *extents) in zip(reported, shapes.tolist(), strict=True):
+        shape = tuple(extents[: rank & _RANK_MASK])
+        outputs[index] = tuple(_shrunk(tensor, shape) for tensor in outputs[index])
+    return outputs
+
+
+def _allocated(parameter: Parameter, tensor: Tensor) -> Tensor:
+    dtype, shape = tensor.dtype, tensor.dtype.numpy_shape(tensor.shape)
+    if parameter.initial_value is not None:
+        data = dtype.pack(np.full(shape, parameter.initial_value, dtype.numpy_dtype))
+    else:
+        data = np.full(tensor.nbytes, _UNWRITTEN_BYTE, np.uint8)
+    return replace(tensor, data=data)
+
+
+def _bytes(tensor: Tensor) -> Array:
+    assert tensor.data is not None
+    return tensor.data.reshape(-1).view(np.uint8)
+
+
+def _argument(parameter: Parameter, operand: Operand) -> object:
+    if parameter.is_list:
+        return TensorList(list(map(_bytes, operand)), [tensor.shape for tensor in operand])
+    return _bytes(operand[0]) if operand else None
+
+
+def _workspace(sizes: Sequence[int]) -> Workspace:
+    """A size under the system's part cannot include it, so then that part is added."""
+    size = sizes[0] if sizes else 0
+    return Workspace(size - _SYSTEM_WORKSPACE_BYTES if size >= _SYSTEM_WORKSPACE_BYTES else size)
+
+
+def _shrunk(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
+    size = tensor.dtype.nbytes(shape)
+    if size > tensor.nbytes:
+        raise TilingError(f"the kernel reported the shape {shape} for an output of {tensor.shape}")
+    return replace(tensor, shape=shape, data=_bytes(tensor)[:size])

@@ -1,0 +1,180 @@
+"""Finds an operator's sources, and the folders that its includes expect."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from asctwin.driver.cache_folder import cache_folder, digest
+
+_CONFIG = "scripts/kernel/binary_config/ascendc_config.json"
+_OTHER_DEVICE = re.compile(r"arch(?!35)\d\d|ascend(?!950)\d{3}")
+_OTHER_API = re.compile(r"ttk_(aclnn|e2e|geir)")
+_INFERENCE = re.compile(r"infer_?shape|_infer$|_proto$")
+_REGISTERS_TILING = re.compile(r"IMPL_OP_OPTILING|SetTiling\(")
+_INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.M)
+
+
+def read_source(path: Path) -> str:
+    return path.read_text(errors="replace")
+
+
+class FolderLayout:
+    def __init__(self, folder: Path, opbase: Path | None = None) -> None:
+        self.folder = folder.resolve()
+        self.name = self.folder.name
+        if not self.folder.is_dir():
+            raise FileNotFoundError(f"no such folder: {folder}")
+        if not any((self.folder / part).is_dir() for part in ("op_host", "op_kernel")):
+            raise ValueError(f"{folder} is not an operator's folder: no op_host or op_kernel")
+        self.repository = next((p for p in self.folder.parents if (p / _CONFIG).is_file()), None)
+        self.opbase = self._find_opbase(opbase)
+
+    def _find_opbase(self, chosen: Path | None) -> Path | None:
+        if chosen is not None:
+            if not (chosen / "pkg_inc/op_common").is_dir():
+                raise ValueError(f"{chosen} is not a checkout of opbase: no pkg_inc/op_common")
+            return chosen.resolve()
+        if self.repository is None:
+            return None
+        places = (self.repository / "third_party/opbase", self.repository.parent / "opbase")
+        return next((place for place in places if (place / "pkg_inc/op_common").is_dir()), None)
+
+    @cached_property
+    def kernel_source(self) -> Path:
+        kernels = self.folder / "op_kernel"
+        for pattern in ("arch35/*.cpp", "*_apt.cpp", "*.cpp"):
+            entries = [p for p in sorted(kernels.glob(pattern)) if "__global__" in read_source(p)]
+            if entries:
+                return min(entries, key=lambda path: path.stem.removesuffix("_apt") != self.name)
+        raise ValueError(f"{kernels} has no .cpp file with a __global__ function")
+
+    @cached_property
+    def auto_sync(self) -> bool:
+        """From add_kernel_sources in CMakeLists.txt, or else the repository's configuration."""
+        for call in re.findall(r"add_kernel_sources\(([^)]*)\)", self._cmake_text):
+            setting = re.search(r"AUTO_SYNC\s+(\w+)", call)
+            if setting and ("ascend950" in call or "COMPUTE_UNITS" not in call):
+                return setting[1].lower() in ("true", "on")
+        if self.repository is None:
+            return True
+        try:
+            entries = json.loads((self.repository / _CONFIG).read_bytes())
+        except ValueError as error:
+            raise ValueError(f"{self.repository / _CONFIG}: {error}") from None
+        for entry in entries:
+            is_ours = entry.get("name", "").lower() == self.name.replace("_", "")
+            if is_ours and "ascend950" in entry.get("compute_units", ["ascend950"]):
+                value = entry.get("auto_sync", True)
+                return bool(value.get("ascend950", True) if isinstance(value, dict) else value)
+        return True
+
+    def _host_sources(self) -> list[Path]:
+        """Those for this device come last, so that what they register wins."""
+        host = self.folder / "op_host"
+        names = {path: str(path.relative_to(host)) for path in host.glob("**/*.cpp")}
+        kept = [p for p, n in names.items() if "op_api" not in n and not _OTHER_DEVICE.search(n)]
+        return sorted(kept, key=lambda path: ("arch35" in names[path], path))
+
+    def tiling_sources(self) -> list[Path]:
+        return [path for path in self._host_sources() if not _INFERENCE.search(path.stem)]
+
+    def inference_sources(self) -> list[Path]:
+        return [path for path in self._host_sources() if _INFERENCE.search(path.stem)]
+
+    def host_dependencies(self) -> list["FolderLayout"]:
+        """The other folders whose host code this one's needs."""
+        folders = dict.fromkeys([*self._included_operators(), *self._tiling_providers()])
+        return [FolderLayout(folder, self.opbase) for folder in folders]
+
+    def _tiling_providers(self) -> list[Path]:
+        """An operator with no tiling function of its own has it among its DEPENDENCIES."""
+        if any(_REGISTERS_TILING.search(read_source(path)) for path in self.tiling_sources()):
+            return []
+        lists = re.findall(r"DEPENDENCIES([\sa-z0-9_]+)", self._cmake_text)
+        places = [self.folder.parent, *(self.repository.glob("*/") if self.repository else ())]
+        folders = [place / name for name in " ".join(lists).split() for place in places]
+        return [folder for folder in folders if (folder / "op_host").is_dir()]
+
+    @cached_property
+    def _cmake_text(self) -> str:
+        files = (self.folder / part / "CMakeLists.txt" for part in (".", "op_host", "op_kernel"))
+        return re.sub("#.*", "", "\n".join(read_source(path) for path in files if path.is_file()))
+
+    def _included_operators(self) -> list[Path]:
+        found = []
+        waiting, seen = self.tiling_sources(), set()
+        while waiting:
+            path = waiting.pop()
+            for name in _INCLUDE.findall(read_source(path)):
+                bases = (path.parent, *self.host_include_dirs)
+                header = next(((b / name).resolve() for b in bases if (b / name).is_file()), None)
+                owner = next((p for p in (header or Path()).parents if p.name == "op_host"), None)
+                if header is None or owner is None or header in seen:
+                    continue
+                seen.add(header)
+                if owner.parent == self.folder:
+                    waiting.append(header)
+                elif owner.parent.name not in ("inc", "op_common"):  # the shared headers
+                    found.append(owner.parent)
+        return found
+
+    def opbase_include_dirs(self, *more: str) -> list[Path]:
+        folders = ("include/op_common", "pkg_inc/op_common", *more)
+        return [self.opbase / folder for folder in folders] if self.opbase else []
+
+    @cached_property
+    def host_include_dirs(self) -> list[Path]:
+        folders = [self.folder / name for name in ("op_host", "op_host/arch35", "op_kernel", ".")]
+        folders.append(self.folder.parent)
+        if self.repository:
+            folders += [self.repository, self.repository / "common/inc"]
+            folders.append(self.repository / "common/inc/op_host")
+        return _existing([*folders, *self.opbase_host_include_dirs])
+
+    @property
+    def opbase_host_include_dirs(self) -> list[Path]:
+        return self.opbase_include_dirs("include", "pkg_inc", "include/op_common/op_host")
+
+    @cached_property
+    def kernel_include_dirs(self) -> list[Path]:
+        folders = [self.kernel_source.parent, self.folder / "op_kernel"]
+        if self.repository:
+            installed = self._installed_layout(self.repository)
+            folders += [installed / ".up", installed / ".up/2", installed / ".up/2/3", installed]
+        return _existing([*folders, *self.opbase_include_dirs()])
+
+    def _installed_layout(self, repository: Path) -> Path:
+        """Links to each op_kernel folder under its operator's name, as the toolkit installs them.
+
+        Includes such as "../inc/platform.h" are written for that. They resolve from the empty
+        folders in .up, since `..` from inside a link would lead back to the source tree.
+        """
+        kernels = [*repository.glob("*/*/op_kernel"), *self.folder.parent.glob("*/op_kernel")]
+        links = {kernel.parent.name: str(kernel) for kernel in kernels}
+        links["inc"] = str(repository / "common/inc/op_kernel")
+        installed = cache_folder() / "layouts" / digest(sorted(links.items()))
+        if not installed.exists():
+            installed.parent.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(dir=installed.parent) as scratch:
+                unfinished = Path(scratch, "layout")
+                (unfinished / ".up/2/3").mkdir(parents=True)
+                for name, target in links.items():
+                    (unfinished / name).symlink_to(target)
+                with suppress(OSError):  # another process made it meanwhile
+                    unfinished.rename(installed)
+        return installed
+
+    def case_lists(self) -> list[Path]:
+        lists = sorted(self.folder.glob("tests/**/ttk*.csv"))
+        names = {path: str(path.relative_to(self.folder)) for path in lists}
+        return [
+            p for p, n in names.items() if not _OTHER_DEVICE.search(n) and not _OTHER_API.search(n)
+        ]
+
+
+def _existing(folders: Iterable[Path]) -> list[Path]:
+    return [folder for folder in dict.fromkeys(folders) if folder.is_dir()]

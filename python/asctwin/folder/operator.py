@@ -1,0 +1,179 @@
+"""An operator folder, called on arrays: its own tiling first, then its own kernel."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from asctwin._arrays import Array, as_array
+from asctwin.folder.definition import Call, Definition, Operand, Parameter, Tensor
+from asctwin.folder.dtypes import BY_CODE, find_dtype
+from asctwin.folder.host import HostCode, Tiling
+from asctwin.folder.host_request import encode_request
+from asctwin.folder.kernel_builder import KernelBuilder, type_macros
+from asctwin.folder.launch import launch
+from asctwin.folder.layout import FolderLayout
+from asctwin.kernel import Kernel
+from asctwin.operators import Platform
+
+
+class Operator:
+    """The operator in `folder`, which has op_host and op_kernel in it. Builds are cached.
+
+    `opbase` is a checkout of that library, for operators that use it. `flags` are options of
+    `asctwin cc`. `timeout` limits each launch, in seconds.
+    """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str],
+        *,
+        checked: bool = True,
+        platform: Platform | None = None,
+        opbase: str | os.PathLike[str] | None = None,
+        flags: Iterable[str] = (),
+        timeout: float | None = None,
+    ) -> None:
+        if isinstance(flags, str):
+            raise TypeError("Operator: flags is a list of strings, not one string")
+        words = ["--checked" if checked else "--fast", *flags]
+        self.layout = FolderLayout(Path(folder), None if opbase is None else Path(opbase))
+        self.platform = platform or Platform()
+        self._timeout = timeout
+        self._host = HostCode(self.layout, words)
+        self._builder = KernelBuilder(self.layout, self._host, words)
+
+    @property
+    def definition(self) -> Definition:
+        return self._host.definition
+
+    def __call__(self, *inputs: Any, out: Any = None, **attributes: object) -> Any:
+        """Returns the output, or a tuple of them. An optional input may be None or left off.
+
+        `out` gives an array for each output, where the operator cannot infer its shape or dtype.
+        Raises TilingError if the host code refuses the call, and KernelError on a finding.
+        """
+        given = self._given_outputs(out)
+        call = self._call_of(inputs, given, attributes)
+        results = self.launch(call, self.tile(call))
+        arrays = [[_as_result(tensor) for tensor in operand] for operand in results]
+        for targets, sources in zip(given or (), arrays, strict=False):
+            for i, target in enumerate(targets):
+                target[...] = sources[i].view(target.dtype)
+                sources[i] = target
+        outputs = [
+            members if parameter.is_list else next(iter(members), None)
+            for parameter, members in zip(self.definition.outputs, arrays, strict=True)
+        ]
+        return outputs[0] if len(outputs) == 1 else tuple(outputs)
+
+    def tiling(self, *inputs: Any, out: Any = None, **attributes: object) -> Tiling:
+        """What the host code decides for the same call. No kernel is built."""
+        return self.tile(self._call_of(inputs, self._given_outputs(out), attributes))
+
+    def compile(self, dtypes: Mapping[str, object], *, tiling_key: int | None = None) -> Kernel:
+        """The kernel alone, for a dtype per parameter name, to launch on your own tiling data."""
+        macros = type_macros({name: find_dtype(dtype) for name, dtype in dtypes.items()}, {})
+        return self._builder.build(macros, tiling_key)
+
+    def with_inferred_outputs(self, call: Call) -> Call:
+        definition = self.definition
+        dtypes = definition.dtypes_of(call)
+        named = {p.name: operand for p, operand in zip(definition.inputs, call.inputs, strict=True)}
+        outputs = []
+        for parameter in definition.outputs:
+            if parameter.name not in dtypes:
+                raise ValueError(f"{definition.type} lists no dtype for {parameter.name}")
+            count = len(call.inputs[0]) if parameter.is_list else 1
+            outputs.append((Tensor(dtypes[parameter.name], ()),) * count)
+        replies = iter(self._host.infer(self._request(replace(call, outputs=outputs))))
+
+        def inferred(parameter: Parameter, index: int) -> Tensor:
+            reply = next(replies)
+            shape = reply["shape"]
+            if shape is None and (model := named.get(parameter.shape_follows or parameter.name)):
+                shape = model[index].shape
+            if shape is None or min(shape, default=0) < 0:
+                raise ValueError(f"{definition.type} cannot infer the shape of {parameter.name}")
+            return Tensor(BY_CODE.get(reply["type_code"], dtypes[parameter.name]), tuple(shape))
+
+        pairs = zip(definition.outputs, outputs, strict=True)
+        return replace(
+            call, outputs=[tuple(inferred(p, i) for i in range(len(o))) for p, o in pairs]
+        )
+
+    def tile(self, call: Call) -> Tiling:
+        return self._host.tile(self._request(call))
+
+    def launch(self, call: Call, tiling: Tiling) -> list[Operand]:
+        kernel = self._builder.build(self._macros(call), tiling.key)
+        return launch(kernel, self.definition, call, tiling, self.platform, self._timeout)
+
+    def keys(self, call: Call) -> dict[int, str]:
+        """The keys that the kernel has for that call's dtypes, with their template arguments."""
+        outline = self._builder.outline(self._macros(call))
+        if outline.template is None:
+            return dict.fromkeys(outline.keys, "")
+        codes = {
+            f"ASCENDC_TPL_{side}({index})": operand[0].dtype.code
+            for side, operands in (("INPUT", call.inputs), ("OUTPUT", call.outputs))
+            for index, operand in enumerate(operands)
+            if operand
+        }
+        return {key: outline.template.describe(key) for key in outline.template.keys(codes)}
+
+    def _request(self, call: Call) -> bytes:
+        self.definition.require_operands(call)
+        return encode_request(self.definition, call, self.platform.cores, self.platform.ub_bytes)
+
+    def _macros(self, call: Call) -> list[str]:
+        parameters = [*self.definition.inputs, *self.definition.outputs]
+        pairs = zip(parameters, [*call.inputs, *call.outputs], strict=True)
+        formats = {parameter.name: operand[0].format for parameter, operand in pairs if operand}
+        return type_macros(self.definition.dtypes_of(call), formats)
+
+    def _given_outputs(self, out: Any) -> list[list[Array]] | None:
+        if out is None:
+            return None
+        values = out if isinstance(out, tuple) else (out,)
+        return self._arrays(self.definition.outputs, values, "outputs", written=True)
+
+    def _arrays(
+        self, parameters: Sequence[Parameter], values: Sequence[Any], what: str, written: bool
+    ) -> list[list[Array]]:
+        op = self.definition.type
+        if len(values) > len(parameters):
+            names = ", ".join(parameter.name for parameter in parameters)
+            raise TypeError(f"{op} has {len(parameters)} {what} ({names}), not {len(values)}")
+        return [
+            []
+            if value is None
+            else [as_array(op, p.name, item, written) for item in (value if p.is_list else [value])]
+            for p, value in zip(parameters, [*values, *[None] * len(parameters)], strict=False)
+        ]
+
+    def _call_of(
+        self,
+        inputs: Sequence[Any],
+        outputs: list[list[Array]] | None,
+        attributes: Mapping[str, object],
+    ) -> Call:
+        arrays = self._arrays(self.definition.inputs, inputs, "inputs", written=False)
+        call = Call(
+            [tuple(map(_as_tensor, operand)) for operand in arrays],
+            [tuple(map(_as_tensor, operand)) for operand in outputs or ()],
+            self.definition.bind_attributes(attributes),
+        )
+        return call if outputs else self.with_inferred_outputs(call)
+
+
+def _as_tensor(array: Array) -> Tensor:
+    dtype = find_dtype(array.dtype)
+    native = array.astype(array.dtype.newbyteorder("="), copy=False)
+    return Tensor(dtype, array.shape, data=dtype.pack(native))
+
+
+def _as_result(tensor: Tensor) -> Array:
+    assert tensor.data is not None
+    return tensor.dtype.unpack(tensor.data, tensor.shape)

@@ -1,0 +1,132 @@
+"""A kernel template's arguments, as its ASCENDC_TPL_ macros list them, and their tiling keys."""
+
+import ast
+import itertools
+import operator
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+from asctwin.folder.dtypes import BY_CODE, DTYPES
+
+# What is not a constant that we can work out stays as C++ text.
+Value: TypeAlias = int | str
+
+_NAMED_VALUES = {"true": 1, "false": 0} | {f"C_DT_{d.toolkit_name}": d.code for d in DTYPES}
+_OPERATORS: dict[type, Callable[[int, int], int]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.BitOr: operator.or_,
+}
+_LIST_MODE = 1
+
+
+class Macro(NamedTuple):
+    name: str  # without ASCENDC_TPL_
+    arguments: list[str]
+
+
+def constant(text: str) -> Value:
+    def evaluate(node: Any) -> int:
+        if isinstance(node, ast.BinOp):
+            return _OPERATORS[type(node.op)](evaluate(node.left), evaluate(node.right))
+        return _NAMED_VALUES[node.id] if isinstance(node, ast.Name) else operator.index(node.value)
+
+    source = re.sub(r"\b(\d\w*?)[uUlL]+\b", r"\1", text.replace("'", ""))
+    source = re.sub(r"\b0([0-7]+)\b", r"0o\1", source)
+    try:
+        return evaluate(ast.parse(source, mode="eval").body)
+    except (SyntaxError, KeyError, AttributeError, TypeError):
+        return text
+
+
+@dataclass(frozen=True)
+class TemplateParameter:
+    kind: str  # BOOL, UINT, DTYPE, DATATYPE, FORMAT or KERNEL_TYPE
+    name: str
+    bits: int
+    values: list[Value]
+
+    @classmethod
+    def parse(cls, macro: Macro) -> "TemplateParameter":
+        kind, _, role = macro.name.rpartition("_")
+        name, *words = macro.arguments
+        values = [constant(word) for word in words]
+        if kind != "UINT":
+            return cls(kind, name, 1 if kind == "BOOL" else 8, values)
+        bits = _number(name, values.pop(0)) if role == "DECL" else 0
+        mode, *rest = values
+        if mode == _LIST_MODE:
+            return cls(kind, name, bits, rest)
+        end = 1 + 2 * _number(name, rest[0])
+        bounds = [_number(name, value) for value in rest[1:end]]
+        ranges = [range(a, b + 1) for a, b in zip(bounds[::2], bounds[1::2], strict=True)]
+        return cls(kind, name, bits, [*itertools.chain(*ranges), *rest[end:]])
+
+    def spelling(self, value: Value) -> str:
+        if self.kind == "DATATYPE" and isinstance(value, int):
+            return BY_CODE[value].kernel_type
+        return f"{value}ULL" if isinstance(value, int) and value >= 2**63 else str(value)
+
+
+def _number(name: str, value: Value) -> int:
+    if isinstance(value, str):
+        raise ValueError(f"the template parameter {name} has `{value}` where it needs a literal")
+    return value
+
+
+@dataclass(frozen=True)
+class Selection:
+    parameters: list[TemplateParameter]
+    tiling_struct: str | None
+
+    @classmethod
+    def parse(cls, macros: Sequence[Macro]) -> "Selection":
+        settings = ("KERNEL_TYPE_SEL", "DETERMINISTIC_SEL", "TILING_STRUCT_SEL")
+        return cls(
+            [TemplateParameter.parse(macro) for macro in macros if macro.name not in settings],
+            next((m.arguments[0] for m in macros if m.name == "TILING_STRUCT_SEL"), None),
+        )
+
+
+@dataclass(frozen=True)
+class Template:
+    parameters: list[TemplateParameter]
+    selections: list[Selection]
+
+    def decode(self, key: int) -> list[Value]:
+        """The inverse of GET_TPL_TILING_KEY."""
+        values: list[Value] = []
+        rest = key
+        for parameter in self.parameters:
+            rest, field = divmod(rest, 1 << parameter.bits)
+            if parameter.kind == "UINT" and field >= len(parameter.values):
+                raise ValueError(f"tiling key {key} gives {parameter.name} no declared value")
+            values.append(parameter.values[field] if parameter.kind == "UINT" else field)
+        if rest:
+            raise ValueError(f"tiling key {key} has more bits than ASCENDC_TPL_ARGS_DECL")
+        return values
+
+    def keys(self, operand_codes: Mapping[str, int]) -> Iterator[int]:
+        """Of every selection, in order. The mapping gives each ASCENDC_TPL_INPUT(i) its value."""
+        for selection in self.selections:
+            choices, shift = [], 0
+            for declared, chosen in zip(self.parameters, selection.parameters, strict=False):
+                values = [operand_codes.get(str(v).replace(" ", ""), v) for v in chosen.values]
+                if declared.kind == "UINT":
+                    values = [declared.values.index(v) for v in values if v in declared.values]
+                choices.append([value << shift for value in values if isinstance(value, int)])
+                shift += declared.bits
+            yield from map(sum, itertools.product(*choices))
+
+    def tiling_struct(self, values: Sequence[Value]) -> str | None:
+        for selection in self.selections:
+            if all(v in p.values for p, v in zip(selection.parameters, values, strict=False)):
+                return selection.tiling_struct
+        return None
+
+    def describe(self, key: int) -> str:
+        pairs = zip(self.parameters, self.decode(key), strict=True)
+        return ", ".join(f"{p.name}={p.spelling(value)}" for p, value in pairs)
