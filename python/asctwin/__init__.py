@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from asctwin.folder.host import TilingError
     from asctwin.folder.operator import Operator
     from asctwin.host import (
         num_threads,
@@ -36,6 +37,7 @@ __all__ = [
     "Plan",
     "Platform",
     "TensorList",
+    "TilingError",
     "Workspace",
     "ascend_quant",
     "cast",
@@ -55,7 +57,15 @@ __all__ = [
     "simd_targets",
 ]
 
-_MODULES = ("operators", "host", "plan", "kernel_arguments", "kernel", "folder.operator")
+_MODULES = (
+    "operators",
+    "host",
+    "plan",
+    "kernel_arguments",
+    "kernel",
+    "folder.host",
+    "folder.operator",
+)
 
 
 # Names load on first use: `asctwin run` needs neither NumPy nor _core, and they take time.

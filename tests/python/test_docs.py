@@ -17,7 +17,13 @@ CHECKOUT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/first-kernel.md", "docs/kernels-from-python.md"]
+    "page",
+    [
+        "README.md",
+        "docs/first-kernel.md",
+        "docs/kernels-from-python.md",
+        "docs/operator-folders.md",
+    ],
 )
 def test_the_blocks_of_a_page_run(page, tmp_path):
     shutil.copytree(CHECKOUT / "examples", tmp_path / "examples")
