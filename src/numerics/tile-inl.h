@@ -70,6 +70,20 @@ HWY_INLINE F32Lanes LoadAsF32(TileInput tile, int64_t index) {
   }
 }
 
+// The lower halves of all 32-bit lanes, then the upper halves.
+template <class VU>
+HWY_INLINE auto Unzip(VU pairs) {
+  const hn::Repartition<uint16_t, hn::DFromV<VU>> d16;
+  const auto halves = hn::BitCast(d16, pairs);
+#if HWY_TARGET == HWY_AVX2
+  const __m256i order = _mm256_broadcastsi128_si256(
+      _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15));
+  return decltype(halves){_mm256_permute4x64_epi64(_mm256_shuffle_epi8(halves.raw, order), 0xD8)};
+#else
+  return hn::ConcatEven(d16, hn::BitCast(d16, hn::ShiftRight<16>(pairs)), halves);
+#endif
+}
+
 // One vector of kBytes-wide items from consecutive vectors of codes, starting at `index`.
 template <size_t kBytes, class CodesAt>
 HWY_INLINE auto PackCodes(const CodesAt& codes_at, int64_t index) {
@@ -80,6 +94,9 @@ HWY_INLINE auto PackCodes(const CodesAt& codes_at, int64_t index) {
     return hn::BitCast(d, codes_at(index));
 #if HWY_TARGET == HWY_AVX2
     // Highway 1.0.3 has no two-vector pack, and its ConcatEven takes three times the instructions.
+  } else if constexpr (sizeof(hn::TFromV<Codes>) == 2) {
+    const __m256i bytes = _mm256_packus_epi16(codes_at(index).raw, codes_at(index + 16).raw);
+    return hn::Vec<decltype(d)>{_mm256_permute4x64_epi64(bytes, 0xD8)};
   } else if constexpr (sizeof(hn::TFromV<Codes>) == 4) {
     const auto pack_two = [&](int64_t at) HWY_ATTR {
       return _mm256_packus_epi32(codes_at(at).raw, codes_at(at + 8).raw);

@@ -13,7 +13,7 @@
 namespace asctwin {
 
 inline constexpr int64_t kTileGrain = 64;
-inline constexpr int64_t kTileElements = 512;
+inline constexpr int64_t kTileElements = 1024;
 inline constexpr int64_t kCacheLineBytes = 64;
 
 using TileInput = const std::byte*;

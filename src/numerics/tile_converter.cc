@@ -20,7 +20,11 @@ template <Dtype kFrom, Dtype kTo, Rounding kRounding>
 HWY_FLATTEN void ConvertTile(TileInput in, TileOutput out, int64_t count, Saturation saturation) {
   const hn::ScalableTag<CodeLane<kFrom, kTo>> du;
   FillTile<ItemBytes(kTo)>(out, count, [&](int64_t i) HWY_ATTR {
-    if constexpr (kFrom == Dtype::kF16) {
+    if constexpr (kTo == Dtype::kHif8) {
+      const auto pairs = EncodeHif8Pair<kRounding, kFrom>(
+          LoadAsF32<kFrom>(in, i), LoadAsF32<kFrom>(in, i + hn::Lanes(du)), saturation);
+      return Unzip(pairs);
+    } else if constexpr (kFrom == Dtype::kF16) {
       return Encode<kTo, kRounding, kFrom>(LoadAsF32<kFrom>(in, i), saturation);
     } else {
       PrefetchAhead(in + i * ItemBytes(kFrom));

@@ -12,3 +12,6 @@ target_sources(asctwin PRIVATE
   device/engine.cc device/plan.cc device/prebuilt.cc device/tiling.cc)
 target_link_libraries(asctwin PRIVATE ${CMAKE_DL_LIBS})
 include(device/Kernels.cmake)
+# On x86, g++ interleaves independent vectors only when asked.
+set_source_files_properties(gelu_quant/activation.cc TARGET_DIRECTORY asctwin PROPERTIES
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 namespace asctwin {
 namespace {
@@ -27,7 +28,15 @@ void CopyBlock(const Block block, std::byte* flat) {
       fn(block.first + run * block.run_pitch, flat + run * block.length * kItem);
     }
   };
-  if (block.length < kShortRun && block.runs > block.length) {
+  if (kGather && block.stride == 0 && block.length * kItem <= kGatherSlackBytes) {
+    // One wide store per run. The next run overwrites the excess.
+    each_run([&](std::byte* run, std::byte* dense) {
+      Item items[kGatherSlackBytes / kItem];
+      std::memcpy(items, run, kItem);
+      std::ranges::fill(items, Item{items[0]});
+      std::memcpy(dense, items, sizeof items);
+    });
+  } else if (block.length < kShortRun && block.runs > block.length) {
     for (int64_t i = 0; i < block.length; ++i) {
       each_run([&](std::byte* run, std::byte* dense) {
         copy(run + i * block.stride, dense + i * kItem, kItem);
@@ -54,50 +63,45 @@ void CopyBlock(const Block block, std::byte* flat) {
 
 Cursor::Cursor(const ConstView& view)
     : origin_(const_cast<std::byte*>(view.data)), item_bytes_(ItemBytes(view.dtype)) {
-  const ConstView items = view.Storage();
-  for (int axis = 0; axis < items.rank(); ++axis) {
-    const int64_t extent = items.shape[axis];
-    const int64_t stride = items.strides[axis];
+  extents_[0] = extents_[1] = 1;
+  strides_[0] = strides_[1] = 0;
+  for (int axis = 0; axis < view.rank(); ++axis) {
+    const int64_t extent = view.shape[axis] >> (view.packed && axis == view.rank() - 1 ? 1 : 0);
+    const int64_t stride = view.strides[axis];
     if (extent == 1) continue;
-    if (shape_.rank() > 0 && strides_.back() == extent * stride) {
-      shape_.back() *= extent;
-      strides_.back() = stride;
-    } else {
-      shape_.Append(extent);
-      strides_.Append(stride);
-    }
+    if (extents_[last_] > 1 && strides_[last_] != extent * stride) extents_[++last_] = 1;
+    extents_[last_] *= extent;
+    strides_[last_] = stride;
   }
-  if (shape_.rank() == 0 || (shape_.rank() == 1 && strides_[0] == 0)) {
-    shape_ = {shape_.Count(), 1};
-    strides_ = {0, 0};
-  } else if (shape_.rank() == 1) {
-    shape_ = {1, shape_[0]};
-    strides_ = {0, strides_[0]};
-  }
-  position_ = Dims::Filled(shape_.rank() - 1, 0);
   address_ = run_start_ = origin_;
-  run_left_ = shape_.back();
+  run_left_ = extents_[last_];
+  run_stride_ = strides_[last_];
+}
+
+int64_t Cursor::Period() const {
+  const int first = last_ > 1 && strides_[1] == 0 ? 2 : 1;
+  return std::reduce(extents_ + first, extents_ + last_ + 1, int64_t{1}, std::multiplies());
 }
 
 void Cursor::Seek(int64_t index) {
-  const int64_t in_run = index % shape_.back();
-  index /= shape_.back();
+  const int64_t in_run = index % extents_[last_];
+  index /= extents_[last_];
   run_start_ = origin_;
-  for (int axis = position_.rank() - 1; axis >= 0; --axis) {
-    position_[axis] = index % shape_[axis];
-    index /= shape_[axis];
+  for (int axis = last_ - 1; axis >= 0; --axis) {
+    position_[axis] = index % extents_[axis];
+    index /= extents_[axis];
     run_start_ += position_[axis] * strides_[axis];
   }
   address_ = run_start_ + in_run * run_stride();
-  run_left_ = shape_.back() - in_run;
+  run_left_ = extents_[last_] - in_run;
 }
 
-int64_t Cursor::RunsLeftInPlane() const { return shape_[position_.rank() - 1] - position_.back(); }
+int64_t Cursor::RunsLeftInPlane() const { return extents_[last_ - 1] - position_[last_ - 1]; }
 
 // After the last run it wraps around to the first.
 void Cursor::NextRuns(int64_t runs) {
-  for (int axis = position_.rank() - 1; axis >= 0; --axis, runs = 1) {
-    if (position_[axis] + runs < shape_[axis]) {
+  for (int axis = last_ - 1; axis >= 0; --axis, runs = 1) {
+    if (position_[axis] + runs < extents_[axis]) {
       position_[axis] += runs;
       run_start_ += runs * strides_[axis];
       break;
@@ -106,7 +110,7 @@ void Cursor::NextRuns(int64_t runs) {
     position_[axis] = 0;
   }
   address_ = run_start_;
-  run_left_ = shape_.back();
+  run_left_ = extents_[last_];
 }
 
 template <bool kGather>
@@ -116,9 +120,9 @@ void Cursor::Copy(std::byte* flat, int64_t count) {
                           : item_bytes_ == 4 ? CopyBlock<kGather, uint32_t>
                                              : CopyBlock<kGather, uint64_t>;
   while (count > 0) {
-    Block block{address_, 1, strides_[position_.rank() - 1], std::min(count, run_left_),
+    Block block{address_, 1, strides_[last_ - 1], std::min(count, run_left_),
                 run_stride()};
-    if (block.length == shape_.back()) {
+    if (block.length == extents_[last_]) {
       block.runs = std::min(count / block.length, RunsLeftInPlane());
       NextRuns(block.runs);
     } else {

@@ -5,18 +5,21 @@
 
 namespace asctwin {
 
+// Gather() may write this far past the end of its destination.
+inline constexpr int64_t kGatherSlackBytes = 16;
+
 // Works on whole items, so a packed view counts in bytes. Needs at least one element.
 class Cursor {
  public:
   explicit Cursor(const ConstView& view);
 
   int64_t item_bytes() const { return item_bytes_; }
-  // After how many items the addresses repeat.
-  int64_t Period() const { return strides_[0] == 0 ? shape_.Count(1) : shape_.Count(); }
+  // A number of items after which the addresses repeat.
+  int64_t Period() const;
 
   // A run is a stretch of evenly spaced items, after merging all axes that allow it.
   int64_t run_left() const { return run_left_; }
-  int64_t run_stride() const { return strides_.back(); }
+  int64_t run_stride() const { return run_stride_; }
   std::byte* address() const { return address_; }
 
   void Seek(int64_t index);
@@ -41,9 +44,12 @@ class Cursor {
 
   std::byte* origin_;
   int64_t item_bytes_;
-  Dims shape_;  // Merged, with at least two axes.
-  Dims strides_;
-  Dims position_;  // Of the current run, without the last axis.
+  // Axes 1 to last_ are the merged ones. Axis 0 has extent 1, so that a run always has a plane.
+  int last_ = 1;
+  int64_t extents_[kMaxRank + 1];
+  int64_t strides_[kMaxRank + 1];
+  int64_t position_[kMaxRank] = {};  // Of the current run.
+  int64_t run_stride_;
   std::byte* run_start_ = nullptr;
   std::byte* address_ = nullptr;
   int64_t run_left_ = 0;

@@ -54,15 +54,15 @@ bool CanReach(std::span<const Term> terms, int64_t distance, int64_t& budget) {
 }  // namespace
 
 bool Overlap(const ConstView& a, const ConstView& b) {
-  if (a.Count() == 0 || b.Count() == 0) return false;
-  const ConstView both[] = {a.Storage(), b.Storage()};
-  const ByteRange range_a = RangeOf(both[0]);
-  const ByteRange range_b = RangeOf(both[1]);
+  if (a.packed || b.packed) return Overlap(a.Storage(), b.Storage());
+  const ByteRange range_a = RangeOf(a);
+  const ByteRange range_b = RangeOf(b);
   if (range_a.last < range_b.first || range_b.last < range_a.first) return false;
+  if (a.Count() == 0 || b.Count() == 0) return false;
 
   // They meet if steps up from a's first byte and down from b's last cover the distance between.
   std::map<int64_t, int64_t, std::greater<>> steps_by_stride;
-  for (const ConstView& items : both) {
+  for (const ConstView& items : {a, b}) {
     steps_by_stride[1] += ItemBytes(items.dtype) - 1;
     for (int axis = 0; axis < items.rank(); ++axis) {
       steps_by_stride[std::abs(items.strides[axis])] += items.shape[axis] - 1;

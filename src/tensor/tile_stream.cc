@@ -40,7 +40,7 @@ TileReader::TileReader(const ConstView& view)
       packed_(view.packed),
       direct_(!packed_ && cursor_.run_stride() == cursor_.item_bytes()) {
   const int64_t period = cursor_.Period();
-  if (packed_ || period > kTileElements || (period == view.Count() && period > 1)) return;
+  if (packed_ || period > kTileElements / 2 || period == view.Count()) return;
   direct_ = false;
   period_ = period;
   const int64_t item = cursor_.item_bytes();
@@ -79,9 +79,12 @@ TileInput TileReader::ReadCopy(int64_t count) {
 
 void TileReader::FillLine() {
   repeated_item_ = cursor_.address();
-  uint64_t word = 0;
-  std::memcpy(&word, repeated_item_, cursor_.item_bytes());
-  for (int64_t filled = cursor_.item_bytes(); filled < 8; filled *= 2) word |= word << (8 * filled);
+  const int64_t item = cursor_.item_bytes();
+  uint64_t word = item == 4   ? LoadCode(repeated_item_, Dtype::kU32, 0)
+                  : item == 2 ? LoadCode(repeated_item_, Dtype::kU16, 0)
+                  : item == 1 ? LoadCode(repeated_item_, Dtype::kU8, 0)
+                              : LoadCode(repeated_item_, Dtype::kU64, 0);
+  for (int64_t filled = item; filled < 8; filled *= 2) word |= word << (8 * filled);
   for (int64_t at = 0; at < kCacheLineBytes; at += 8) std::memcpy(line_ + at, &word, 8);
 }
 

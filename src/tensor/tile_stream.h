@@ -21,16 +21,13 @@ class TileReader {
 
   // Valid until the next call.
   TileInput Read(int64_t count) {
-    if (period_ == 1) return buffer_.data;
     if (!direct_ || count > cursor_.run_left() || count != Padded(count)) return ReadCopy(count);
     const TileInput tile = cursor_.address();
     cursor_.Advance(count);
     return tile;
   }
 
-  // A reader is used through this or through Read(), not both.
   OperandTile ReadOperand(int64_t count) {
-    if (period_ == 1) return {buffer_.data, 0};
     if (period_ > 0 || cursor_.run_stride() != 0 || count > cursor_.run_left()) {
       return {Read(count), -1};
     }
@@ -46,7 +43,7 @@ class TileReader {
   Cursor cursor_;
   bool packed_;
   bool direct_;
-  // A view that repeats within a tile is copied to buffer_ once, and read from phase_ on.
+  // A view that repeats within half a tile is copied to buffer_ once, and read from phase_ on.
   int64_t period_ = 0;
   int64_t phase_ = 0;
   const std::byte* repeated_item_ = nullptr;  // What line_ is now full of.

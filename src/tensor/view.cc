@@ -16,21 +16,22 @@ Dims DenseByteStrides(Dtype dtype, const Dims& shape) {
 }
 
 bool IsDense(const ConstView& view) {
-  const ConstView items = view.Storage();
-  int64_t expected = ItemBytes(items.dtype);
-  for (int axis = items.rank() - 1; axis >= 0; --axis) {
-    if (items.shape[axis] != 1 && items.strides[axis] != expected) return false;
-    expected *= items.shape[axis];
+  if (view.packed) return IsDense(view.Storage());
+  int64_t expected = ItemBytes(view.dtype);
+  for (int axis = view.rank() - 1; axis >= 0; --axis) {
+    if (view.shape[axis] != 1 && view.strides[axis] != expected) return false;
+    expected *= view.shape[axis];
   }
   return true;
 }
 
 ConstView BroadcastTo(const ConstView& view, const Dims& shape) {
-  Dims strides = Dims::Filled(shape.rank() - view.rank(), 0);
-  for (int axis = 0; axis < view.rank(); ++axis) {
-    strides.Append(view.shape[axis] == 1 ? 0 : view.strides[axis]);
+  ConstView repeated(view.data, view.dtype, shape, shape);
+  for (int axis = 0; axis < shape.rank(); ++axis) {
+    const int own = axis - (shape.rank() - view.rank());
+    repeated.strides[axis] = own < 0 || view.shape[own] == 1 ? 0 : view.strides[own];
   }
-  return {view.data, view.dtype, shape, strides};
+  return repeated;
 }
 
 }  // namespace asctwin

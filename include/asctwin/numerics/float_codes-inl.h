@@ -142,7 +142,7 @@ HWY_INLINE hn::Vec<UnsignedTag<VF>> EncodeFloat(VF values, Saturation saturation
     return hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(values)), Splat(du, CanonicalNan(kTo)),
                           hn::BitCast(du, values));
   } else if constexpr (kTo == Dtype::kHif8) {
-    return EncodeHif8<kRounding, kSource>(values, saturation);
+    return hn::ShiftRight<16>(EncodeHif8Pair<kRounding, kSource>(values, values, saturation));
   } else if constexpr (kTo == Dtype::kE8m0) {
     return EncodeE8m0<kRounding>(values);
   } else if constexpr (kTo == Dtype::kF16 && kRounding == Rounding::kRint && kCpuConvertsF16 &&

@@ -24,17 +24,64 @@ HWY_INLINE F32Lanes Gelu(F32Lanes x) {
     return (ErfAnyNan(x * all(c::kSqrtHalf)) + all(1)) * (x * all(0.5F));
   } else {
     const F32Lanes cubic = Fma(x, all(c::kLinearWeight), x * x * x);
-    return DivAnyNan(x, Exp(cubic * all(c::kExponentScale)) + all(1));
+    // Below the range, adding 1 hides e^power. Just above it, its bits exceed infinity's.
+    const F32Lanes power = hn::Clamp(cubic * all(c::kExponentScale), all(-20), all(89));
+    const UnsignedTag<F32Lanes> du;
+    const auto growth = hn::Min(hn::BitCast(du, ExpInRange(power)), Splat(du, BitsOf(kF32Infinity)));
+    // The divisor is at least 1, so flushing the result also flushes a subnormal x.
+    return FlushSubnormal(x / (hn::BitCast(F32Tag(), growth) + all(1)));
   }
 }
+
+template <class GeluAt>
+HWY_INLINE void ScaleGelu(const GeluAt& gelu_at, OperandTile scales, OperandTile offsets,
+                          std::byte* out, int64_t count) {
+  // One vector's chain of dependent steps is longer than the CPU looks ahead.
+  constexpr int kTogether = 4;
+  const int64_t lanes = hn::Lanes(F32Tag());
+  for (int64_t i = 0; i < count; i += kTogether * lanes) {
+    F32Lanes results[kTogether];
+#pragma GCC unroll 4
+    for (int k = 0; k < kTogether; ++k) {
+      const int64_t at = i + k * lanes;
+      results[k] = gelu_at(at) * LoadLanes(F32Tag(), scales, at) + LoadLanes(F32Tag(), offsets, at);
+    }
+#pragma GCC unroll 4
+    for (int k = 0; k < kTogether; ++k) StoreBytes(results[k], out + (i + k * lanes) * sizeof(float));
+  }
+}
+
+// The GELU of each 16-bit code, which is quicker to look up than to compute.
+template <Dtype kFrom, GeluForm kForm>
+struct GeluTable {
+  float values[1 << 16];
+
+  GeluTable() {
+    const UnsignedTag<F32Lanes> du;
+    for (uint32_t code = 0; code < std::size(values); code += hn::Lanes(du)) {
+      hn::StoreU(Gelu<kForm>(Decode<kFrom>(hn::Iota(du, code))), F32Tag(), values + code);
+    }
+  }
+};
 
 template <Dtype kFrom, GeluForm kForm>
 void GeluTile(TileInput in, OperandTile scales, OperandTile offsets, std::byte* out,
               int64_t count) {
-  FillF32Tile(out, count, [&](int64_t i) HWY_ATTR {
-    return Gelu<kForm>(LoadAsF32<kFrom>(in, i)) * LoadLanes(F32Tag(), scales, i) +
-           LoadLanes(F32Tag(), offsets, i);
-  });
+  if constexpr (kFrom == Dtype::kF32) {
+    const auto computed = [&](int64_t i) HWY_ATTR { return Gelu<kForm>(LoadAsF32<kFrom>(in, i)); };
+    ScaleGelu(computed, scales, offsets, out, count);
+  } else {
+    static const GeluTable<kFrom, kForm> table;
+    const auto looked_up = [&](int64_t i) HWY_ATTR {
+      PrefetchAhead(in + i * ItemBytes(kFrom));
+      // Plain loads, because the gather instruction is microcoded on many CPUs.
+      HWY_ALIGN float found[hn::MaxLanes(F32Tag())];
+#pragma GCC unroll 16
+      for (size_t k = 0; k < std::size(found); ++k) found[k] = table.values[LoadCode(in, kFrom, i + k)];
+      return hn::Load(F32Tag(), found);
+    };
+    ScaleGelu(looked_up, scales, offsets, out, count);
+  }
 }
 
 template <Dtype kFrom>

@@ -4,6 +4,27 @@
 #include "ops/quantize/problem.h"
 #include "tensor/traversal.h"
 
+#ifndef HWY_TARGET_INCLUDE
+namespace asctwin {
+namespace {
+constexpr float kTinyScale = 0x1p-60F;
+}
+
+namespace scalar {
+namespace {
+
+bool HasTinyScale(TileInput scales, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) {
+    if (__builtin_fabsf(LoadAsF32(scales, i)) < kTinyScale) return true;
+  }
+  return false;
+}
+
+}  // namespace
+}  // namespace scalar
+}  // namespace asctwin
+#endif
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/quantize/host.cc"
 #include <hwy/foreach_target.h>
@@ -15,6 +36,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace asctwin::HWY_NAMESPACE {
 namespace {
+
+bool HasTinyScale(TileInput scales, int64_t count) {
+  const F32Tag df;
+  const int64_t lanes = hn::Lanes(df);
+  if (count < lanes) return scalar::HasTinyScale(scales, count);
+  const auto is_tiny = [&](int64_t i) HWY_ATTR {
+    return hn::Lt(hn::Abs(LoadLanes(df, scales, i)), hn::Set(df, kTinyScale));
+  };
+  auto found = is_tiny(count - lanes);
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count - lanes; i += lanes) found = hn::Or(found, is_tiny(i));
+  return !hn::AllFalse(df, found);
+}
 
 template <ScaleFormula kFormula>
 HWY_INLINE F32Lanes Scale(F32Lanes x, F32Lanes scale, F32Lanes offset) {
@@ -41,7 +75,7 @@ void ScaleTile(TileInput in, OperandTile scales, OperandTile offsets, TileOutput
     return Scale<kFormula>(LoadAsF32<kFrom>(in, i), LoadLanes(F32Tag(), scales, i),
                            LoadLanes(F32Tag(), offsets, i));
   };
-  if constexpr (kTo == Dtype::kF32) {
+  if constexpr (kTo == Dtype::kF32 && kFormula != ScaleFormula::kUndo) {
     FillF32Tile(out.data, count, scaled_at);
   } else {
     FillTile<ItemBytes(kTo)>(out, count, [&](int64_t i) HWY_ATTR {
@@ -101,13 +135,7 @@ using ScaleKernel = decltype(&scalar::ScaleTile<kF32, kDivide, kF32>);
 bool FlushingMatters(const QuantizeProblem& problem, const F32Operand& scale) {
   const Dtype to = problem.out.dtype;
   if (problem.scaling.offset && (to == kE4m3 || to == kE5m2)) return true;
-  int tiny = 0;
-  for (int64_t i = 0; i < problem.scaling.scale.Count(); ++i) {
-    uint32_t bits;
-    std::memcpy(&bits, scale.view().data + i * sizeof bits, sizeof bits);
-    tiny |= static_cast<int>(bits & 0x7FFFFFFF) < static_cast<int>(BitsOf(0x1p-60F));
-  }
-  return tiny != 0;
+  return ASCTWIN_FORMS_OF(HasTinyScale).Active()(scale.view().data, problem.scaling.scale.Count());
 }
 
 auto ThenRound(ScaleKernel scale_tile, const TileConverter& round) {
@@ -146,6 +174,9 @@ void DequantizeOnHost(const ConstView& y, const Scaling& scaling, const View& ou
   const F32Operand zero_point(scaling.offset, 0, y.shape);
   const auto scale_tile = WithConstant<kE4m3, kE5m2, kHif8, kE2m1, kE1m2, kI4, kI8, kU8, kI32>(
       y.dtype, []<Dtype kFrom>() { return ASCTWIN_FORMS_OF(ScaleTile<kFrom, kUndo, kF32>); });
+  if (out.dtype == kF32) {
+    return ForEachTile(Work::kLight, scale_tile.Active(), out, y, scale.view(), zero_point.view());
+  }
   const TileConverter round(kF32, out.dtype, Rounding::kRint, Saturation::kOff);
   ForEachTile(Work::kLight, ThenRound(scale_tile.Active(), round), out, y, scale.view(),
               zero_point.view());
