@@ -19,6 +19,9 @@ def _restart_with_environment(limit_to_avx2: bool) -> None:
     """The libraries read these settings as they load."""
     # An idle OpenMP thread would otherwise spin for 200 ms, through the next contender's turn.
     wanted = {"KMP_BLOCKTIME": "2"}
+    # Every side then reuses freed memory, as ONNX Runtime and asctwin do anyway, in huge pages.
+    malloc = ("mmap_max=0", f"trim_threshold={1 << 40}", "hugetlb=1")
+    wanted["GLIBC_TUNABLES"] = ":".join(f"glibc.malloc.{setting}" for setting in malloc)
     # conda-forge's torch.compile finds no vector maths, and goes scalar, unless this is loaded.
     if (sleef := Path(sys.prefix, "lib", "libsleef.so")).exists():
         wanted["LD_PRELOAD"] = str(sleef)

@@ -5,39 +5,21 @@
 
 #include <bit>
 #include <string>
+#include <vector>
 
 #include "asctwin/base/error.h"
 #include "asctwin/numerics/convert.h"
 #include "asctwin/numerics/names.h"
+#include "numpy_api.h"
+#include "results.h"
 
 namespace asctwin::python {
 namespace {
 
-// NumPy's array interface. The buffer protocol and DLPack refuse ml_dtypes' arrays.
-struct ArrayInterface {
-  static constexpr int kNativeByteOrder = 0x200;
-  static constexpr int kWritable = 0x400;
-
-  int two;
-  int rank;
-  char kind;
-  int item_bytes;
-  int flags;
-  const int64_t* shape;
-  const int64_t* strides;
-  void* data;
-};
-
 // Looked up once, and never released: it must outlive every call.
 struct Python {
   nb::object arrays = nb::module_::import_("asctwin._arrays");
-  nb::object ndarray = arrays.attr("np").attr("ndarray");
-  nb::object empty = arrays.attr("np").attr("empty");
-  nb::object array_struct = nb::steal(PyUnicode_InternFromString("__array_struct__"));
-  nb::object dtype = nb::steal(PyUnicode_InternFromString("dtype"));
-  nb::object type = nb::steal(PyUnicode_InternFromString("type"));
-  nb::dict dtype_of_scalar_type;
-  nb::object storage_dtypes[kNumDtypes];
+  std::vector<std::pair<PyTypeObject*, Dtype>> dtype_of_scalar_type;
 };
 
 Python& Lookups() {
@@ -52,34 +34,22 @@ std::string DtypeName(nb::handle dtype) {
   return nb::cast<std::string>(Lookups().arrays.attr("dtype_name")(dtype));
 }
 
-Dtype DtypeOfArray(std::string_view op, std::string_view name, nb::handle array) {
-  Python& python = Lookups();
-  const nb::object dtype = array.attr(python.dtype);
-  const nb::object scalar_type = dtype.attr(python.type);
-  if (PyObject* known = PyDict_GetItem(python.dtype_of_scalar_type.ptr(), scalar_type.ptr())) {
-    return static_cast<Dtype>(PyLong_AsLong(known));
+Dtype DtypeOfArray(std::string_view op, std::string_view name, PyArrayObject* array) {
+  PyArray_Descr* descriptor = PyArray_DESCR(array);
+  for (const auto& [scalar_type, dtype] : Lookups().dtype_of_scalar_type) {
+    if (scalar_type == descriptor->typeobj) return dtype;
   }
-  const Dtype parsed = ParseDtype(Concat(op, ": ", name), DtypeName(dtype));
-  python.dtype_of_scalar_type[scalar_type] = static_cast<int>(parsed);
-  return parsed;
+  const Dtype dtype =
+      ParseDtype(Concat(op, ": ", name), DtypeName(reinterpret_cast<PyObject*>(descriptor)));
+  Lookups().dtype_of_scalar_type.emplace_back(descriptor->typeobj, dtype);
+  return dtype;
 }
 
 // HiFloat8 and the 4-bit types travel as bytes.
 bool IsStoredAsCodes(Dtype dtype) { return dtype == Dtype::kHif8 || Bits(dtype) == 4; }
 
-nb::object NewArray(Dtype dtype, const Dims& shape) {
-  Python& python = Lookups();
-  nb::object& numpy_dtype = python.storage_dtypes[static_cast<int>(dtype)];
-  if (!numpy_dtype.is_valid()) numpy_dtype = python.arrays.attr("np").attr("dtype")(Name(dtype));
-  const nb::object extents = nb::steal(PyTuple_New(shape.rank()));
-  for (int axis = 0; axis < shape.rank(); ++axis) {
-    PyTuple_SET_ITEM(extents.ptr(), axis, PyLong_FromLongLong(shape[axis]));
-  }
-  return python.empty(extents, numpy_dtype);
-}
-
 bool IsNumber(nb::handle value) { return PyFloat_Check(value.ptr()) || PyLong_Check(value.ptr()); }
-bool IsArray(nb::handle value) { return value.type().is(Lookups().ndarray); }
+bool IsArray(nb::handle value) { return PyArray_CheckExact(value.ptr()); }
 
 }  // namespace
 
@@ -95,23 +65,23 @@ View Arguments::ViewOf(std::string_view name, nb::handle value, bool written) {
   nb::object& array = held_[held_count_++].object;
   array = IsArray(value) ? nb::borrow(value)
                          : python.arrays.attr("as_array")(op_, name, value, written);
-  const Dtype dtype = DtypeOfArray(op_, name, array);
-  const nb::object capsule = array.attr(python.array_struct);
-  const auto& layout = *static_cast<ArrayInterface*>(PyCapsule_GetPointer(capsule.ptr(), nullptr));
-  if (layout.rank > kMaxRank) {
+  auto* layout = reinterpret_cast<PyArrayObject*>(array.ptr());
+  const Dtype dtype = DtypeOfArray(op_, name, layout);
+  const int rank = PyArray_NDIM(layout);
+  if (rank > kMaxRank) {
     throw InvalidArgument(
-        Concat(op_, ": ", name, " has ", layout.rank, " axes; expected at most ", kMaxRank));
+        Concat(op_, ": ", name, " has ", rank, " axes; expected at most ", kMaxRank));
   }
-  if (written && (layout.flags & ArrayInterface::kWritable) == 0) {
+  if (written && !PyArray_ISWRITEABLE(layout)) {
     throw InvalidArgument(Concat(op_, ": ", name, " is read-only"));
   }
-  if ((layout.flags & ArrayInterface::kNativeByteOrder) == 0) {
+  if (PyArray_ISBYTESWAPPED(layout)) {
     if (written) throw InvalidDtype(Concat(op_, ": ", name, " is not in native byte order"));
     --held_count_;
     return ViewOf(name, python.arrays.attr("in_native_order")(array), written);
   }
-  return {layout.data, dtype, Dims(std::span(layout.shape, layout.rank)),
-          Dims(std::span(layout.strides, layout.rank))};
+  return {PyArray_DATA(layout), dtype, Dims(std::span(PyArray_DIMS(layout), rank)),
+          Dims(std::span(PyArray_STRIDES(layout), rank))};
 }
 
 View Arguments::AsCodes(std::string_view name, View view, Dtype dtype) const {

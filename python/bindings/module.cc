@@ -5,6 +5,7 @@
 #include "asctwin/ops/support.h"
 #include "operators.h"
 #include "plan.h"
+#include "results.h"
 
 namespace asctwin::python {
 namespace {
@@ -49,6 +50,7 @@ void TranslateInvalidDtype(const std::exception_ptr& exception, void*) {
 }  // namespace
 
 NB_MODULE(_core, module) {
+  ImportNumpy();
   nb::register_exception_translator(TranslateInvalidDtype);
   BindOperators(module);
   BindPlan(module);

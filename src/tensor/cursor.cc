@@ -120,8 +120,7 @@ void Cursor::Copy(std::byte* flat, int64_t count) {
                           : item_bytes_ == 4 ? CopyBlock<kGather, uint32_t>
                                              : CopyBlock<kGather, uint64_t>;
   while (count > 0) {
-    Block block{address_, 1, strides_[last_ - 1], std::min(count, run_left_),
-                run_stride()};
+    Block block{address_, 1, strides_[last_ - 1], std::min(count, run_left_), run_stride()};
     if (block.length == extents_[last_]) {
       block.runs = std::min(count / block.length, RunsLeftInPlane());
       NextRuns(block.runs);

@@ -89,6 +89,17 @@ def test_a_pair_of_outs():
         assert_same_bits(got, want)
 
 
+def test_a_dropped_result_lends_its_memory_and_a_live_one_never_does():
+    x = np.full((600, 1000), 1.5, F32)
+    kept, address = asctwin.floor(x), asctwin.floor(x).ctypes.data
+    again = asctwin.floor(-x)
+    assert again.ctypes.data == address != kept.ctypes.data
+    again.resize((700, 1000), refcheck=False)
+    assert (kept == 1).all() and (again[:600] == -2).all() and not again[600:].any()
+    with pytest.raises(MemoryError):
+        asctwin.floor(np.broadcast_to(F32(1), (2**30, 2**30)))
+
+
 def test_nothing_is_copied():
     x, out = np.zeros((1000, 2000), "bfloat16")[:, ::2], np.empty((1000, 1000), np.int8)
     tracemalloc.start()

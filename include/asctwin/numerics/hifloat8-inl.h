@@ -46,7 +46,9 @@ HWY_INLINE VI LookUp16(VI index) {
 
 constexpr uint8_t Hif8PowerCodeUp(int distance) { return hifloat8::PowerCode(distance); }
 constexpr uint8_t Hif8PowerCodeDown(int distance) { return hifloat8::PowerCode(-distance); }
-constexpr uint8_t Hif8StepsPerBinade(int quarter) { return 1 << hifloat8::MantissaBits(4 * quarter); }
+constexpr uint8_t Hif8StepsPerBinade(int quarter) {
+  return 1 << hifloat8::MantissaBits(4 * quarter);
+}
 
 // All ones where a magnitude rounds away from zero. `fraction` has the first 16 discarded bits, and
 // `rest` is non-zero if any later one is. `odd` has the count's parity in its last bit.
@@ -90,7 +92,8 @@ HWY_INLINE VI EncodeHif8Halves(VI upper, VI lower, Saturation saturation) {
   const VI true_exponent = hn::Sub(hn::ShiftRight<7>(capped), all(127));
   VI exponent = hn::Max(true_exponent, all(hif8::kMinExponent - 1));
   const VI steps = LookUp16<Hif8StepsPerBinade>(hn::ShiftRight<2>(hn::Abs(exponent)));
-  const auto top_bits = hn::Or(hn::ShiftLeft<9>(as_unsigned(capped)), hn::ShiftRight<7>(as_unsigned(lower)));
+  const auto top_bits =
+      hn::Or(hn::ShiftLeft<9>(as_unsigned(capped)), hn::ShiftRight<7>(as_unsigned(lower)));
   // The product's upper half is the mantissa, and its lower half is what is discarded.
   VI mantissa = hn::BitCast(di, hn::MulHigh(top_bits, as_unsigned(steps)));
   VI fraction = hn::Mul(hn::BitCast(di, top_bits), steps);

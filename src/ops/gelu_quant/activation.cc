@@ -27,7 +27,8 @@ HWY_INLINE F32Lanes Gelu(F32Lanes x) {
     // Below the range, adding 1 hides e^power. Just above it, its bits exceed infinity's.
     const F32Lanes power = hn::Clamp(cubic * all(c::kExponentScale), all(-20), all(89));
     const UnsignedTag<F32Lanes> du;
-    const auto growth = hn::Min(hn::BitCast(du, ExpInRange(power)), Splat(du, BitsOf(kF32Infinity)));
+    const auto growth =
+        hn::Min(hn::BitCast(du, ExpInRange(power)), Splat(du, BitsOf(kF32Infinity)));
     // The divisor is at least 1, so flushing the result also flushes a subnormal x.
     return FlushSubnormal(x / (hn::BitCast(F32Tag(), growth) + all(1)));
   }
@@ -47,7 +48,8 @@ HWY_INLINE void ScaleGelu(const GeluAt& gelu_at, OperandTile scales, OperandTile
       results[k] = gelu_at(at) * LoadLanes(F32Tag(), scales, at) + LoadLanes(F32Tag(), offsets, at);
     }
 #pragma GCC unroll 4
-    for (int k = 0; k < kTogether; ++k) StoreBytes(results[k], out + (i + k * lanes) * sizeof(float));
+    for (int k = 0; k < kTogether; ++k)
+      StoreBytes(results[k], out + (i + k * lanes) * sizeof(float));
   }
 }
 
@@ -77,7 +79,8 @@ void GeluTile(TileInput in, OperandTile scales, OperandTile offsets, std::byte* 
       // Plain loads, because the gather instruction is microcoded on many CPUs.
       HWY_ALIGN float found[hn::MaxLanes(F32Tag())];
 #pragma GCC unroll 16
-      for (size_t k = 0; k < std::size(found); ++k) found[k] = table.values[LoadCode(in, kFrom, i + k)];
+      for (size_t k = 0; k < std::size(found); ++k)
+        found[k] = table.values[LoadCode(in, kFrom, i + k)];
       return hn::Load(F32Tag(), found);
     };
     ScaleGelu(looked_up, scales, offsets, out, count);
