@@ -8,3 +8,6 @@ foreach(mode IN ITEMS fast checked)
   asctwin_add_test(simt_${mode}_test threads_test.asc warps_test.asc)
   asctwin_compile_kernels(simt_${mode}_test --${mode})
 endforeach()
+
+asctwin_add_test(c_api_test c_api_test.asc)
+asctwin_compile_kernels(c_api_test)
