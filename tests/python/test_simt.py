@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from asctwin.driver.errors import SourceError
 from asctwin.driver.rewrite import rewrite
 
 CHECK = Path(__file__).parents[2] / "examples" / "simt" / "check.py"
@@ -112,3 +113,8 @@ def test_a_warp_operation_in_a_header_is_followed_into_later_files():
     header = '# 1 "sum.h" 1\nint sum(int x) { return asc_reduce_add(x); }\n'
     user = '# 2 "k.asc" 2\nvoid f(int x) { if (x) sum(x); if (x) other(x); }\n'
     assert rewrite(header + user).count("simt::Divergence") == 1
+
+
+def test_a_static_ub_array_outside_a_function_is_refused():
+    with pytest.raises(SourceError, match=r"k\.asc:2: error: .* must be extern"):
+        rewrite('# 1 "k.asc"\nnamespace a {\n__ubuf__ float tile[4]; }\n')

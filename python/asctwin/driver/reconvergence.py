@@ -8,9 +8,16 @@ thread runs alone, so every such statement that holds a warp operation gets an o
 
 import re
 from bisect import bisect_left
-from typing import NamedTuple
 
-from asctwin.driver.statements import body_of, function_after, name_before, statement_end
+from asctwin.driver.statements import (
+    BRANCHES,
+    Function,
+    body_of,
+    function_after,
+    functions_of,
+    name_before,
+    statement_end,
+)
 from asctwin.driver.tokens import Tokens
 
 _WARP_OPERATION = re.compile(
@@ -19,15 +26,7 @@ _WARP_OPERATION = re.compile(
     r"|coalesced_threads)\b"
 )
 
-_BRANCHES = ("if", "for", "while", "switch", "do")
-_AFTER_PARAMETERS = ("const", "noexcept", "mutable", "override", "final")
 _ENTRY_QUALIFIERS = ("__global__", "__simt_vf__")
-
-
-class _Function(NamedTuple):
-    name: str
-    body: int
-    end: int
 
 
 class Reconvergence:
@@ -40,14 +39,14 @@ class Reconvergence:
         return any(name in text for name in self._callers) or bool(_WARP_OPERATION.search(text))
 
     def rewrite(self, tokens: Tokens) -> None:
-        functions = _functions(tokens)
+        functions = _callees(tokens)
         calls = self._find_calls(tokens, functions)
         for function in functions:
             if _holds(calls, function.body, function.end) and _may_return_early(tokens, function):
                 tokens.append(function.body, _divergence(function.body))
 
         do_tails: set[int] = set()
-        for start in sorted(index for word in _BRANCHES for index in tokens.find_all(word)):
+        for start in sorted(index for word in BRANCHES for index in tokens.find_all(word)):
             if start in (0, *do_tails) or tokens[start + 1] == "constexpr":
                 continue
             end = statement_end(tokens, start)
@@ -56,7 +55,7 @@ class Reconvergence:
             if _holds(calls, start, end):
                 _mark_branch(tokens, calls, start, end)
 
-    def _find_calls(self, tokens: Tokens, functions: list[_Function]) -> list[int]:
+    def _find_calls(self, tokens: Tokens, functions: list[Function]) -> list[int]:
         """The calls that lead to a warp operation."""
         called = [(index, name_before(tokens, index)) for index in tokens.find_all("(")]
         self._callers.update(name for _, name in called if _WARP_OPERATION.fullmatch(name))
@@ -68,32 +67,21 @@ class Reconvergence:
             self._callers |= found
 
 
-def _functions(tokens: Tokens) -> list[_Function]:
-    """The definitions of functions and named lambdas that threads can call."""
+def _callees(tokens: Tokens) -> list[Function]:
+    """The functions that threads can call: all but those that they start in."""
     entries = {
         function_after(tokens, index)[1]
         for qualifier in _ENTRY_QUALIFIERS
         for index in tokens.find_all(qualifier)
     }
-    functions = []
-    for opening in tokens.find_all("("):
-        body = tokens.partner(opening) + 1
-        while tokens[body] in _AFTER_PARAMETERS:
-            body += 1
-        if tokens[body] == "->":
-            body = next((i for i in tokens.walk(body, 1) if tokens[i] in (*"{;)]}",)), body)
-        if tokens[body] == "{" and body not in entries:
-            name = name_before(tokens, opening)
-            if name not in ("", "constexpr", *_BRANCHES):
-                functions.append(_Function(name, body, tokens.partner(body)))
-    return functions
+    return [function for function in functions_of(tokens) if function.body not in entries]
 
 
 def _holds(calls: list[int], first: int, last: int) -> bool:
     return bisect_left(calls, first) < bisect_left(calls, last)
 
 
-def _may_return_early(tokens: Tokens, function: _Function) -> bool:
+def _may_return_early(tokens: Tokens, function: Function) -> bool:
     returns = (i for i in range(function.body, function.end) if tokens[i] == "return")
     first = next(returns, None)
     return first is not None and statement_end(tokens, first) + 1 != function.end
@@ -106,7 +94,7 @@ def _mark_branch(tokens: Tokens, calls: list[int], start: int, end: int) -> None
     if tokens[start] == "if":
         # Both arms may call one function, and must not meet in it.
         other = body_end + 2
-        if _holds(calls, other, end) and tokens[other] not in _BRANCHES:
+        if _holds(calls, other, end) and tokens[other] not in BRANCHES:
             _enclose(tokens, other, end)
     elif tokens[start] != "switch" and any(tokens[i] == "continue" for i in range(body, body_end)):
         _enclose(tokens, body, body_end)

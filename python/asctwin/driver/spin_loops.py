@@ -3,6 +3,7 @@
 while (*flag == 0) {}    becomes    while (<count a turn>, *flag == 0) {}
 """
 
+from asctwin.driver.statements import clauses_of, top_level
 from asctwin.driver.tokens import Tokens, is_name
 
 _COUNT = " ::asctwin::simt::CountLoopTurn(), "
@@ -14,33 +15,20 @@ def rewrite_spin_loops(tokens: Tokens) -> None:
         if tokens[keyword + 1] == "(" and not is_a_block:
             _count_turns(tokens, keyword + 1, tokens.partner(keyword + 1))
     for keyword in tokens.find_all("for"):
-        if tokens[keyword + 1] != "(":
+        if not (clauses := clauses_of(tokens, keyword)):
             continue
-        closing = tokens.partner(keyword + 1)
-        semicolons = [i for i in _top_level(tokens, keyword + 1, closing) if tokens[i] == ";"]
-        if len(semicolons) != 2:
-            continue
-        before, after = semicolons
+        before, after = clauses
         # A loop with both a condition and a step is counting, and must stay fast.
         if after == before + 1:
             tokens.append(before, _COUNT + "true")
-        elif closing == after + 1:
+        elif tokens[after + 1] == ")":
             _count_turns(tokens, before, after)
 
 
 def _count_turns(tokens: Tokens, before: int, after: int) -> None:
     # A condition may declare a variable, and then nothing can stand before it.
-    for index in _top_level(tokens, before, after):
+    for index in top_level(tokens, before, after):
         assigns = tokens[index] == "=" and tokens[index + 1] != "="
         if (assigns or tokens[index] == "{") and is_name(tokens[index - 1]):
             return
     tokens.append(before, _COUNT)
-
-
-def _top_level(tokens: Tokens, before: int, after: int) -> list[int]:
-    inside = []
-    for index in tokens.walk(before + 1, 1):
-        if index >= after:
-            break
-        inside.append(index)
-    return inside

@@ -1,10 +1,39 @@
 """Finds the extent of statements and functions in tokens of C++."""
 
+from itertools import takewhile
+from typing import NamedTuple
+
 from asctwin.driver.tokens import Tokens, is_name
 
+BRANCHES = ("if", "for", "while", "switch", "do")
+
+_AFTER_PARAMETERS = ("const", "noexcept", "mutable", "override", "final")
 _NOT_NAMES = frozenset(
     {"__attribute__", "__launch_bounds__", "alignas", "decltype", "noexcept", "requires"}
 )
+
+
+class Function(NamedTuple):
+    name: str
+    parameters: int  # the `(`
+    body: int  # the `{`
+    end: int
+
+
+def functions_of(tokens: Tokens) -> list[Function]:
+    """The definitions of functions and of named lambdas."""
+    functions = []
+    for opening in tokens.find_all("("):
+        body = tokens.partner(opening) + 1
+        while tokens[body] in _AFTER_PARAMETERS:
+            body += 1
+        if tokens[body] == "->":
+            body = next((i for i in tokens.walk(body, 1) if tokens[i] in (*"{;)]}",)), body)
+        if tokens[body] == "{":
+            name = name_before(tokens, opening)
+            if name not in ("", "constexpr", *BRANCHES):
+                functions.append(Function(name, opening, body, tokens.partner(body)))
+    return functions
 
 
 def body_of(tokens: Tokens, keyword: int) -> int:
@@ -12,6 +41,20 @@ def body_of(tokens: Tokens, keyword: int) -> int:
     if tokens[keyword] == "do":
         return keyword + 1
     return tokens.partner(keyword + 1 + (tokens[keyword + 1] == "constexpr")) + 1
+
+
+def clauses_of(tokens: Tokens, keyword: int) -> tuple[int, int] | None:
+    """The two `;` of a `for`, unless it runs over a range."""
+    if tokens[keyword + 1] != "(":
+        return None
+    inside = top_level(tokens, keyword + 1, tokens.partner(keyword + 1))
+    found = [index for index in inside if tokens[index] == ";"]
+    return (found[0], found[1]) if len(found) == 2 else None
+
+
+def top_level(tokens: Tokens, before: int, after: int) -> list[int]:
+    """The tokens between two, without the insides of brackets."""
+    return list(takewhile(lambda index: index < after, tokens.walk(before + 1, 1)))
 
 
 def statement_end(tokens: Tokens, start: int) -> int:
