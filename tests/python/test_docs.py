@@ -20,7 +20,10 @@ CHECKOUT = Path(__file__).parents[2]
     "page",
     [
         "README.md",
+        "docs/files.md",
         "docs/first-kernel.md",
+        "docs/formats.md",
+        "docs/operators.md",
         "docs/kernels-from-python.md",
         "docs/operator-folders.md",
     ],
