@@ -67,11 +67,12 @@ class TrackedMatrix {
     return {F32FromBits(code), IsPoisoned(At(row, column), width_)};
   }
 
-  // Integers saturate.
+  // Integers and 8-bit floats saturate.
   void Set(int64_t row, int64_t column, Tracked tracked,
            Rounding rounding = Rounding::kRint) const {
-    const uint64_t code = Convert(BitsOf(tracked.value), Dtype::kF32, dtype_, rounding,
-                                  IsInteger(dtype_) ? Saturation::kOn : Saturation::kOff);
+    const uint64_t code =
+        Convert(BitsOf(tracked.value), Dtype::kF32, dtype_, rounding,
+                IsInteger(dtype_) || width_ == 1 ? Saturation::kOn : Saturation::kOff);
     std::memcpy(At(row, column), &code, width_);
     SetPoisoned(At(row, column), width_, tracked.poisoned);
   }

@@ -1,4 +1,4 @@
-// Normalization, softmax and TopK.
+// Normalization, softmax, TopK, quantization and masking, and the undocumented names.
 #include "vector/vector_test.h"
 
 namespace {
@@ -141,6 +141,49 @@ CORE_TEST(TopK, IsStableAndPadsItsRows) {
       {2, 32, 32});
   EXPECT_EQ(CodesOf(least), List<int8_t>({-31, -30, -63, -62}));
   EXPECT_EQ(CodesOf(order, 4), List<int32_t>({131, 130, 163, 162}));
+}
+
+constexpr QuantizeConfig kWhole = {QuantizePolicy::PER_TENSOR, true};
+constexpr QuantizeConfig kByRowFloor = {QuantizePolicy::PER_TOKEN, false, RoundMode::CAST_FLOOR};
+constexpr AntiQuantizeConfig kByColumn = {AntiQuantizePolicy::PER_CHANNEL, true};
+constexpr DequantizeConfig kByGroup = {DequantizePolicy::PER_GROUP};
+
+CORE_TEST(Quantization, EachPolicyPicksItsFactors) {
+  const auto x = Of<float>({0.25, 0.75, -0.25, 300}), y = Blank<float>(4);
+  const auto bytes = Blank<int8_t>(4);
+  Quantize<kWhole>(bytes, x, 2.0F, 1.0F, {2, 2});
+  EXPECT_EQ(CodesOf(bytes), List<int8_t>({2, 2, 0, 127}));
+  Quantize<kByRowFloor>(bytes, x, Of<float>({2, 0.25}), 0, {2, 2});
+  EXPECT_EQ(CodesOf(bytes), List<int8_t>({0, 1, -1, 75}));
+  AntiQuantize<kByColumn>(y, bytes, Of<half>({2, 3}), Of<half>({5, -1}), {2, 2});
+  ExpectNear(y, {10, 0, 8, 222});
+
+  const auto wide = Blank<float>(128);
+  Dequantize<kByGroup>(wide, Blank<int32_t>(128), Of<float>({0, 1, 2, 3}), 0, {2, 64, 32});
+  EXPECT_EQ(CodesOf(wide), Tabulate<float>(128, [](int i) { return i / 32 * kUntouched; }));
+}
+
+CORE_TEST(Masking, ByBytesOrBits) {
+  const auto x = TensorOf<float>(16, kIndex), y = Blank<float>(16);
+  const auto thirds = TensorOf<uint8_t>(64, kThirds);
+  DropOut(y, x, thirds, 0.5, {2, 8, 32});
+  ExpectNear(y[8], {0, 18, 0, 0, 24});
+  DropOut(y, x, Of<uint8_t>({0x06, 0x01}), 0.25, {2, 8, 1});
+  ExpectNear(y, {0, 4, 8, 0, 0, 0, 0, 0, 32, 0});
+  Select(y, x, -1.0F, thirds, thirds, SelectWithBytesMaskShapeInfo{2, 8, 32});
+  ExpectNear(y, {-1, 1, 2, -1});
+  Select(y, -1.0F, x, TensorOf<int16_t>(16, [](int i) { return i % 2 * 256; }), thirds, {1, 8, 16});
+  ExpectNear(y, {-1, 1, -1, 3});
+}
+
+CORE_TEST(Intrinsics, TheHelpersShareTheCoresState) {
+  const auto x = TensorOf<float>(64, kIndex), y = Blank<float>(64);
+  AscendCUtils::SetMask<float>(2);
+  Abs<float, false>(y, x, MASK_PLACEHOLDER, 1, {});
+  ExpectNear(y, {0, 1, kUntouched});
+  uint64_t kept = 0;
+  GatherMask(y, x, 1, false, 0, {1, 1, 8, 0}, kept);
+  EXPECT_EQ(AscendCUtils::GetRsvdCnt(), 32);
 }
 
 CORE_TEST(Intrinsics, EqualTheDocumentedFunctions) {

@@ -1,5 +1,5 @@
-// The compiler intrinsics that published kernels mix with the vector interface. The reference does
-// not describe them, so each is the documented function that those kernels use in its place.
+// Compiler intrinsics and helpers that published kernels mix with the vector interface. The
+// reference does not describe them, so each acts as the documented function that it stands for.
 #pragma once
 
 #include <bit>
@@ -33,6 +33,23 @@ struct TypeGet {
 }  // namespace Reg::inline ASCTWIN_ABI
 
 inline namespace ASCTWIN_ABI {
+
+struct AscendCUtils {
+  template <class T>
+  ASCTWIN_API_INLINE static void SetMask(int32_t count) {
+    if (asctwin::device::CurrentCore().vector.counter_mode) {
+      SetVectorMask<T, MaskMode::COUNTER>(count);
+    } else {
+      SetVectorMask<T>(count);
+    }
+  }
+  ASCTWIN_API_INLINE static uint64_t GetRsvdCnt() {
+    return asctwin::device::CurrentCore().vector.kept_elements;
+  }
+  static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
+  static constexpr int32_t GetC0Count(int32_t type_bytes) { return twin::kBlockBytes / type_bytes; }
+};
+
 template <class T>
 ASCTWIN_API void TransDataTo5HDImpl(T* const* dst, T* const* src,
                                     const TransDataTo5HDParams& params) {

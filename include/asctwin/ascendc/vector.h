@@ -4,6 +4,7 @@
 #include "asctwin/ascendc/high_level/logic.h"
 #include "asctwin/ascendc/high_level/math.h"
 #include "asctwin/ascendc/high_level/normalize.h"
+#include "asctwin/ascendc/high_level/quantize.h"
 #include "asctwin/ascendc/high_level/reduce.h"
 #include "asctwin/ascendc/high_level/softmax.h"
 #include "asctwin/ascendc/high_level/sort.h"

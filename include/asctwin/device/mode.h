@@ -18,8 +18,14 @@
 #define ASCTWIN_PASTE_TOKENS(a, b) a##b
 #define ASCTWIN_PASTE(a, b) ASCTWIN_PASTE_TOKENS(a, b)
 
-// For helpers. In a checked build they take on the instrumentation of whatever calls them.
-#define ASCTWIN_INLINE inline __attribute__((always_inline))
+// For helpers. In a checked build they take on the instrumentation of whatever calls them. A fast
+// build with -O0 or -Os leaves them out of line, so that large kernels compile quickly.
+#if ASCTWIN_CHECKED || (defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__))
+#define ASCTWIN_LAMBDA __attribute__((always_inline))
+#else
+#define ASCTWIN_LAMBDA
+#endif
+#define ASCTWIN_INLINE inline ASCTWIN_LAMBDA
 
 // ASCTWIN_ABI names the inline namespace, without which the linker would merge checked with fast
 // code, and AVX-512 with AVX2.

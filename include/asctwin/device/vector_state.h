@@ -18,6 +18,7 @@ struct VectorState {
 
   uint64_t dequant_scale = 0x3C00;  // As SetDeqScale packs it. At first a half that is 1.
   uint64_t last_reduction = 0;
+  uint64_t kept_elements = 0;      // By the last GatherMask.
   uint16_t merged_counts[4] = {};  // What the last MrgSort took from each list.
 };
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "asctwin/ascendc/tensor_ops/engine.h"
+#include "asctwin/numerics/rounding.h"
 
 namespace asctwin::vec {
 
@@ -73,6 +74,40 @@ void SoftmaxGradient(const Array& dst, const Array& gradients, const Array& resu
                      const Rows& shape, bool sums_only);
 bool ReplaceRows(const Array& dst, const Array& keys, bool in_blocks, float key, float value,
                  const Rows& shape);
+
+// One value for each group of elements, or else one for all. Adding -0 changes nothing.
+struct Factor {
+  Array values = {};
+  float constant = -0.0F;
+};
+struct Rescaling {
+  Array dst;
+  Array src;
+  int64_t rows;
+  int64_t columns;
+  Factor scale;
+  Factor offset = {};
+  bool offset_first = false;
+  int64_t group_rows = 1;
+  int64_t group_columns = 1;
+  Rounding rounding = Rounding::kRint;
+};
+void Rescale(const Rescaling& job);
+
+// The elements that the mask keeps are scaled, and the others become the filler.
+struct Masking {
+  Array dst;
+  Array src;
+  int64_t rows;
+  int64_t columns;
+  device::Endpoint mask;
+  int mask_bits;       // For each element.
+  int64_t mask_pitch;  // In bytes.
+  bool keep_where_set = true;
+  float scale = 1;
+  float filler = 0;
+};
+void ApplyMask(const Masking& job);
 
 // A stable sort, where NaN is the largest value and the zeros are equal. Indices go with their
 // values. Without `src_indices` they count from 0.

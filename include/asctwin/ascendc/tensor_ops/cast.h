@@ -29,7 +29,7 @@ ASCTWIN_INLINE void ConvertElements(uint8_t* dst, const uint8_t* src, int64_t co
 }
 
 // One repeat of int32 to half, through the scale of SetDeqScale.
-ASCTWIN_INLINE void Dequantize(uint8_t* dst, const uint8_t* src) {
+ASCTWIN_INLINE void ScaleToHalf(uint8_t* dst, const uint8_t* src) {
   constexpr int kCount = kRegisterBytes / sizeof(float);
   uint8_t floats[kRegisterBytes];
   ConvertElements<int32_t, float>(floats, src, kCount);
@@ -42,7 +42,7 @@ template <class From, class To, Rounding kRounding, int kParts>
 ASCTWIN_OUT_OF_LINE void CastKernel(uint8_t* dst, const uint8_t* const* sources, int64_t count) {
   if constexpr (std::is_same_v<From, int32_t> && std::is_same_v<To, half>) {
     for (int64_t at = 0; at < count * 4; at += kRegisterBytes)
-      Dequantize(dst + at / 2, sources[0] + at);
+      ScaleToHalf(dst + at / 2, sources[0] + at);
   } else {
     ConvertElements<From, To, kRounding>(dst, sources[0], count * kParts);
   }
@@ -111,7 +111,7 @@ ASCTWIN_OUT_OF_LINE void MixedKernel(uint8_t* dst, const uint8_t* const* sources
                             Widened<Work, Source>()(operands)...);
     });
     if constexpr (std::is_same_v<Work, int32_t> && std::is_same_v<To, half>) {
-      Dequantize(result, work);
+      ScaleToHalf(result, work);
     } else if constexpr (!std::is_same_v<Work, To>) {
       ConvertElements<Work, To, kRounding>(result, work, kLanes);
     }

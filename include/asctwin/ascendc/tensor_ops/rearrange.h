@@ -169,6 +169,7 @@ ASCTWIN_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src
       dst.endpoint(),
       twin::Elements(src, {params.src0BlockStride, params.src0RepeatStride}).operand, bits, fixed,
       counted ? count : twin::kRegisterBytes / sizeof(T), params.repeatTimes);
+  asctwin::device::CurrentCore().vector.kept_elements = kept;
   SetMaskNorm();
 }
 

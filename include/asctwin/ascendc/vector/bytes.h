@@ -12,8 +12,6 @@
 
 // For what is too rare or too large to inline, and must still bypass the raw-pointer hooks.
 #define ASCTWIN_OUT_OF_LINE inline __attribute__((noinline, no_sanitize("thread")))
-// ASCTWIN_INLINE for a lambda.
-#define ASCTWIN_LAMBDA __attribute__((always_inline))
 
 namespace asctwin::vec::inline ASCTWIN_ABI {
 
