@@ -69,7 +69,8 @@ _IGNORED_PREFIXES = ("--cce-", "--run-mode", "--sanitizer", "--gcc-toolchain", "
 # asctwin's library stands in for these.
 TOOLKIT_LIBRARIES = (
     *("ascendcl", "acl_rt", "runtime", "ascendc_runtime", "nnopbase", "opapi", "tiling_api"),
-    *("register", "platform", "graph_base", "unified_dlog", "c_sec"),
+    *("register", "platform", "graph_base", "unified_dlog", "c_sec", "ascendalog"),
+    *("profapi", "mmpa", "ascend_dump", "error_manager", "metadef", "exe_graph"),
 )
 _OLD_STANDARD = re.compile(r"-std=(c|gnu)\+\+(98|03|0x|11|1y|14|1z|17)")
 
