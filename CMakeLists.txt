@@ -29,6 +29,6 @@ endif()
 if(ASCTWIN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(bench)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)  # Ninja builds it as bench/all.
   add_subdirectory(tools)
 endif()

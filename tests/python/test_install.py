@@ -19,10 +19,10 @@ def output_of(*words, **options):
     return result.stdout
 
 
-def check_python_package(folder, requirement):
+def check_python_package(folder, *requirement):
     output_of(sys.executable, "-m", "venv", folder / "venv")
     programs = folder / "venv/bin"
-    output_of(programs / "pip", "install", requirement)
+    output_of(programs / "pip", "install", *requirement)
     shutil.copytree(CHECKOUT / "examples", folder / "examples")
     floor = "import asctwin, numpy; print(asctwin.floor(numpy.float32([-1.5, 2.5])))"
     assert output_of(programs / "python", "-c", floor, cwd=folder) == "[-2.  2.]\n"
@@ -48,11 +48,12 @@ def test_wheel(tmp_path):
     prefix = check_python_package(tmp_path, *tmp_path.glob("*.whl"))
 
     # A project written for the vendor's toolkit.
+    (tmp_path / "examples/plain.cpp").write_text('#include "acl/acl.h"\nint ready = aclInit(0);')
     (tmp_path / "examples/CMakeLists.txt").write_text("""
         cmake_minimum_required(VERSION 3.16)
         find_package(ASC REQUIRED)
         project(sums LANGUAGES ASC CXX)
-        add_executable(sums add.asc)
+        add_executable(sums add.asc plain.cpp)
         target_link_libraries(sums PRIVATE tiling_api m)
         target_compile_options(sums PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=dav-3510>)
     """)
@@ -63,7 +64,10 @@ def test_wheel(tmp_path):
 
 
 def test_git_url(tmp_path):
-    check_python_package(tmp_path, f"git+{CHECKOUT.as_uri()}")
+    # This builds everything again, so it optimizes less and leaves out the device engine's modules.
+    settings = ("CMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG", "ASCTWIN_KERNEL_TARGETS=")
+    quicker = (f"--config-settings=cmake.define.{setting}" for setting in settings)
+    check_python_package(tmp_path, f"git+{CHECKOUT.as_uri()}", *quicker)
 
 
 def test_cmake_install_can_be_moved(tmp_path):
