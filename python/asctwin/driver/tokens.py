@@ -54,6 +54,9 @@ class Tokens:
     def touches_next(self, index: int) -> bool:
         return self._matches[index].end() == self._matches[index + 1].start()
 
+    def line_breaks_before(self, index: int) -> int:
+        return self._text.count("\n", 0, self._matches[index].start())
+
     def partner(self, index: int) -> int:
         """The index of the bracket that pairs with the one at `index`."""
         bracket = self[index]
