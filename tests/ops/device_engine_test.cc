@@ -41,7 +41,7 @@ TEST(KeyedCalls, NameEveryKey) {
   EXPECT_EQ(count_keys(GeluQuantCalls()), 25);
   EXPECT_EQ(count_keys(ClipCalls()), 17);
   EXPECT_EQ(count_keys(QuantizeCalls()), 4 * 6);
-  EXPECT_EQ(count_keys(AscendQuantCalls()), 3 * 2 * 5 * 2);
+  EXPECT_EQ(count_keys(AscendQuantCalls()), 3 * 2 * 6 * 2);
   EXPECT_EQ(count_keys(FloorCalls()), 3);
 }
 

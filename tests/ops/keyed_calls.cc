@@ -120,15 +120,19 @@ std::vector<KeyedCall> QuantizeCalls() {
 
 std::vector<KeyedCall> AscendQuantCalls() {
   using enum Rounding;
-  constexpr std::pair<Rounding, uint64_t> kRoundings[] = {
-      {kRint, 0}, {kFloor, 1}, {kCeil, 2}, {kTrunc, 3}, {kHybrid, 5}};
+  constexpr std::pair<Rounding, uint64_t> kRoundings[] = {{kRint, 0},  {kFloor, 1}, {kCeil, 2},
+                                                          {kTrunc, 3}, {kRint, 4},  {kHybrid, 5}};
   constexpr Dtype kInputs[] = {kF32, kF16, kBf16};
   std::vector<KeyedCall> calls;
   for (const auto& [mode, number] : kRoundings) {
     for (const uint64_t flags : {0, 4, 64, 68}) {
       for (const ScaledShape& scaled : kScaledShapes) {
         const Dtype x = kInputs[calls.size() % 3];
-        const Dtype y = mode == kHybrid ? kHif8 : calls.size() % 7 < 4 ? kI4 : kI8;
+        const bool first = calls.size() % 7 < 4;
+        const Dtype y = number == 5   ? kHif8
+                        : number == 4 ? (first ? kE4m3 : kE5m2)
+                        : first       ? kI4
+                                      : kI8;
         Call call = ScaledCall(scaled, x, x, (flags & 4) != 0 ? std::optional(x) : std::nullopt, y);
         call.invoke = [flags, rounding = mode](const auto& in, const auto& out,
                                                const Execution& execution) {

@@ -95,6 +95,21 @@ TEST(ClipTiling, FollowsTheRulesForRankAndCapacity) {
       "248 3 200 3968");
 }
 
+TEST(ClipTiling, HasTheVendorsFieldOrder) {
+  const std::string nddma = Words(ClipPlan(kF32, {3, 5}, {3, 1}, {5}));
+  const std::string ub_broadcast = Words(ClipPlan(kF16, {1000, 16}, {1000, 1}, {16}));
+  const auto arrays = [](std::initializer_list<const char*> pairs) {
+    std::string words;
+    for (const char* pair : pairs) words += Concat(" ", pair, " 0 0 0 0 0 0");
+    return words;
+  };
+  EXPECT_EQ(nddma, "1 1587 1 3 1 2 0 1 7936" +
+                       arrays({"3 5", "3 1", "1 5", "3 5", "5 1", "5 1", "1 0", "0 1"}));
+  EXPECT_EQ(ub_broadcast,
+            "1 720 2 280 1 0 11520 2 2 2" +
+                arrays({"1000 16", "1000 1", "1 16", "1000 16", "16 1", "16 1", "1 0", "0 1"}));
+}
+
 Plan GeluPlan(int64_t rows, int64_t columns, QuantMode mode) {
   return TileGeluQuant({rows, columns, mode, Activation::kErfGelu, OperandKind::kVector,
                         OperandKind::kAbsent, kF16, kF16, kI8, Rounding::kRint},

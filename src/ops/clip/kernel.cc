@@ -155,9 +155,10 @@ __aicore__ inline void ClipSingleDim(const Arguments& arguments, TPipe& pipe) {
 }
 
 // A tile of several axes. It is contiguous in the result, and in each input.
+template <class Tiling>
 class Box {
  public:
-  __aicore__ Box(const ClipTilingData& tiling, int64_t index)
+  __aicore__ Box(const Tiling& tiling, int64_t index)
       : tiling_(tiling), index_(index), rank_(tiling.shapeLen - tiling.ubSplitAxis) {
     for (int axis = 0; axis < rank_; ++axis) {
       extents_[axis] = tiling.outputDims[tiling.ubSplitAxis + axis];
@@ -198,7 +199,7 @@ class Box {
     return start;
   }
 
-  const ClipTilingData& tiling_;
+  const Tiling& tiling_;
   const int64_t index_;
   const int rank_;
   uint32_t extents_[kClipAxes] = {};
@@ -206,8 +207,8 @@ class Box {
 
 // One NDDMA copy broadcasts the box's five innermost axes. A loop covers any others.
 template <class T>
-__aicore__ inline void FetchBroadcast(InQueue& queue, const GlobalTensor<T>& from, const Box& box,
-                                      int input) {
+__aicore__ inline void FetchBroadcast(InQueue& queue, const GlobalTensor<T>& from,
+                                      const Box<ClipTilingData>& box, int input) {
   AscendC::NdDmaParams<T, kNddmaAxes> copy{};
   for (int level = 0; level < kNddmaAxes; ++level) {
     const int axis = box.rank() - 1 - level;
@@ -242,11 +243,10 @@ __aicore__ inline void ClipWithNddma(const Arguments& arguments, TPipe& pipe) {
 // kRank is the tile's, or -1 if only the tiling data knows it.
 template <class T, int kRank>
 __aicore__ inline void ClipWithUbBroadcast(const Arguments& arguments, TPipe& pipe) {
-  GET_TILING_DATA_WITH_STRUCT(ClipUbBroadcastTilingData, data, arguments.tiling);
-  const ClipTilingData& tiling = data.tiles;
-  ClipStage<T> stage(arguments, pipe, tiling.elemNum);
+  GET_TILING_DATA_WITH_STRUCT(ClipUbBroadcastTilingData, tiling, arguments.tiling);
+  ClipStage<T> stage(arguments, pipe, tiling.buffSize);
   Scratch expanded[kInputs];
-  for (Scratch& buffer : expanded) pipe.InitBuffer(buffer, tiling.elemNum * sizeof(T));
+  for (Scratch& buffer : expanded) pipe.InitBuffer(buffer, tiling.buffSize * sizeof(T));
 
   const Range tiles = CoreShare(tiling.blockFormer, tiling.blockTail);
   for (int64_t index = tiles.begin; index < tiles.end; ++index) {
@@ -264,7 +264,7 @@ __aicore__ inline void ClipWithUbBroadcast(const Arguments& arguments, TPipe& pi
       if (counts[i] == box.Count()) return fetched;
       const LocalTensor<T> full = expanded[i].Get<T>();
       AscendC::BroadcastTiling how;
-      AscendC::GetBroadcastTilingInfo<T, kRank>(data.runningRank, box.extents(), shapes[i], false,
+      AscendC::GetBroadcastTilingInfo<T, kRank>(tiling.runningRank, box.extents(), shapes[i], false,
                                                 how);
       AscendC::Broadcast<T, kRank>(full, fetched, box.extents(), shapes[i], &how);
       return full;

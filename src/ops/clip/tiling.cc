@@ -83,8 +83,9 @@ void Describe(const Dims& shape, int64_t* dims, int64_t* strides) {
   }
 }
 
-// Fills in the plan what both broadcasting strategies share.
-Plan CutIntoTiles(const Shapes& shapes, int64_t capacity, const Platform& platform) {
+// Fills in what both broadcasting strategies share.
+template <class Data>
+Data CutIntoTiles(const Shapes& shapes, int64_t capacity, const Platform& platform, Plan& plan) {
   const Dims& result = shapes.result;
   int axis = result.rank() - 1;
   while (axis > 0 && result.Count(axis) <= capacity) --axis;
@@ -92,7 +93,7 @@ Plan CutIntoTiles(const Shapes& shapes, int64_t capacity, const Platform& platfo
   const int64_t tiles = result.Leading(axis).Count() * along_axis.parts;
   const Split cores = Split::Over(tiles, platform.cores);
 
-  ClipTilingData data{};
+  Data data{};
   data.blockFormer = cores.size;
   data.ubFormer = along_axis.size;
   data.ubOuter = along_axis.parts;
@@ -101,21 +102,15 @@ Plan CutIntoTiles(const Shapes& shapes, int64_t capacity, const Platform& platfo
   data.shapeLen = result.rank();
   data.ubSplitAxis = axis;
   data.dimProductBeforeUbInner = tiles;
-  data.elemNum = capacity;
   Describe(shapes.inputs[0], data.input0Dims, data.input0Strides);
   Describe(shapes.inputs[1], data.input1Dims, data.input1Strides);
   Describe(shapes.inputs[2], data.input2Dims, data.input2Strides);
   Describe(result, data.outputDims, data.outputStrides);
 
-  Plan plan;
   plan.blocks = plan.cores = cores.parts;
   plan.tile = Dims(std::span(result.begin() + axis, result.end()));
   plan.tile[0] = std::min(result[axis], along_axis.size);
-  ASCTWIN_RECORD_TILING(plan, data, blockFormer, ubFormer, ubOuter, ubTail, blockTail, shapeLen,
-                        ubSplitAxis, dimProductBeforeUbInner, elemNum, input0Dims, input1Dims,
-                        input2Dims, outputDims, input0Strides, input1Strides, input2Strides,
-                        outputStrides);
-  return plan;
+  return data;
 }
 
 bool SuitsUbBroadcast(int64_t item, const Dims& result) {
@@ -127,19 +122,21 @@ bool SuitsUbBroadcast(int64_t item, const Dims& result) {
 Plan TileUbBroadcast(int64_t item, const Shapes& shapes, const Platform& platform) {
   constexpr int64_t kBuffers = 11;  // Two for each of four tensors, and three expanded inputs.
   const int64_t capacity = RoundDown(platform.ub_bytes / kBuffers / item, 32);
-  Plan plan = CutIntoTiles(shapes, capacity, platform);
+  Plan plan;
+  auto data = CutIntoTiles<ClipUbBroadcastTilingData>(shapes, capacity, platform, plan);
   const int64_t rank = plan.tile.rank();
+  data.buffSize = capacity;
+  data.runningRank = rank;
   plan.strategy = "UB broadcast";
   plan.reason = Concat("the axes merge to ", shapes.result,
                        ", whose 16-bit rows are aligned and whose last two axes are large");
   plan.key = kClipUbBroadcastKey + (rank > kClipMaxStaticRank ? kClipDynamicRank : rank);
   plan.ub_bytes = kBuffers * capacity * item;
   plan.workspace_bytes = kLargeWorkspaceBytes;
-
-  std::ranges::find(plan.fields, "elemNum", &TilingField::name)->name = "buffSize";
-  plan.fields.push_back({"runningRank", {rank}});
-  const auto* rank_bytes = reinterpret_cast<const uint8_t*>(&rank);
-  plan.tiling.insert(plan.tiling.end(), rank_bytes, rank_bytes + sizeof rank);
+  ASCTWIN_RECORD_TILING(plan, data, blockFormer, ubFormer, ubOuter, ubTail, blockTail, ubSplitAxis,
+                        buffSize, dimProductBeforeUbInner, shapeLen, runningRank, input0Dims,
+                        input1Dims, input2Dims, outputDims, outputStrides, input0Strides,
+                        input1Strides, input2Strides);
   return plan;
 }
 
@@ -148,7 +145,10 @@ Plan TileNddma(Dtype dtype, const Shapes& shapes, const Platform& platform) {
   constexpr Dtype kKeyOrder[] = {kF16, kF32, kBf16, kI32, kI64};
   constexpr int64_t kBuffers = 8;  // Two for each of four tensors.
   const int64_t buffer_bytes = RoundDown(platform.ub_bytes / kBuffers, kVectorRegisterBytes);
-  Plan plan = CutIntoTiles(shapes, buffer_bytes / ItemBytes(dtype), platform);
+  const int64_t capacity = buffer_bytes / ItemBytes(dtype);
+  Plan plan;
+  auto data = CutIntoTiles<ClipTilingData>(shapes, capacity, platform, plan);
+  data.elemNum = capacity;
   const bool loops = plan.tile.rank() > kNddmaAxes;
   plan.strategy = loops ? "NDDMA with loops" : "NDDMA without loops";
   plan.reason = Concat("the axes merge to ", shapes.result, ", and one copy broadcasts up to ",
@@ -157,6 +157,10 @@ Plan TileNddma(Dtype dtype, const Shapes& shapes, const Platform& platform) {
              (loops ? kClipNddmaWithLoopsKey : kClipNddmaKey);
   plan.ub_bytes = kBuffers * buffer_bytes;
   plan.workspace_bytes = kUbBlockBytes;
+  ASCTWIN_RECORD_TILING(plan, data, blockFormer, ubFormer, ubOuter, ubTail, blockTail, shapeLen,
+                        ubSplitAxis, dimProductBeforeUbInner, elemNum, input0Dims, input1Dims,
+                        input2Dims, outputDims, outputStrides, input0Strides, input1Strides,
+                        input2Strides);
   return plan;
 }
 

@@ -51,15 +51,32 @@ struct ClipTilingData {
   int64_t input1Dims[kClipAxes];
   int64_t input2Dims[kClipAxes];
   int64_t outputDims[kClipAxes];
+  int64_t outputStrides[kClipAxes];
   int64_t input0Strides[kClipAxes];  // 0 on an axis that is broadcast.
   int64_t input1Strides[kClipAxes];
   int64_t input2Strides[kClipAxes];
-  int64_t outputStrides[kClipAxes];
 };
 
+// The same in another order.
 struct ClipUbBroadcastTilingData {
-  ClipTilingData tiles;  // The vendor calls its elemNum buffSize here.
-  int64_t runningRank;   // The tile's.
+  int64_t blockFormer;
+  int64_t ubFormer;
+  int64_t ubOuter;
+  int64_t ubTail;
+  int64_t blockTail;
+  int64_t ubSplitAxis;
+  int64_t buffSize;  // As elemNum.
+  int64_t dimProductBeforeUbInner;
+  int64_t shapeLen;
+  int64_t runningRank;  // The tile's.
+  int64_t input0Dims[kClipAxes];
+  int64_t input1Dims[kClipAxes];
+  int64_t input2Dims[kClipAxes];
+  int64_t outputDims[kClipAxes];
+  int64_t outputStrides[kClipAxes];
+  int64_t input0Strides[kClipAxes];
+  int64_t input1Strides[kClipAxes];
+  int64_t input2Strides[kClipAxes];
 };
 
 }  // namespace asctwin

@@ -170,7 +170,7 @@ uint64_t ZeroPointNumber(std::optional<Dtype> dtype) {
   return dtype == kI8 ? 1 : dtype == kU8 ? 2 : dtype == kI32 ? 3 : dtype == kBf16 ? 4 : 9;
 }
 
-QuantizeRoundMode RoundModeOf(Rounding rounding) {
+QuantizeRoundMode RoundModeOf(Rounding rounding, Dtype y) {
   switch (rounding) {
     case Rounding::kFloor:
       return QuantizeRoundMode::kFloor;
@@ -181,7 +181,7 @@ QuantizeRoundMode RoundModeOf(Rounding rounding) {
     case Rounding::kHybrid:
       return QuantizeRoundMode::kHybrid;
     default:
-      return QuantizeRoundMode::kNearest;
+      return HasFloatLayout(y) ? QuantizeRoundMode::kRint : QuantizeRoundMode::kNearest;
   }
 }
 
@@ -200,7 +200,7 @@ Plan TileAscendQuant(const QuantizeSignature& call, Rounding rounding, bool sqrt
                      const Platform& platform) {
   Tiler tiler(call, KernelKind::kAscendQuant, platform);
   QuantizeTilingData& data = tiler.data();
-  data.roundMode = RoundModeOf(rounding);
+  data.roundMode = RoundModeOf(rounding, call.y);
   data.sqrtMode = sqrt_mode ? 1 : 0;
   Plan plan = tiler.Finish();
   plan.key = static_cast<uint64_t>(tiler.strategy()) | data.hasZeroPoint << 2 |

@@ -10,8 +10,9 @@ namespace asctwin {
 enum class QuantizeStrategy : uint8_t { kPerTensor, kPerChannel, kPerHead, kPerChannelNddma };
 inline constexpr uint64_t kQuantizeStrategies = 4;
 
-// kNearest sends ties to even, but away from zero for HiFloat8.
-enum class QuantizeRoundMode : int64_t { kNearest, kFloor, kCeil, kTrunc, kHybrid = 5 };
+// kNearest sends ties to even, but away from zero for HiFloat8. AscendQuant says kRint instead for
+// e4m3 and e5m2.
+enum class QuantizeRoundMode : int64_t { kNearest, kFloor, kCeil, kTrunc, kRint, kHybrid };
 
 // x's axes merge to (1, all) per tensor, (rows, channels) per channel, and per head to (outer,
 // the scale's axis, inner).
