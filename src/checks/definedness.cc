@@ -22,9 +22,21 @@ void Definedness::OnCoreBegin(Core& core) {
   std::memset(Shadow(core, 0), kPoison, core.ub_bytes + device::kUbSlackBytes);
 }
 
-void Definedness::OnQueueStep(Core&, const device::QueueSlot& slot, device::SlotState step, Pipe) {
-  if (step != device::SlotState::kAllocated) return;
-  std::memset(device::UbShadow(slot.origin.base), kPoison, slot.origin.bytes);
+void Definedness::OnQueueStep(Core&, const device::QueueSlot& slot, device::SlotState step,
+                              Pipe pipe) {
+  uint8_t* shadow = device::UbShadow(slot.origin.base);
+  const int64_t bytes = slot.origin.bytes;
+  if (step == device::SlotState::kAllocated) {
+    if (pipe == Pipe::kMte2) {
+      const auto* gap = static_cast<const uint8_t*>(std::memchr(shadow, kPoison, bytes));
+      left_over_[shadow] = gap != nullptr ? gap - shadow : bytes;
+    }
+    std::memset(shadow, kPoison, bytes);
+  } else if (step == device::SlotState::kEnqueued && pipe == Pipe::kMte2 &&
+             std::all_of(shadow, shadow + bytes, [](uint8_t bits) { return bits == kPoison; })) {
+    // Broadcasting kernels skip the copy when the buffer still holds the tile that they need.
+    std::memset(shadow, 0, std::min(left_over_[shadow], bytes));
+  }
 }
 
 ByteMap& Definedness::Written(const GmRegion& region) {

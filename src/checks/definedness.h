@@ -2,6 +2,7 @@
 // scalar. Vector instructions carry UB's shadow through registers themselves.
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "checks/byte_map.h"
@@ -16,7 +17,7 @@ class Definedness final : public Check {
 
   void OnCoreBegin(Core& core) override;
   void OnQueueStep(Core& core, const device::QueueSlot& slot, device::SlotState step,
-                   Pipe) override;
+                   Pipe pipe) override;
   void OnAccess(Core& core, const Access& access) override {
     if (access.gm == nullptr) {
       if (access.form == AccessForm::kValue) CheckUbValue(core, access);
@@ -36,6 +37,8 @@ class Definedness final : public Check {
   ByteMap& Written(const GmRegion& region);
 
   std::vector<ByteMap> gm_written_;  // For allocations that started with nothing in them.
+  // By input buffer: how many of its first bytes held data before the latest AllocTensor.
+  std::unordered_map<const uint8_t*, int64_t> left_over_;
 };
 
 }  // namespace asctwin::checks

@@ -171,6 +171,25 @@ TEST(UninitializedTest, ANewTensorDoesNotKeepTheLastOnesData) {
   });
 }
 
+TEST(UninitializedTest, AnInputBufferThatIsEnqueuedUntouchedKeepsItsData) {
+  const GmArray<float> input(16);
+  ExpectCaught(Fault::kUninitialized, "GetValue", {}, [&](bool broken) {
+    TPipe pipe;
+    TQue<TPosition::VECIN, 1> queue;
+    pipe.InitBuffer(queue, 1, 64);
+    for (int turn = 0; turn < 2; ++turn) {
+      const auto tile = queue.AllocTensor<float>();
+      if (turn == 0 || broken) DataCopy(tile, Global(input), turn == 0 ? 16 : 8);
+      queue.EnQue(tile);
+      queue.DeQue<float>();
+      SetAndWait<HardEvent::MTE2_S>();
+      tile.GetValue(15);  // error
+      SetAndWait<HardEvent::S_MTE2>();
+      queue.FreeTensor(tile);
+    }
+  });
+}
+
 TEST(UninitializedTest, WorkspaceThatNobodyWrote) {
   const GmArray<float> output(16);
   const std::array<GmArray<float>, 4> fresh = {
