@@ -86,7 +86,7 @@ class TPipe : public asctwin::BufferSource {
     Destroy();
   }
   TPipe(const TPipe&) = delete;
-  TPipe& operator=(const TPipe&) = delete;
+  TPipe& operator=(const TPipe&) = default;  // Some kernels keep a copy of the entry's pipe.
 
   ASCTWIN_API void Init() {
     ASCTWIN_ENTER();
