@@ -17,6 +17,7 @@ target_sources(asctwin PRIVATE
   nd_dma.cc
   queue.cc
   settings.cc
+  streaming_copy.cc
   sync.cc
   thread_scheduler.cc
   threads.cc

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "asctwin/device/core.h"
@@ -35,6 +36,7 @@ struct LaunchState {
   std::atomic<int64_t> next_block{0};
   std::atomic<int64_t> finished_blocks{0};
   std::atomic<int64_t> blocked_cores{0};
+  std::atomic<int64_t> copied_bytes{0};  // Roughly, until the launch counts as large.
   std::atomic<bool> stopped{false};
   std::atomic<bool> timed_out{false};
 
@@ -70,6 +72,7 @@ struct BlockState {
   std::vector<StaticArray> static_arrays;
   LoopMode loop_modes[2];
   std::optional<uint64_t> pad_value;
+  std::span<const uint8_t> expected_read;  // What follows the latest long copy from GM.
   std::map<uint64_t, RoundCounts> rounds;
   int64_t awaited_round = 0;
   bool failed = false;

@@ -1,5 +1,6 @@
 #include "device/dma_steps.h"
 
+#include <algorithm>
 #include <cinttypes>
 #include <cstring>
 #include <utility>
@@ -7,6 +8,8 @@
 #include "asctwin/device/fault.h"
 #include "asctwin/device/observer.h"
 #include "device/atomic_copy.h"
+#include "device/core_internals.h"
+#include "device/streaming_copy.h"
 
 namespace asctwin::device {
 namespace {
@@ -33,8 +36,12 @@ void MoveElements(const BlockCopy& copy) {
   if (from_pitch == 0 && to_pitch == kBytes) {
     uint8_t element[kBytes];
     std::memcpy(element, from, kBytes);
-    for (int64_t index = 0; index < count; ++index) {
+    const int64_t seeded = std::min<int64_t>(count, 256 / kBytes);
+    for (int64_t index = 0; index < seeded; ++index) {
       std::memcpy(to + index * kBytes, element, kBytes);
+    }
+    for (int64_t done = seeded; done < count; done *= 2) {
+      std::memcpy(to + done * kBytes, to, std::min(done, count - done) * kBytes);
     }
     return;
   }
@@ -52,6 +59,24 @@ void MoveBytes(const BlockCopy& copy) {
     std::memmove(copy.to.address + run * copy.to_pitch, copy.from.address + run * copy.from_pitch,
                  copy.bytes);
   }
+}
+
+// Returns whether it has done the copy.
+bool StreamIfLarge(CoreInternals& core, const BlockCopy& copy) {
+  if (copy.count != 1 || copy.bytes < kLeastStreamedBytes) return false;
+  std::atomic<int64_t>& copied = core.launch->copied_bytes;
+  if (copied.load(std::memory_order_relaxed) < kCachedLaunchBytes) {
+    copied.fetch_add(copy.bytes, std::memory_order_relaxed);
+    return false;
+  }
+  const std::span<const uint8_t> from(copy.from.address, copy.bytes);
+  // The first input of a tile is usually the one that moves on.
+  if (copy.route == Route::kGmToUb && core.block.expected_read.empty()) {
+    core.block.expected_read = {from.data() + from.size(), from.size()};
+  }
+  if (copy.route != Route::kUbToGm) return false;
+  StreamOut(copy.to.address, from, std::exchange(core.block.expected_read, {}));
+  return true;
 }
 
 }  // namespace
@@ -74,7 +99,10 @@ void MoveRuns(Core& core, const BlockCopy& runs, int32_t ub_alignment) {
     core.observer->OnCopy(core, PipeOf(copy.route),
                           atomic ? AccessKind::kAtomic : AccessKind::kWrite, to, from);
   }
-  if (!atomic) return MoveBytes(copy);
+  if (!atomic) {
+    if (!StreamIfLarge(*core.internals, copy)) MoveBytes(copy);
+    return;
+  }
   for (int64_t run = 0; run < copy.count; ++run) {
     CombineAtomically(copy.to.address + run * copy.to_pitch,
                       copy.from.address + run * copy.from_pitch, copy.bytes, core.control);

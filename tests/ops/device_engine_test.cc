@@ -99,6 +99,20 @@ TEST(DeviceEngine, WorksInPlace) {
   }
 }
 
+// A launch this large stores around the cache, after a head that reaches a cache line.
+TEST(DeviceEngine, WritesALargeResultAtAnOddAddress) {
+  constexpr int64_t kCount = 3'000'003;
+  std::vector<float> x(kCount);
+  std::vector<float> want(kCount + 2, -1);
+  std::vector<float> got = want;
+  for (int64_t i = 0; i < kCount; ++i) {
+    want[i + 1] = static_cast<float>(i);
+    x[i] = want[i + 1] + 0.5F;
+  }
+  Floor({x.data(), kF32, {kCount}}, {&got[1], kF32, {kCount}}, kOnDevice);
+  EXPECT_TRUE(got == want);
+}
+
 TEST(DeviceEngine, TakesTensorsWithoutAxes) {
   const float x = 2.75F;
   const float scale = 10;

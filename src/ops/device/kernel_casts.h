@@ -48,7 +48,8 @@ __aicore__ constexpr Reg::LoadDist OnePerLane() {
 }
 
 template <class T, Lanes kLanesAre = Lanes::kConsecutive>
-__simd_callee__ inline void LoadFloats(Floats& floats, __ubuf__ T* from, Reg::MaskReg& mask) {
+__simd_callee__ __forceinline__ void LoadFloats(Floats& floats, __ubuf__ T* from,
+                                                Reg::MaskReg& mask) {
   if constexpr (std::is_same_v<T, float>) {
     Reg::LoadAlign<float, OnePerLane<T, kLanesAre>()>(floats, from);
   } else {
@@ -100,7 +101,19 @@ struct Format {
 
   __simd_callee__ static void Store(__ubuf__ uint8_t* to, Floats& values, Reg::MaskReg& mask) {
     constexpr auto kLowBytes = Reg::StoreDist::DIST_PACK4_B32;
-    if constexpr (std::is_same_v<Y, int4x2_t>) {
+    if constexpr (std::is_same_v<Y, int32_t>) {
+      Reg::RegTensor<int32_t> whole;
+      Reg::Cast<int32_t, float, kSaturate<kMode>>(whole, values, mask);
+      Reg::StoreAlign((__ubuf__ int32_t*)to, whole, mask);
+    } else if constexpr (std::is_integral_v<Y>) {
+      // No cast leads from float to 8 bits. Each lane's upper 16 bits are zero, and stay so.
+      Reg::RegTensor<int16_t> whole;
+      Reg::MaskReg all = Reg::CreateMask<int16_t>();
+      Reg::Cast<int16_t, float, kSaturate<kMode>>(whole, values, mask);
+      Reg::Maxs(whole, whole, std::is_signed_v<Y> ? -128 : 0, all);
+      Reg::Mins(whole, whole, std::is_signed_v<Y> ? 127 : 255, all);
+      Reg::StoreAlign<uint8_t, kLowBytes>(to, (Reg::RegTensor<uint8_t>&)whole, mask);
+    } else if constexpr (std::is_same_v<Y, int4x2_t>) {
       // Two neighbours make a byte, so they must first share a lane.
       Reg::RegTensor<int16_t> whole;
       Reg::RegTensor<int4x2_t> pairs;
@@ -110,16 +123,6 @@ struct Format {
       Reg::Pack(packed_mask, mask);
       Reg::Cast<int4x2_t, int16_t, kSaturate<RoundMode::UNKNOWN>>(pairs, whole, packed_mask);
       Reg::StoreAlign<uint8_t, kLowBytes>(to, (Reg::RegTensor<uint8_t>&)pairs, packed_mask);
-    } else if constexpr (std::is_integral_v<Y>) {
-      Reg::RegTensor<int32_t> whole;
-      Reg::Cast<int32_t, float, kSaturate<kMode>>(whole, values, mask);
-      if constexpr (sizeof(Y) == 4) {
-        Reg::StoreAlign((__ubuf__ int32_t*)to, whole, mask);
-      } else {
-        Reg::Maxs(whole, whole, std::is_signed_v<Y> ? -128 : 0, mask);
-        Reg::Mins(whole, whole, std::is_signed_v<Y> ? 127 : 255, mask);
-        Reg::StoreAlign<uint8_t, kLowBytes>(to, (Reg::RegTensor<uint8_t>&)whole, mask);
-      }
     } else {
       Reg::RegTensor<Y> codes;
       Reg::Cast<Y, float, kSaturate<kMode>>(codes, values, mask);

@@ -29,8 +29,9 @@ __simd_callee__ inline void LoadScaling(Floats& scale, Floats& offset, const Sca
 }
 
 template <class X>
-__simd_callee__ inline void LoadScaled(Floats& value, __ubuf__ X* x, Floats& scale, Floats& offset,
-                                       const Scaling& scaling, Reg::MaskReg& mask) {
+__simd_callee__ __forceinline__ void LoadScaled(Floats& value, __ubuf__ X* x, Floats& scale,
+                                                Floats& offset, const Scaling& scaling,
+                                                Reg::MaskReg& mask) {
   LoadFloats(value, x, mask);
   if (scaling.formula == Formula::kDivide) {
     Reg::Div(value, value, scale, mask);

@@ -85,6 +85,9 @@ template <Dtype kFrom, Dtype kTo, Rounding kRounding, class V>
 ASCTWIN_INLINE V ConvertCodes(V codes, Saturation saturation) {
   if constexpr (kFrom == kTo) {
     const auto whole = lanes::RoundToIntegral<kRounding>(lanes::Decode<kFrom>(codes));
+    if (kTo == Dtype::kBf16 && saturation == Saturation::kOff) {
+      return hn::ShiftRight<16>(hn::BitCast(hn::DFromV<V>(), lanes::Canonical(whole)));
+    }
     return lanes::Encode<kTo, Rounding::kRint>(whole, saturation);
   } else {
     return lanes::ConvertLanes<kFrom, kTo, kRounding>(codes, saturation);
