@@ -16,6 +16,9 @@ function(asctwin_kernel_target target)
     set(simd_avx2 -march=haswell -maes -mpclmul)
     set(simd_avx512 -march=skylake-avx512 -maes -mpclmul)
     target_compile_options(${target} PRIVATE ${simd_${arg_SIMD}})
+  else()
+    # Highway's NEON functions demand the crypto extension, though kernels use none of it.
+    target_compile_options(${target} PRIVATE -march=armv8-a+crypto)
   endif()
 
   if(NOT arg_CHECKED)
