@@ -118,3 +118,18 @@ def test_a_warp_operation_in_a_header_is_followed_into_later_files():
 def test_a_static_ub_array_outside_a_function_is_refused():
     with pytest.raises(SourceError, match=r"k\.asc:2: error: .* must be extern"):
         rewrite('# 1 "k.asc"\nnamespace a {\n__ubuf__ float tile[4]; }\n')
+
+
+def test_endless_polling_loops_give_way_and_draw_no_warning(command, tmp_path):
+    (tmp_path / "k.asc").write_text("""\
+#include <cstdio>
+int first(volatile int* p) { while (true) { if (*p == 3) return 2; } }
+int second(volatile int* p) { do { if (*p == 2) return 1; } while (1); }
+int third(volatile int* p) { for (int turns = 0;; ++turns) if (*p == 1) return 7; }
+__global__ void relay(int* p) {
+  *p = threadIdx.x == 0 ? third(p) : threadIdx.x == 1 ? second(p) : threadIdx.x == 2 ? first(p) : 3;
+}
+int main() { int value = 0; relay<<<1, 4, 0, nullptr>>>(&value); printf("%d", value); }
+""")
+    result = command("run", "k.asc", "--fast", "--timeout", 20)
+    assert (result.stdout, result.stderr) == ("7", "")
