@@ -1,6 +1,7 @@
 """Case lists, generated inputs and verdicts, with no compiler involved."""
 
 import math
+from dataclasses import replace
 
 import ml_dtypes
 import numpy as np
@@ -81,3 +82,11 @@ def test_four_bit_elements_pack_low_nibble_first():
     int4, values = find_dtype("int4"), np.array([1, -2, 3], ml_dtypes.int4)
     assert int4.pack(values).tolist() == [0xE1, 0x03]
     assert int4.unpack(int4.pack(values), (3,)).tolist() == [1, -2, 3]
+
+
+def test_an_attribute_gives_an_input_that_the_row_leaves_out():
+    definition = replace(UNARY, inputs=[X, replace(X, name="axis", type_codes=[3, 9])])
+    cells = {"input_shapes": "((4,),)", "input_dtypes": "('float32',)", "attributes": "{'axis': 1}"}
+    case = Case("a", "", cells)
+    (axis,) = make_inputs(case, definition, case.call(definition), 0)[1]
+    assert (axis.dtype, axis.tolist()) == (np.int32, [1])

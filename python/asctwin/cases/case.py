@@ -11,7 +11,7 @@ import numpy as np
 
 from asctwin.cases.literals import parse_literal
 from asctwin.folder.definition import Call, Definition, Operand, Parameter, Tensor
-from asctwin.folder.dtypes import find_dtype
+from asctwin.folder.dtypes import BY_CODE, find_dtype
 
 # A cell is consulted once per tensor, and a list can have hundreds.
 _parsed = lru_cache(maxsize=64)(parse_literal)
@@ -69,7 +69,13 @@ class Case:
         for index, parameter in enumerate(definition.inputs):
             if not inputs[index] and given.get(parameter.name) is not None:
                 shape = np.shape(given[parameter.name]) or (1,)
-                inputs[index] = (self._tensor("input", index, 0, shape),)
+                tensor = self._tensor("input", index, 0, shape)
+                # A list may leave such an input out of its dtypes too.
+                if parameter.type_codes and tensor.dtype.code not in parameter.type_codes:
+                    tensor = replace(
+                        tensor, dtype=BY_CODE.get(parameter.type_codes[0], tensor.dtype)
+                    )
+                inputs[index] = (tensor,)
         is_inferred = self.cells.get("output_shapes", "").strip("'\"") in ("", "ELEWISE")
         return Call(
             inputs,
