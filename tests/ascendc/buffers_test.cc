@@ -105,6 +105,43 @@ TEST(TBufPoolTest, PoolsShareMemoryAndOutliveAReset) {
   EXPECT_EQ(seen, (Numbers{64, 64, 320}));
 }
 
+// Leaves as much room after each buffer as the buffer takes.
+struct SpacedPool {
+  template <class Holder>
+  void InitBuffer(Holder& holder, uint8_t count, uint32_t bytes) {
+    const TBufHandle first = GetBufHandle(GetCurBufSize());
+    holder.InitStartBufHandle(first, count, bytes);
+    for (int index = 0; index < count; ++index) {
+      holder.InitBufHandle(this, index, first, GetCurAddr(), bytes);
+      SetCurAddr(GetCurAddr() + 2 * bytes);
+    }
+    SetCurBufSize(GetCurBufSize() + count);
+  }
+  EXTERN_IMPL_BUFPOOL(SpacedPool, TPosition::VECCALC, 4)
+};
+
+TEST(TBufPoolTest, ACustomPoolPlacesBuffersItself) {
+  Numbers seen;
+  EXPECT_TRUE(FailsWith("[96, 1152) leaves its pool", 1, [&] {
+    TPipe pipe;
+    TBuf<> before, scratch;
+    TQue<TPosition::VECIN, 1> queue;
+    SpacedPool pool;
+    pipe.InitBuffer(before, 96);
+    pipe.InitBufPool(pool, 1024);
+    pool.InitBuffer(queue, 2, 64);
+    pool.InitBuffer(scratch, 1, 32);
+    const auto first = queue.AllocTensor<float>(), second = queue.AllocTensor<float>();
+    seen = {UbOffset(first), UbOffset(second), UbOffset(scratch.Get<float>()),
+            pool.GetCurBufSize()};
+    queue.FreeTensor(first);
+    queue.FreeTensor(second);
+    pool.Reset();
+    pool.InitBuffer(scratch, 1, 1056);
+  }));
+  EXPECT_EQ(seen, (Numbers{96, 224, 352, 3}));
+}
+
 TEST(LocalTensorTest, ViewsCountElementsAndFourBitTypesShareBytes) {
   Numbers seen;
   EXPECT_TRUE(RunsClean(1, [&] {

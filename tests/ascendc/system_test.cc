@@ -70,6 +70,39 @@ TEST(CoreSyncTest, EveryKindOfWaitOrdersTheCores) {
   }));
 }
 
+TEST(CoreSyncTest, CoresTakeTurnsInOrder) {
+  const GmArray<int32_t> workspace(5 * 8, device::GmContents::kUninitialized), digits(2);
+  EXPECT_TRUE(RunsClean(5, [&] {
+    const auto scratch = Local<int32_t>(0, 6 * 8);
+    InitDetermineComputeWorkspace(Global(workspace), scratch);
+    for (int round = 0; round < 2; ++round) {
+      WaitPreBlock(Global(workspace), scratch);
+      Global(digits).SetValue(round, Global(digits).GetValue(round) * 10 + GetBlockIdx() + 1);
+      NotifyNextBlock(Global(workspace), scratch);
+    }
+  }));
+  EXPECT_EQ(digits.values(), (std::vector<int32_t>{12345, 12345}));
+}
+
+TEST(CoreSyncTest, OneGroupWaitsForAnother) {
+  const GmArray<uint8_t> workspace(3 * 512);
+  const GmArray<int32_t> parts(2), sums(3);
+  const auto kernel = [&](int arriving) {
+    GroupBarrier<PipeMode::MTE3_MODE> barrier(workspace.data(), arriving, 3);
+    const int core = GetBlockIdx();
+    if (core >= 3) {
+      Global(parts).SetValue(core - 3, barrier.GetWorkspaceLen() + core);
+      SetAndWait<HardEvent::S_MTE3>();
+      return barrier.Arrive(core - 3);
+    }
+    barrier.Wait(core);
+    Global(sums).SetValue(core, Global(parts).GetValue(0) + Global(parts).GetValue(1));
+  };
+  EXPECT_TRUE(RunsClean(5, [&] { kernel(2); }));
+  EXPECT_EQ(sums.values(), std::vector<int32_t>(3, 1539 + 1540));
+  EXPECT_TRUE(FailsWith("GroupBarrier::Wait can never complete", 5, [&] { kernel(3); }));
+}
+
 TEST(AtomicsTest, ScalarAtomicsReturnTheOldValue) {
   const GmArray<uint32_t> cells({0, 5, 1000, 0}), tickets(64);
   const GmArray<float> sum(1);

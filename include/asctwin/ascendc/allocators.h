@@ -49,24 +49,37 @@ class BufferSource {
     return true;
   }
 
-  ASCTWIN_API bool InitBufPool(BufferSource& pool, uint32_t bytes) {
+  template <class Pool>
+  ASCTWIN_API bool InitBufPool(Pool& pool, uint32_t bytes) {
     ASCTWIN_ENTER();
     const int64_t begin = device::TakeUb(arena_, bytes);
-    pool.arena_ = {begin, begin, arena_.next};
+    ArenaOf(pool) = {begin, begin, arena_.next};
     return true;
   }
 
   // The new pool lies over `shared`.
-  ASCTWIN_API bool InitBufPool(BufferSource& pool, uint32_t bytes, const BufferSource& shared) {
+  template <class Pool, class Shared>
+  ASCTWIN_API bool InitBufPool(Pool& pool, uint32_t bytes, Shared& shared) {
     ASCTWIN_ENTER();
-    device::UbArena room{shared.arena_.begin, shared.arena_.begin, shared.arena_.end};
+    device::UbArena room = ArenaOf(shared);
+    room.next = room.begin;
     const int64_t begin = device::TakeUb(room, bytes);
-    pool.arena_ = {begin, begin, room.next};
+    ArenaOf(pool) = {begin, begin, room.next};
     return true;
   }
 
  protected:
   device::UbArena arena_;
+
+ private:
+  template <class Pool>
+  static auto& ArenaOf(Pool& pool) {
+    if constexpr (requires { pool.asctwin_pool; }) {
+      return pool.asctwin_pool.arena;
+    } else {
+      return pool.BufferSource::arena_;
+    }
+  }
 };
 
 }  // namespace ASCTWIN_ABI

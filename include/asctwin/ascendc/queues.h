@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "asctwin/ascendc/custom_pool.h"
 #include "asctwin/ascendc/tensors.h"
 #include "asctwin/device/queue.h"
 
@@ -106,6 +107,19 @@ class TQueBind {
     queue_.AwaitFreed(kProducer);
   }
 
+  // A custom pool's InitBuffer calls the first once, then the second for each buffer in order.
+  ASCTWIN_API void InitStartBufHandle(TBufHandle /*first*/, uint8_t /*count*/, uint32_t /*bytes*/) {
+    ASCTWIN_ENTER();
+    queue_.Reset(kDepth);
+  }
+  template <class Pool>
+  ASCTWIN_API void InitBufHandle(Pool* pool, uint32_t /*index*/, TBufHandle /*first*/,
+                                 uint32_t address, uint32_t bytes) {
+    ASCTWIN_ENTER();
+    pool->asctwin_pool.RequireRoomFor(address, bytes);
+    queue_.AddBuffer(address, bytes);
+  }
+
  private:
   friend class asctwin::BufferSource;
 
@@ -159,6 +173,20 @@ class TBuf {
   }
   template <class T>
   void FreeTensor(const LocalTensor<T>&) {}
+
+  // For a custom pool, as with a queue.
+  ASCTWIN_API void InitStartBufHandle(TBufHandle /*first*/, uint8_t count, uint32_t /*bytes*/) {
+    ASCTWIN_ENTER();
+    asctwin::RequireInRange("InitStartBufHandle: the count of a TBuf", count, 1, 1);
+    origin_ = {};
+  }
+  template <class Pool>
+  ASCTWIN_API void InitBufHandle(Pool* pool, uint32_t /*index*/, TBufHandle /*first*/,
+                                 uint32_t address, uint32_t bytes) {
+    ASCTWIN_ENTER();
+    pool->asctwin_pool.RequireRoomFor(address, bytes);
+    origin_ = asctwin::device::PlaceBuffer(asctwin::device::BufferKind::kScratch, address, bytes);
+  }
 
  private:
   friend class asctwin::BufferSource;

@@ -5,6 +5,7 @@
 #include "asctwin/ascendc/atomics.h"
 #include "asctwin/ascendc/builtins.h"
 #include "asctwin/ascendc/copies.h"
+#include "asctwin/ascendc/core_groups.h"
 #include "asctwin/ascendc/core_sync.h"
 #include "asctwin/ascendc/cube.h"
 #include "asctwin/ascendc/debug.h"

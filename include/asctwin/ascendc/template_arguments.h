@@ -35,11 +35,18 @@
 template <uint32_t kCode>
 struct TypeFromId;
 
-#define ASCTWIN_TYPE_CODE(name, Type)                \
-  inline constexpr uint32_t C_DT_##name = DT_##name; \
-  template <>                                        \
-  struct TypeFromId<DT_##name> {                     \
-    using type = Type;                               \
+// A test may pass the C_DT_ codes with -D, since the vendor's CPU debugger lacks them.
+#if defined(C_DT_FLOAT) || defined(C_DT_FLOAT16) || defined(C_DT_INT32)
+#define ASCTWIN_C_TYPE_CODE(name, code)
+#else
+#define ASCTWIN_C_TYPE_CODE(name, code) inline constexpr uint32_t name = code;
+#endif
+
+#define ASCTWIN_TYPE_CODE(name, Type)         \
+  ASCTWIN_C_TYPE_CODE(C_DT_##name, DT_##name) \
+  template <>                                 \
+  struct TypeFromId<DT_##name> {              \
+    using type = Type;                        \
   };
 ASCTWIN_TYPE_CODE(FLOAT, float)
 ASCTWIN_TYPE_CODE(FLOAT16, half)
@@ -64,3 +71,4 @@ ASCTWIN_TYPE_CODE(FLOAT8_E8M0, fp8_e8m0_t)
 ASCTWIN_TYPE_CODE(FLOAT4_E2M1, fp4x2_e2m1_t)
 ASCTWIN_TYPE_CODE(FLOAT4_E1M2, fp4x2_e1m2_t)
 #undef ASCTWIN_TYPE_CODE
+#undef ASCTWIN_C_TYPE_CODE

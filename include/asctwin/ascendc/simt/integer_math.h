@@ -61,8 +61,15 @@ constexpr long long __mul64hi(long long x, long long y) { return __int128_t{x} *
 constexpr unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
   return __uint128_t{x} * y >> 64;
 }
-constexpr long long __mul_i32toi64(int x, int y) { return int64_t{x} * y; }
-constexpr unsigned long long __mul_i32toi64(unsigned x, unsigned y) { return uint64_t{x} * y; }
+// Templates, so that a test's own definition wins. The vendor's CPU debugger lacks these.
+template <class = void>
+constexpr long long __mul_i32toi64(int x, int y) {
+  return int64_t{x} * y;
+}
+template <class = void>
+constexpr unsigned long long __mul_i32toi64(unsigned x, unsigned y) {
+  return uint64_t{x} * y;
+}
 constexpr int __mul24(int x, int y) { return int64_t{x << 8 >> 8} * (y << 8 >> 8); }
 constexpr unsigned __umul24(unsigned x, unsigned y) { return (x & 0xFFFFFF) * (y & 0xFFFFFF); }
 
