@@ -151,6 +151,22 @@ def test_what_is_not_storage_in_ub_only_loses_the_qualifier(code):
     assert rewrite(MARKER + code) == MARKER + code.replace("__ubuf__", " " * 8)
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "__ubuf__ int rest[]",
+        "asc_shfl(x); for x",
+        "asc_shfl(x); do",
+        "do { asc_shfl(x); }",
+        "do { asc_shfl(x); } while (x)",
+        "do { asc_shfl(x); } x;",
+        "if (x) try asc_shfl(x);",
+    ],
+)
+def test_a_broken_statement_is_left_for_the_compiler_to_explain(code):
+    assert rewrite(MARKER + code) == MARKER + code.replace("__ubuf__", " " * 8)
+
+
 def test_an_operator_template_is_not_a_launch():
     source = MARKER + "friend S& operator<<<T>(S&, const Box<T>&);"
     assert rewrite(source) == source

@@ -42,7 +42,9 @@ class OuterUbArrays:
         if tokens[name + 1] != "[" or not _is_outside_functions(tokens, qualifier):
             return
         start = tokens.statement_start(qualifier)
-        end = next(i for i in tokens.walk(qualifier, 1) if tokens[i] == ";" or not tokens[i + 1])
+        end = next((index for index in tokens.walk(qualifier, 1) if tokens[index] == ";"), None)
+        if end is None:
+            return
         words = {tokens[index] for index in range(start, end)}
         if words & {"typedef", "using", "="}:
             return

@@ -71,7 +71,10 @@ def statement_end(tokens: Tokens, start: int) -> int:
         end = tokens.partner(start + 1 if first == "try" else tokens.partner(start + 1) + 1)
         return statement_end(tokens, end + 1) if tokens[end + 1] == "catch" else end
     if first == "do":
-        return tokens.partner(statement_end(tokens, start + 1) + 2) + 1
+        tail = statement_end(tokens, start + 1) + 1
+        if tokens[tail] != "while" or tokens[tokens.partner(tail + 1) + 1] != ";":
+            raise tokens.error(start, "this 'do' has no 'while (...);'")
+        return tokens.partner(tail + 1) + 1
     if first in ("if", "for", "while", "switch"):
         end = statement_end(tokens, body_of(tokens, start))
         has_else = first == "if" and tokens[end + 1] == "else"

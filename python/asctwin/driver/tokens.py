@@ -60,6 +60,8 @@ class Tokens:
     def partner(self, index: int) -> int:
         """The index of the bracket that pairs with the one at `index`."""
         bracket = self[index]
+        if bracket not in _CLOSER and bracket not in _OPENER:
+            raise self.error(index, "a bracket is missing here")
         step, other = (1, _CLOSER[bracket]) if bracket in _CLOSER else (-1, _OPENER[bracket])
         depth, position = 1, index
         while depth:
@@ -110,7 +112,7 @@ class Tokens:
         return "".join([*pieces, self._text[end:]])
 
     def error(self, index: int, message: str) -> SourceError:
-        offset = self._matches[index].start()
+        offset = self._matches[min(index, len(self._matches) - 1)].start()
         *_, marker = LINE_MARKER.finditer(self._text, 0, offset)
         line = int(marker["line"]) + self._text.count("\n", marker.end() + 1, offset)
         return SourceError(f"{marker_path(marker)}:{line}: error: {message}")
