@@ -57,10 +57,15 @@ bool CommentCovers(std::string line, Fault fault) {
 std::string SourceLine(const Place& place) {
   std::ifstream file(place.file);
   std::string text;
-  for (int line = 0; line < place.line; ++line) {
-    if (!std::getline(file, text)) return "";
+  // Compilers end a line at LF, at CRLF and at a lone CR.
+  for (int line = 1, byte = file.get(); file && line <= place.line; byte = file.get()) {
+    if (byte == '\r' && file.peek() == '\n') continue;
+    if (byte == '\r' || byte == '\n') {
+      ++line;
+    } else if (line == place.line) {
+      text += static_cast<char>(byte);
+    }
   }
-  if (text.ends_with('\r')) text.pop_back();
   return text;
 }
 

@@ -93,6 +93,20 @@ def test_lines_survive_encodings_and_odd_paths(command, tmp_path, compiler, enco
     assert re.search(rf"^{re.escape(str(source))}:9:\d+: error: .*BROKEN", broken.stderr, re.M)
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_finding_quotes_its_line_whatever_ends_it(command, tmp_path, line_end):
+    lines = [
+        "__global__ void k(__gm__ int* out) {  // 核函数",
+        "  out[9] = 1;  // asctwin: ignore",
+        "  out[8] = 2;",
+        "}",
+        "int main() { k<<<1, 0>>>((int*)AscendC::GmAlloc(32)); }",
+    ]
+    (tmp_path / "K.ASC").write_bytes(line_end.join(lines).encode("gbk"))
+    errors = command("run", "K.ASC", "-include", "asctwin/acl/cpu_debug.h").stderr
+    assert re.findall(r"(\S+) error: .*\n(.*)", errors) == [("K.ASC:3:", "     3 | out[8] = 2;")]
+
+
 MISBEHAVING = r"""
 #include <cstdio>
 #include "acl/acl.h"
@@ -173,11 +187,13 @@ def test_cc_compiles_archives_and_links_in_separate_steps(command, tmp_path):
         ("run k.asc --compiler no-such-c++", 2, "no C++ compiler named 'no-such-c++'. Install"),
         ("run k.asc", 2, "k.asc:2: error: a launch needs '>>>'"),
         ("cc k.asc", 1, "k.asc:2: error: a launch needs '>>>'"),
+        ("run wide.asc", 2, "wide.asc:1: error: compilers cannot read UTF-16"),
         ("cc k.asc -o ./k.asc", 2, "is one of the source files"),
     ],
 )
 def test_bad_input(command, tmp_path, words, status, message):
     (tmp_path / "k.asc").write_text("int main() {\n  k<<<1(); }")
+    (tmp_path / "wide.asc").write_text("int main() {}", encoding="utf-16")
     result = command(*words.split())
     assert (result.returncode, message in result.stderr) == (status, True), result.stderr
 

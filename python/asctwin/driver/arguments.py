@@ -50,7 +50,7 @@ class Command:
         return [item for item in self.link_items if isinstance(item, Source)]
 
 
-_KERNEL_SUFFIXES = (".asc", ".cce", ".cpp", ".cc", ".cxx", ".c++", ".C")
+_KERNEL_SUFFIXES = (".asc", ".cce", ".cpp", ".cc", ".cxx", ".c++")
 _GOALS = {goal.value: goal for goal in Goal if goal.value} | {
     "-dc": Goal.OBJECT,
     "--cce-build-static-lib": Goal.STATIC_LIBRARY,
@@ -120,9 +120,8 @@ def _classify_input(name: str, language: str) -> str | Source:
         raise IsADirectoryError(f"{name} is a folder, not a file")
     if language == "c" or (language == "none" and path.suffix == ".c"):
         return Source(path, is_c=True)
-    if language in ("asc", "cce", "c++") or (
-        language == "none" and path.suffix in _KERNEL_SUFFIXES
-    ):
+    is_kernel = path.suffix == ".C" or path.suffix.lower() in _KERNEL_SUFFIXES
+    if language in ("asc", "cce", "c++") or (language == "none" and is_kernel):
         return Source(path)
     if language != "none":
         raise ValueError(f"-x takes asc, c++, c or none, not '{language}'")

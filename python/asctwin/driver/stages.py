@@ -1,5 +1,6 @@
 """The three stages of a build, each one call of the host's compiler."""
 
+import codecs
 import os
 import shlex
 import subprocess
@@ -9,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from asctwin.driver.arguments import Command, Source
-from asctwin.driver.errors import CompilerError
+from asctwin.driver.errors import CompilerError, SourceError
 from asctwin.driver.precompiled import precompiled_header, split_prefix
 from asctwin.driver.rewrite import KEPT_QUALIFIERS, rewrite
 from asctwin.driver.tokens import ENCODING
@@ -36,6 +37,12 @@ def _is_clang(compiler: tuple[str, ...]) -> bool:
     return b"clang" in subprocess.run([*compiler, "--version"], capture_output=True).stdout
 
 
+def _refuse_utf16(path: Path) -> None:
+    """g++ would answer with a warning for every other byte."""
+    if path.is_file() and path.read_bytes().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise SourceError(f"{path}:1: error: compilers cannot read UTF-16; save the file as UTF-8")
+
+
 class Stages:
     def __init__(self, command: Command, keep_messages: bool = False) -> None:
         """With `keep_messages`, a failing compiler's messages go into the CompilerError."""
@@ -45,6 +52,7 @@ class Stages:
         self.simd = command.simd or best_simd_target()
 
     def preprocess(self, source: Source, extra_flags: Sequence[str] = ()) -> str:
+        _refuse_utf16(source.path)
         flags = [*self.code_flags(source), *self.preprocessor_flags(source), *extra_flags]
         language = "c" if source.is_c else "c++"
         arguments = [*flags, "-E", "-x", language, str(source.path)]
