@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <memory>
 
+#include "acl/capture.h"
 #include "acl/stream.h"
 #include "asctwin/acl/cpu_debug.h"
 #include "asctwin/base/error.h"
@@ -49,6 +51,22 @@ checks::Outcome Launch(checks::Build build, const KernelLaunch& launch,
   checks::Outcome outcome = RunOrRefuse(build, launch, kernel);
   if (!outcome.ok()) FailStream(launch.stream, outcome.report);
   return outcome;
+}
+
+void LaunchOrCapture(checks::Build build, const KernelLaunch& launch, BoundKernel& kernel) {
+  if (!IsCapturing(launch.stream)) {
+    Launch(build, launch, [&] { kernel.Run(); });
+  } else if (const std::shared_ptr<BoundKernel> copy{kernel.Copy()}) {
+    Submit(launch.stream, launch.name, [build, replay = launch, copy](aclrtStream stream) mutable {
+      replay.stream = stream;
+      Launch(build, replay, [&] { copy->Run(); });
+    });
+  } else {
+    const checks::Outcome refusal = checks::ReportHostError(
+        device::Fault::kInvalidArgument,
+        Concat(launch.name, ": a captured launch must name its kernel, not a local variable"));
+    FailStream(launch.stream, refusal.report);
+  }
 }
 
 void SetTilingKey(uint64_t key) { tiling_key = key; }

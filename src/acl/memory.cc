@@ -3,8 +3,8 @@
 #include <limits>
 #include <new>
 
+#include "acl/capture.h"
 #include "acl/status.h"
-#include "acl/stream.h"
 #include "asctwin/acl/runtime.h"
 #include "asctwin/device/global_memory.h"
 
@@ -39,8 +39,7 @@ void CheckDestination(void* to, size_t capacity, size_t bytes) {
   CheckRange("destination", to, bytes);
 }
 
-void Copy(void* to, size_t capacity, const void* from, size_t bytes, aclrtStream stream) {
-  acl::CheckStream(stream);
+void Copy(void* to, size_t capacity, const void* from, size_t bytes) {
   if (bytes == 0) return;
   CheckDestination(to, capacity, bytes);
   CheckRange("source", from, bytes);
@@ -48,8 +47,7 @@ void Copy(void* to, size_t capacity, const void* from, size_t bytes, aclrtStream
   device::MarkGmInitialized(to);
 }
 
-void Fill(void* to, size_t capacity, int32_t value, size_t bytes, aclrtStream stream) {
-  acl::CheckStream(stream);
+void Fill(void* to, size_t capacity, int32_t value, size_t bytes) {
   if (bytes == 0) return;
   CheckDestination(to, capacity, bytes);
   std::memset(to, value, bytes);
@@ -76,19 +74,23 @@ aclError aclrtFreeHost(void* address) {
 
 aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t bytes,
                      aclrtMemcpyKind /*kind*/) {
-  return Guarded(__func__, [&] { Copy(to, capacity, from, bytes, nullptr); });
+  return Guarded(__func__, [&] { Copy(to, capacity, from, bytes); });
 }
 
 aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t bytes,
                           aclrtMemcpyKind /*kind*/, aclrtStream stream) {
-  return Guarded(__func__, [&] { Copy(to, capacity, from, bytes, stream); });
+  return Guarded(__func__, [&] {
+    acl::Submit(stream, "aclrtMemcpyAsync", [=](aclrtStream) { Copy(to, capacity, from, bytes); });
+  });
 }
 
 aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t bytes) {
-  return Guarded(__func__, [&] { Fill(to, capacity, value, bytes, nullptr); });
+  return Guarded(__func__, [&] { Fill(to, capacity, value, bytes); });
 }
 
 aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t bytes,
                           aclrtStream stream) {
-  return Guarded(__func__, [&] { Fill(to, capacity, value, bytes, stream); });
+  return Guarded(__func__, [&] {
+    acl::Submit(stream, "aclrtMemsetAsync", [=](aclrtStream) { Fill(to, capacity, value, bytes); });
+  });
 }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <variant>
 
+#include "acl/capture.h"
 #include "acl/handles.h"
 #include "acl/status.h"
 #include "asctwin/acl/runtime.h"
@@ -31,6 +32,10 @@ aclError TakeFailures(std::optional<aclrtStream> stream) {
     return true;
   });
   return taken == 0 ? ACL_SUCCESS : RecordFailure(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, messages);
+}
+
+void CheckNotCapturing(aclrtStream stream) {
+  if (IsCapturing(stream)) throw InvalidArgument("the stream is capturing");
 }
 
 Clock::time_point RecordedTime(aclrtEvent event) {
@@ -60,11 +65,17 @@ aclError aclrtCreateStream(aclrtStream* stream) {
 }
 
 aclError aclrtDestroyStream(aclrtStream stream) {
-  return Guarded(__func__, [&] { streams.Destroy(stream); });
+  return Guarded(__func__, [&] {
+    CheckNotCapturing(stream);
+    streams.Destroy(stream);
+  });
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
-  const aclError status = Guarded(__func__, [&] { CheckStream(stream); });
+  const aclError status = Guarded(__func__, [&] {
+    CheckStream(stream);
+    CheckNotCapturing(stream);
+  });
   return status == ACL_SUCCESS ? TakeFailures(stream) : status;
 }
 
@@ -88,8 +99,9 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
   return Guarded(__func__, [&] {
-    CheckStream(stream);
-    events.Set(event, Clock::now());
+    events.Get(event);
+    Submit(stream, "aclrtRecordEvent", [=](aclrtStream) { events.Set(event, Clock::now()); });
+    NoteEventRecord(event, stream);
   });
 }
 
@@ -101,6 +113,7 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
   return Guarded(__func__, [&] {
     CheckStream(stream);
     events.Get(event);
+    NoteEventWait(event, stream);
   });
 }
 

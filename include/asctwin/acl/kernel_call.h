@@ -27,8 +27,19 @@ ParameterList<Parameters...> ParametersOf(Tag tag, void (*kernel)(Parameters...)
 
 struct UnknownParameter {};
 
+template <bool kSelfContained, class Function>
+class KernelClosure final : public acl::BoundKernel {
+ public:
+  explicit KernelClosure(const Function& function) : function_(function) {}
+  void Run() override { function_(); }
+  BoundKernel* Copy() const override { return kSelfContained ? new KernelClosure(*this) : nullptr; }
+
+ private:
+  Function function_;
+};
+
 // Arguments are evaluated once, and each block gets its own copy of them.
-template <class Call, class... Parameters>
+template <bool kSelfContained, class Call, class... Parameters>
 class ConfiguredKernel {
  public:
   ConfiguredKernel(const acl::KernelLaunch& launch, Call call) : launch_(launch), call_(call) {}
@@ -43,7 +54,9 @@ class ConfiguredKernel {
  private:
   template <class... Arguments>
   void Run(Arguments&... arguments) const {
-    acl::Launch(checks::kThisBuild, launch_, [&] { call_(arguments...); });
+    auto function = [call = call_, arguments...]() mutable { call(arguments...); };
+    KernelClosure<kSelfContained, decltype(function)> kernel(function);
+    acl::LaunchOrCapture(checks::kThisBuild, launch_, kernel);
   }
 
   acl::KernelLaunch launch_;
@@ -92,7 +105,7 @@ class KernelCall {
   template <class AnyCall, class... Parameters>
   static auto Configure(const acl::KernelLaunch& launch, AnyCall call,
                         ParameterList<Parameters...> /*parameters*/) {
-    return ConfiguredKernel<AnyCall, Parameters...>(launch, call);
+    return ConfiguredKernel<std::is_empty_v<Call>, AnyCall, Parameters...>(launch, call);
   }
 
   const char* name_;

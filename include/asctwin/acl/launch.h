@@ -20,6 +20,18 @@ struct KernelLaunch {
 // makes the program's exit status nonzero.
 checks::Outcome Launch(checks::Build build, const KernelLaunch& launch, FunctionRef<void()> kernel);
 
+// A kernel with its arguments.
+class BoundKernel {
+ public:
+  virtual ~BoundKernel() = default;
+  virtual void Run() = 0;
+  // The caller owns the copy. Null if it would refer to the launching function's variables.
+  virtual BoundKernel* Copy() const = 0;
+};
+
+// The same, unless the stream is capturing. Then a copy of the kernel runs at each replay.
+void LaunchOrCapture(checks::Build build, const KernelLaunch& launch, BoundKernel& kernel);
+
 // The key of this thread's later launches.
 void SetTilingKey(uint64_t key);
 

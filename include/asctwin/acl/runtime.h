@@ -26,6 +26,12 @@ typedef enum { ACL_RT_THREAD_LEVEL } aclrtLastErrLevel;
 typedef enum { ACL_DEV_ATTR_VECTOR_CORE_NUM = 201 } aclrtDevAttr;
 enum { ACL_EVENT_SYNC = 1, ACL_EVENT_TIME_LINE = 8 };
 
+typedef enum {
+  ACL_MODEL_RI_CAPTURE_MODE_GLOBAL,
+  ACL_MODEL_RI_CAPTURE_MODE_THREAD_LOCAL,
+  ACL_MODEL_RI_CAPTURE_MODE_RELAXED,
+} aclmdlRICaptureMode;
+
 aclError aclInit(const char* config_path);
 aclError aclFinalize(void);
 
@@ -73,6 +79,15 @@ aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t by
 aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t bytes);
 aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t bytes,
                           aclrtStream stream);
+
+// Between these two, work on the stream is recorded and does not run. So is work on any stream that
+// waits for one of its events. Every mode acts as RELAXED.
+aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
+aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* model);
+aclError aclmdlRIExecuteAsync(aclmdlRI model, aclrtStream stream);
+// Writes a list with the "name" and "stream" of each task.
+aclError aclmdlRIDebugJsonPrint(aclmdlRI model, const char* path, uint32_t flags);
+aclError aclmdlRIDestroy(aclmdlRI model);
 
 float aclFloat16ToFloat(aclFloat16 value);
 aclFloat16 aclFloatToFloat16(float value);

@@ -12,6 +12,7 @@ typedef int aclError;
 typedef void* aclrtStream;
 typedef void* aclrtEvent;
 typedef void* aclrtContext;
+typedef void* aclmdlRI;
 typedef uint16_t aclFloat16;
 
 static const int ACL_SUCCESS = 0;

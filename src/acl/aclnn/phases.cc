@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "acl/capture.h"
 #include "acl/handles.h"
 #include "acl/status.h"
 #include "acl/stream.h"
@@ -31,9 +32,11 @@ aclnnStatus PhaseTwo(const char* name, aclOpExecutor* executor, aclrtStream stre
     acl::CheckStream(stream);
     const Work work = executors.Get(executor);
     executors.Destroy(executor);
-    const ScopedFloatMode float_mode;
-    if (work.run) work.run(ExecutionFromEnvironment());
-    for (const View& output : work.outputs) device::MarkGmInitialized(output.data);
+    acl::Submit(stream, name, [work](aclrtStream) {
+      const ScopedFloatMode float_mode;
+      if (work.run) work.run(ExecutionFromEnvironment());
+      for (const View& output : work.outputs) device::MarkGmInitialized(output.data);
+    });
   });
 }
 
