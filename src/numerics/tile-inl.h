@@ -19,11 +19,13 @@ namespace asctwin::HWY_NAMESPACE {
 using F32Tag = hn::ScalableTag<float>;
 using F32Lanes = hn::Vec<F32Tag>;
 
-// Keeps memory busy while a tile's later stages, which read nothing from it, run.
+// Keeps memory busy while a tile's later stages, which read nothing from it, run. It fetches into
+// L2: waiting for memory in L1's few miss buffers would hold up the loads of per-channel scales.
 HWY_INLINE void PrefetchAhead(TileInput address) {
-  constexpr int kDistance = 2048;
+  constexpr int kDistance = 8192;
+  constexpr int kIntoL2 = 2;
   __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + kDistance));
+      reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + kDistance), 0, kIntoL2);
 }
 
 // Goes through bytes, which have no alignment to violate.
@@ -108,6 +110,14 @@ HWY_INLINE auto PackCodes(const CodesAt& codes_at, int64_t index) {
       const __m256i bytes = _mm256_packus_epi16(pack_two(index), pack_two(index + 16));
       return hn::Vec<decltype(d)>{_mm256_permutevar8x32_epi32(bytes, order)};
     }
+#elif HWY_TARGET == HWY_AVX3
+  } else if constexpr (kBytes == 1 && sizeof(hn::TFromV<Codes>) == 4) {
+    const auto pack_two = [&](int64_t at) HWY_ATTR {
+      return _mm512_packus_epi32(codes_at(at).raw, codes_at(at + 16).raw);
+    };
+    const __m512i order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    const __m512i bytes = _mm512_packus_epi16(pack_two(index), pack_two(index + 32));
+    return hn::Vec<decltype(d)>{_mm512_permutexvar_epi32(order, bytes)};
 #endif
   } else {
     const auto low = hn::BitCast(d, PackCodes<2 * kBytes>(codes_at, index));

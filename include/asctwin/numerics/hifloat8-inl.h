@@ -34,106 +34,118 @@ HWY_INLINE hn::Vec<FloatTag<VU>> DecodeByTable(VU codes) {
   return hn::GatherIndex(FloatTag<VU>(), kTable.values, hn::BitCast(SignedTag<VU>(), codes));
 }
 
-// kFn(index) for 16-bit lanes from 0 to 15, where the results fit a byte.
+// The encoder goes by rank: a magnitude's place in order of value, from 0 for zero to 127 for
+// infinity. Eight consecutive ranks form a group, whose codes differ only in their last three bits.
+constexpr int Hif8GroupExponent(int group) {
+  int exponent = hifloat8::kMinExponent;
+  for (int rank = 1; rank < 8 * group; ++exponent) rank += 1 << hifloat8::MantissaBits(exponent);
+  return exponent;
+}
+constexpr uint8_t Hif8CodeXorRank(int group) {
+  return group == 0 ? 0 : hifloat8::PowerCode(Hif8GroupExponent(group)) ^ (8 * group);
+}
+constexpr uint8_t Hif8Slope(int group) {
+  return 2 << hifloat8::MantissaBits(Hif8GroupExponent(group));
+}
+
+// Replaces each byte, from 0 to 15, by kFn of it. A byte with its top bit set gives 0.
 template <auto kFn, class VI>
-HWY_INLINE VI LookUp16(VI index) {
+HWY_INLINE VI LookUpBytes(VI bytes) {
   alignas(16) static constexpr uint8_t kTable[16] = {
       kFn(0), kFn(1), kFn(2),  kFn(3),  kFn(4),  kFn(5),  kFn(6),  kFn(7),
       kFn(8), kFn(9), kFn(10), kFn(11), kFn(12), kFn(13), kFn(14), kFn(15)};
-  const auto table = hn::LoadDup128(hn::ScalableTag<uint8_t>(), kTable);
-  return hn::And(hn::TableLookupBytes(table, index), Splat(hn::DFromV<VI>(), 0xFF));
+  return hn::TableLookupBytesOr0(hn::LoadDup128(hn::ScalableTag<uint8_t>(), kTable), bytes);
 }
 
-constexpr uint8_t Hif8PowerCodeUp(int distance) { return hifloat8::PowerCode(distance); }
-constexpr uint8_t Hif8PowerCodeDown(int distance) { return hifloat8::PowerCode(-distance); }
-constexpr uint8_t Hif8StepsPerBinade(int quarter) {
-  return 1 << hifloat8::MantissaBits(4 * quarter);
-}
-
-// All ones where a magnitude rounds away from zero. `fraction` has the first 16 discarded bits, and
-// `rest` is non-zero if any later one is. `odd` has the count's parity in its last bit.
-template <Rounding kRounding, class VI>
-HWY_INLINE VI Hif8RoundsAway(VI fraction, VI rest, VI odd, VI negative) {
+// The rank, with eight bits of fraction, from the upper half of an f32 magnitude. It is linear in
+// those bits, with a slope that doubles wherever the format gains a mantissa bit.
+template <class VI>
+HWY_INLINE VI Hif8Position(VI size) {
   const hn::DFromV<VI> di;
-  const auto non_zero = [&](VI v) HWY_ATTR { return hn::VecFromMask(di, hn::Ne(v, hn::Zero(di))); };
-  const VI inexact = non_zero(hn::Or(fraction, rest));
-  odd = hn::And(odd, Splat(di, 1));
+  constexpr auto kPower = [](int exponent) { return (127 + exponent) << 7; };
+  const auto from = [&](int exponent)
+                        HWY_ATTR { return hn::Max(size, Splat(di, kPower(exponent))); };
+  const auto span = [&](int low, int high)
+                        HWY_ATTR { return hn::Min(from(low), Splat(di, kPower(high))); };
+  constexpr int kOrigin =
+      8 * kPower(-3) + 4 * kPower(-7) + 2 * kPower(-15) + kPower(-22) + kPower(-24);
+  VI sum = span(-3, 4);
+  sum = sum + sum + span(-7, 8);
+  sum = sum + sum + from(-15);
+  return sum + sum + from(-22) + from(-24) - Splat(di, kOrigin);
+}
+
+// What to add to a position so that dropping its fraction rounds it. Its last bit is sticky.
+template <Rounding kRounding, class VI>
+HWY_INLINE VI Hif8RoundingBias(VI position, VI negative) {
+  const hn::DFromV<VI> di;
+  // A bare power of two is one step of its own size, so it counts as odd.
+  const VI rank = hn::ShiftRight<8>(position);
+  const VI parity = hn::IfThenElse(hn::Lt(rank, Splat(di, 8)), hn::Min(rank, Splat(di, 1)),
+                                   hn::And(rank, Splat(di, 1)));
   switch (kRounding) {
     case Rounding::kRint:
-      return hn::And(hn::BroadcastSignBit(fraction),
-                     non_zero(hn::Or(hn::ShiftLeft<1>(fraction), hn::Or(rest, odd))));
+      return parity + Splat(di, 0x7F);
     case Rounding::kFloor:
-      return hn::And(negative, inexact);
+      return hn::And(negative, Splat(di, 0xFF));
     case Rounding::kCeil:
-      return hn::AndNot(negative, inexact);
+      return hn::AndNot(negative, Splat(di, 0xFF));
     case Rounding::kOdd:
-      return hn::AndNot(non_zero(odd), inexact);
+      return hn::And(parity - Splat(di, 1), Splat(di, 0xFF));
     case Rounding::kTrunc:
       return hn::Zero(di);
     default:
-      return hn::BroadcastSignBit(fraction);
+      return Splat(di, 0x80);
   }
+}
+
+template <Dtype kSource, class VI>
+HWY_INLINE VI Hif8HybridRank(VI position, VI lower) {
+  const hn::DFromV<VI> di;
+  const UnsignedTag<VI> du;
+  const auto bits = [&](VI v) HWY_ATTR { return hn::BitCast(du, v); };
+  // The slope times 256. Rank 0 has half that of its group.
+  const VI group = hn::Or(hn::ShiftRight<3>(position), Splat(di, 0x80));
+  const VI slope = hn::IfThenElse(hn::Lt(position, Splat(di, 0x100)), Splat(di, 0x100),
+                                  LookUpBytes<Hif8Slope>(group));
+  const auto fraction = hn::ShiftLeft<8>(bits(position)) + hn::MulHigh(bits(lower), bits(slope));
+  VI threshold = hn::ShiftLeft<2>(lower);  // Its 14 bits, level with the fraction's first 14.
+  if constexpr (kSource == Dtype::kF16) threshold = hn::Or(threshold, Splat(di, 0x4000));
+  const auto to_nearest =
+      hn::Or(hn::Eq(slope, Splat(di, 16 << 8)), hn::Lt(position, Splat(di, 0x80)));
+  threshold = hn::IfThenElse(to_nearest, Splat(di, 0x8000), threshold);
+  const auto away = hn::Eq(hn::SaturatedSub(bits(threshold), fraction), hn::Zero(du));
+  return hn::ShiftRight<8>(position) - hn::BitCast(di, hn::VecFromMask(du, away));
 }
 
 // Encodes from the upper and lower halves of f32 values, in signed 16-bit lanes.
 template <Rounding kRounding, Dtype kSource, class VI>
 HWY_INLINE VI EncodeHif8Halves(VI upper, VI lower, Saturation saturation) {
-  namespace hif8 = hifloat8;
   const hn::DFromV<VI> di;
   const UnsignedTag<VI> du;
-  const auto all = [&](int value) HWY_ATTR { return Splat(di, value); };
-  const auto as_unsigned = [&](VI v) HWY_ATTR { return hn::BitCast(du, v); };
   const bool saturate = saturation != Saturation::kOff;
-
-  const VI size = hn::And(upper, all(0x7FFF));
+  const VI size = hn::And(upper, Splat(di, 0x7FFF));
+  const VI sticky = hn::Or(size, hn::BitCast(di, hn::Min(hn::BitCast(du, lower), Splat(du, 1))));
   // From the cap on, every mode gives the cap's own code. 49152 sits in infinity's slot.
-  const VI cap = all(BitsOf(saturate ? 32768.0F : 49152.0F) >> 16);
-  const VI capped = hn::Min(size, cap);
-  const VI true_exponent = hn::Sub(hn::ShiftRight<7>(capped), all(127));
-  VI exponent = hn::Max(true_exponent, all(hif8::kMinExponent - 1));
-  const VI steps = LookUp16<Hif8StepsPerBinade>(hn::ShiftRight<2>(hn::Abs(exponent)));
-  const auto top_bits =
-      hn::Or(hn::ShiftLeft<9>(as_unsigned(capped)), hn::ShiftRight<7>(as_unsigned(lower)));
-  // The product's upper half is the mantissa, and its lower half is what is discarded.
-  VI mantissa = hn::BitCast(di, hn::MulHigh(top_bits, as_unsigned(steps)));
-  VI fraction = hn::Mul(hn::BitCast(di, top_bits), steps);
+  const VI cap = Splat(di, BitsOf(saturate ? 32768.0F : 49152.0F) >> 16);
 
-  // Below 2^-22 the count is 0, and the hidden 1 is discarded too.
-  const auto below_smallest = hn::Lt(exponent, all(hif8::kMinExponent));
-  const auto below_half = hn::Lt(true_exponent, all(hif8::kMinExponent - 1));
-  const VI with_hidden = hn::Or(hn::BitCast(di, hn::ShiftRight<1>(top_bits)), all(0x8000));
-  fraction = hn::IfThenElse(below_smallest, with_hidden, fraction);
-
-  VI away;
+  VI rank;
   if constexpr (kRounding == Rounding::kHybrid) {
-    // The threshold's 14 bits, level with the fraction's first 14.
-    VI threshold = hn::ShiftLeft<2>(lower);
-    if constexpr (kSource == Dtype::kF16) threshold = hn::Or(threshold, all(0x4000));
-    threshold = hn::IfThenElse(hn::Eq(steps, all(8)), all(0x8000), threshold);
-    const auto shortfall = hn::SaturatedSub(as_unsigned(threshold), as_unsigned(fraction));
-    away = hn::VecFromMask(di, hn::AndNot(below_half, hn::Eq(hn::BitCast(di, shortfall), all(0))));
+    rank = hn::Min(Hif8HybridRank<kSource>(Hif8Position(hn::Min(size, cap)), lower),
+                   Splat(di, saturate ? 126 : 127));
   } else {
-    const VI rest = hn::IfThenElse(below_half, hn::Or(size, lower), hn::And(lower, all(0xFF)));
-    const VI odd = hn::IfThenZeroElse(below_smallest, hn::Or(mantissa, steps));
-    away = Hif8RoundsAway<kRounding>(hn::IfThenZeroElse(below_half, fraction), rest, odd,
-                                     hn::BroadcastSignBit(upper));
+    VI position = Hif8Position(hn::Min(sticky, cap));
+    if constexpr (kRounding != Rounding::kRound) {
+      position = hn::Max(position, hn::Min(sticky, Splat(di, 1)));
+    }
+    rank = hn::ShiftRight<8>(position +
+                             Hif8RoundingBias<kRounding>(position, hn::BroadcastSignBit(upper)));
   }
-  mantissa = hn::Sub(mantissa, hn::IfThenElseZero(hn::Lt(size, cap), away));
-  const auto carry = hn::Eq(mantissa, steps);
-  exponent = hn::Sub(exponent, hn::VecFromMask(di, carry));
-
-  const VI distance = hn::Abs(exponent);
-  const VI row = hn::And(distance, all(15));
-  const VI power = hn::IfThenElse(hn::Lt(exponent, all(0)), LookUp16<Hif8PowerCodeDown>(row),
-                                  LookUp16<Hif8PowerCodeUp>(row));
-  VI code = hn::IfThenElse(hn::Gt(distance, all(hif8::kMaxExponent)),
-                           hn::Add(exponent, all(1 - hif8::kMinExponent)),
-                           hn::Add(power, hn::IfThenZeroElse(carry, mantissa)));
-  const VI sign = hn::And(hn::ShiftRight<8>(upper), all(hif8::kSign));
-  code = hn::IfThenElseZero(hn::Gt(code, all(0)), hn::Or(code, sign));
-  const VI any_lower = hn::BitCast(di, hn::Min(as_unsigned(lower), Splat(du, 1)));
-  const auto is_nan = hn::Gt(hn::Or(size, any_lower), all(0x7F80));
-  return hn::IfThenElse(is_nan, all(saturate ? 0 : hif8::kNan), code);
+  const VI sign = hn::And(hn::ShiftRight<8>(upper), Splat(di, hifloat8::kSign));
+  const VI code =
+      hn::Or(sign, hn::Xor(rank, LookUpBytes<Hif8CodeXorRank>(hn::ShiftRight<3>(rank))));
+  return hn::IfThenElse(hn::Gt(sticky, Splat(di, 0x7F80)), Splat(di, saturate ? 0 : hifloat8::kNan),
+                        hn::IfThenElseZero(hn::Gt(rank, hn::Zero(di)), code));
 }
 
 // Two vectors for the price of one: each 32-bit lane has the code of `first` in its lower half and

@@ -1,37 +1,43 @@
+#include <array>
 #include <memory>
 
 #include "asctwin/numerics/math.h"
 #include "asctwin/ops/cast.h"
-#include "numerics/tile_converter.h"
+#include "ops/common/tile_scaler.h"
 #include "ops/gelu_quant/activation.h"
 #include "ops/gelu_quant/constants.h"
+#include "ops/gelu_quant/peaks.h"
 #include "ops/gelu_quant/problem.h"
-#include "ops/gelu_quant/row_scaling.h"
 #include "tensor/traversal.h"
 
 namespace asctwin {
 namespace {
+
+alignas(kCacheLineBytes) constexpr auto kNoOffsets = [] {
+  std::array<float, kCacheLineBytes / sizeof(float)> line{};
+  line.fill(kNoOffset);
+  return line;
+}();
 
 // What all threads of one call share.
 struct Stages {
   explicit Stages(const GeluQuantProblem& problem)
       : scale(problem.scale, 1, problem.x.shape),
         offset(problem.offset, kNoOffset, problem.x.shape),
-        activate(ActivationKernelFor(problem.x.dtype, problem.form)),
-        round(Dtype::kF32, problem.y.dtype, problem.rounding, Saturation::kOn) {}
+        activate(ActivationKernelFor(problem.x.dtype, problem.form)) {}
 
   F32Operand scale;
   F32Operand offset;
   ActivationKernel activate;
-  TileConverter round;
 };
 
 void QuantizeStatically(const GeluQuantProblem& problem, const Stages& stages) {
+  const TileConverter round(Dtype::kF32, problem.y.dtype, problem.rounding, Saturation::kOn);
   const auto kernel = [&](TileInput in, OperandTile scales, OperandTile offsets, TileOutput tile,
                           int64_t count) {
     TileBuffer<> activated;
     stages.activate(in, scales, offsets, activated.data, count);
-    stages.round(activated.data, tile, count);
+    round(activated.data, tile, count);
   };
   ForEachTile(Work::kHeavy, kernel, problem.y, problem.x, stages.scale.view(),
               stages.offset.view());
@@ -44,6 +50,9 @@ class RowQuantizer {
   RowQuantizer(const GeluQuantProblem& problem, const View& out_scale, const Stages& stages,
                RowScaleFormula formula)
       : stages_(stages),
+        divide_(Dtype::kF32, ScaleFormula::kDivide, problem.y.dtype, problem.rounding),
+        divide_unflushed_(Dtype::kF32, ScaleFormula::kDivideUnflushed, problem.y.dtype,
+                          problem.rounding),
         formula_(formula),
         limit_(gelu_constants::QuantizedLimit(problem.y.dtype)),
         length_(problem.x.shape.back()),
@@ -62,10 +71,8 @@ class RowQuantizer {
     SeekInputs(first_row * length_);
     y_.Seek(first_row * length_);
     out_scale_.Seek(first_row);
-    const int64_t batch = std::clamp<int64_t>(kBatchElements / length_, 1, kBatchRows);
-    for (int64_t row = first_row; row < end_row; row += batch) {
-      length_ > kMaxKeptElements ? RunHugeRow(row) : RunBatch(std::min(batch, end_row - row));
-    }
+    if (length_ <= kMaxKeptElements) return RunBatches(end_row - first_row);
+    for (int64_t row = first_row; row < end_row; ++row) RunHugeRow(row);
   }
 
  private:
@@ -77,12 +84,17 @@ class RowQuantizer {
     float values[kTileGrain];
   };
 
-  void RunBatch(int64_t rows) {
-    Activate(rows * length_);
-    kernels_.find_peaks(values_, rows, length_, row_scales_);
-    TurnPeaksIntoScales(rows);
-    kernels_.divide(values_, rows, length_, row_scales_);
-    Round(rows * length_);
+  // Each tile that is rounded makes room for one of the next batch, so memory is never left idle.
+  void RunBatches(int64_t rows_left) {
+    const int64_t batch = std::clamp<int64_t>(kBatchElements / length_, 1, kBatchRows);
+    Activate(0, std::min(batch, rows_left) * length_);
+    while (rows_left > 0) {
+      const int64_t rows = std::min(batch, rows_left);
+      rows_left -= rows;
+      find_peaks_(values_, rows, length_, row_scales_);
+      TurnPeaksIntoScales(rows);
+      RoundAndActivate(rows, length_, std::min(batch, rows_left) * length_);
+    }
   }
 
   // Activates the row twice rather than keep it.
@@ -91,21 +103,18 @@ class RowQuantizer {
       SeekInputs(row * length_);
       for (int64_t left = length_; left > 0; left -= kMaxKeptElements) {
         const int64_t count = std::min(left, kMaxKeptElements);
-        Activate(count);
+        Activate(0, count);
         fn(count);
       }
     };
     float peak = 0;
     for_each_part([&](int64_t count) {
-      kernels_.find_peaks(values_, 1, count, row_scales_);
+      find_peaks_(values_, 1, count, row_scales_);
       peak = Max(peak, row_scales_[0]);
     });
     row_scales_[0] = peak;
     TurnPeaksIntoScales(1);
-    for_each_part([&](int64_t count) {
-      kernels_.divide(values_, 1, count, row_scales_);
-      Round(count);
-    });
+    for_each_part([&](int64_t count) { RoundAndActivate(1, count, 0); });
   }
 
   void SeekInputs(int64_t index) {
@@ -114,9 +123,9 @@ class RowQuantizer {
 
   std::byte* ValuesAt(int64_t index) { return reinterpret_cast<std::byte*>(values_ + index); }
 
-  void Activate(int64_t total) {
-    for (int64_t i = 0; i < total; i += kTileElements) {
-      const int64_t count = std::min(total - i, kTileElements);
+  void Activate(int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; i += kTileElements) {
+      const int64_t count = std::min(end - i, kTileElements);
       stages_.activate(x_.Read(count), scales_.ReadOperand(count), offsets_.ReadOperand(count),
                        ValuesAt(i), Padded(count));
     }
@@ -132,15 +141,25 @@ class RowQuantizer {
     out_scale_.Scatter(reinterpret_cast<const std::byte*>(row_scales_), rows);
   }
 
-  void Round(int64_t total) {
-    for (int64_t i = 0; i < total; i += kTileElements) {
-      y_.Write(std::min(total - i, kTileElements),
-               [&](TileOutput tile, int64_t count) { stages_.round(ValuesAt(i), tile, count); });
+  // Rounds the rows in values_, and activates at most as many new elements in their place.
+  void RoundAndActivate(int64_t rows, int64_t length, int64_t new_elements) {
+    const bool tiny = HasTinyScale(reinterpret_cast<TileInput>(row_scales_), rows);
+    const TileScaler& divide = tiny ? divide_ : divide_unflushed_;
+    TileReader divisors({row_scales_, Dtype::kF32, {rows, length}, {sizeof(float), 0}});
+    for (int64_t i = 0; i < rows * length; i += kTileElements) {
+      const int64_t count = std::min(rows * length - i, kTileElements);
+      y_.Write(count, [&](TileOutput tile, int64_t padded) {
+        divide(ValuesAt(i), divisors.ReadOperand(count),
+               {reinterpret_cast<TileInput>(kNoOffsets.data()), 0}, tile, padded);
+      });
+      Activate(i, std::min(i + count, new_elements));
     }
   }
 
   const Stages& stages_;
-  const RowKernels kernels_ = ActiveRowKernels();
+  const PeakKernel find_peaks_ = ActivePeakKernel();
+  const TileScaler divide_;
+  const TileScaler divide_unflushed_;
   const RowScaleFormula formula_;
   const float limit_;
   const int64_t length_;
@@ -150,7 +169,7 @@ class RowQuantizer {
   TileWriter y_;
   Cursor out_scale_;
   alignas(kCacheLineBytes) float batch_[kBatchElements + kTileGrain];
-  float row_scales_[kBatchRows + kTileGrain] = {};
+  float row_scales_[kBatchRows];
   std::unique_ptr<Line[]> long_row_;
   float* values_ = batch_;
 };

@@ -4,17 +4,9 @@
 #include "asctwin/base/platform.h"
 #include "asctwin/numerics/rounding.h"
 #include "ops/common/scaling.h"
+#include "ops/common/tile_scaler.h"
 
 namespace asctwin {
-
-enum class ScaleFormula : uint8_t {
-  kDivide,            // Div(x, scale) + offset
-  kDivideUnflushed,   // The host's shortcut for kDivide, where it gives the same results.
-  kMultiply,          // x * scale + offset
-  kMultiplyBySquare,  // x * (scale * scale) + offset
-  kMultiplyTwice,     // (x * scale) * scale + offset
-  kUndo,              // (x - offset) * scale
-};
 
 struct QuantizeProblem {
   ConstView x;
