@@ -40,7 +40,15 @@ int64_t TakeUb(UbArena& arena, int64_t bytes) {
 
 Origin PlaceBuffer(BufferKind kind, int64_t offset, int64_t bytes) {
   Core& core = CurrentCore();
-  if (offset < 0 || bytes < 0 || offset + bytes > StaticArraysBegin(core)) {
+  const int64_t room = StaticArraysBegin(core) - offset;
+  // A tensor only names bytes, and the device minds none of them until they are used.
+  if (kind == BufferKind::kTensor && offset >= 0 && room > 0 && bytes > room) {
+    Complain(Severity::kWarning, Fault::kUbOverflow,
+             "this tensor is declared to run past UB's end, so it is cut there; "
+             "its size counts elements, not bytes");
+    bytes = room;
+  }
+  if (offset < 0 || bytes < 0 || bytes > room) {
     Fail(Fault::kUbOverflow,
          "a buffer at UB bytes [%" PRId64 ", %" PRId64 ") does not fit in the %" PRId64
          " that are available",

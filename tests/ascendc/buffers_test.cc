@@ -166,11 +166,26 @@ TEST(BufferMisuseTest, AllocatingPastUbEndsTheLaunch) {
     pipe.InitBuffer(queue, 2, TOTAL_UB_SIZE / 2);
   }));
   EXPECT_TRUE(FailsWith("ub-overflow", 1, [] { LocalMemAllocator().Alloc<float>(1 << 30); }));
-  EXPECT_TRUE(FailsWith("ub-overflow", 1, [] { Local<float>(TOTAL_UB_SIZE - 32, 9); }));
+  EXPECT_TRUE(FailsWith("ub-overflow", 1, [] { Local<float>(TOTAL_UB_SIZE, 1); }));
   EXPECT_TRUE(FailsWith("ub-overflow: a __ubuf__ array", 1, [] {
     Local<uint8_t>(0, TOTAL_UB_SIZE - 32);
     device::StaticUbArray(&TOTAL_UB_SIZE, 33, 1);
   }));
+}
+
+TEST(BufferMisuseTest, ATensorDeclaredPastUbMayBeUsedUpToItsEnd) {
+  GmArray<float> input(16);
+  const auto copy_in = [&](uint32_t count) {
+    return asctwin::testing::RunKernel(1, [&] {
+      GlobalTensor<float> source;
+      source.SetGlobalBuffer(input.data());
+      DataCopy(Local<float>(TOTAL_UB_SIZE - 32, 32), source, count);
+    });
+  };
+  const asctwin::checks::Outcome inside = copy_in(8);
+  EXPECT_TRUE(inside.ok()) << inside.report;
+  EXPECT_EQ(inside.report.find("warning: ub-overflow") != std::string::npos, ASCTWIN_CHECKED);
+  EXPECT_FALSE(copy_in(16).ok());
 }
 
 TEST(BufferMisuseTest, AStepThatCannotBeTakenEndsTheLaunch) {

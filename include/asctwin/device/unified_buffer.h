@@ -23,7 +23,8 @@ UbArena WholeUb();
 // Returns the offset of `bytes`, rounded up to 32, taken from the arena.
 int64_t TakeUb(UbArena& arena, int64_t bytes);
 
-// Declares that the kernel uses these bytes as one buffer.
+// Declares that the kernel uses these bytes as one buffer. A tensor that starts in UB is cut at
+// UB's end, with a warning.
 Origin PlaceBuffer(BufferKind kind, int64_t offset, int64_t bytes);
 
 // Forgets the buffers cut from the arena and empties it.
