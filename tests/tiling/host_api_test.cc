@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "asctwin/base/error.h"
+#include "asctwin/tiling/high_level_tilings.h"
 #include "asctwin/tiling/scratch_sizes.h"
 #include "asctwin/tiling/template_key.h"
 
@@ -124,6 +125,24 @@ TEST(Platform, AnswersForTheModelledDevice) {
   uint32_t least = 0;
   AscendC::GetErfMaxMinTmpSize(ge::Shape({64}), 4, false, most, least);
   EXPECT_EQ(std::pair(most, least), std::pair(256U, 256U));
+}
+
+TEST(HighLevelTilings, AreSavedAsTheKernelsStructs) {
+  optiling::SoftMaxTiling on_host;
+  AscendC::SoftMaxTilingFunc(ge::Shape({2, 5, 64}), 2, 1024, on_host);
+  AscendC::tiling::SoftMaxTiling softmax;
+  on_host.SaveToBuffer(&softmax, sizeof softmax);
+  EXPECT_EQ(std::tuple(softmax.srcM, softmax.srcK, softmax.outMaxK), std::tuple(10U, 64U, 16U));
+
+  AscendC::tiling::RmsNormTiling norm;
+  const ge::Shape padded({2, 3, 16});
+  EXPECT_TRUE(AscendC::GetRmsNormTilingInfo(padded, ge::Shape({2, 3, 9}), 1024, 2, norm));
+  EXPECT_EQ(std::tuple(norm.sLength, norm.hLength, norm.originalHLength), std::tuple(3U, 16U, 9U));
+  EXPECT_FALSE(AscendC::GetRmsNormTilingInfo(padded, ge::Shape({2, 4, 9}), 1024, 2, norm));
+
+  optiling::LayerNormSeparateTiling rows;
+  AscendC::GetLayerNormNDTilingInfo(ge::Shape({7, 40}), 1024, 4, false, true, rows);
+  EXPECT_EQ(std::pair(rows.get_aLength(), rows.get_rLength()), std::pair(7U, 40U));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #pragma once
 
+#include "asctwin/tiling/high_level_tilings.h"
 #include "asctwin/tiling/scratch_sizes.h"
 #include "asctwin/tiling/tiling_data.h"

@@ -1,6 +1,7 @@
 // What every host source of an operator folder starts with.
 #pragma once
 
+#include "asctwin/tiling/high_level_tilings.h"
 #include "asctwin/tiling/host_api.h"
 #include "asctwin/tiling/scratch_sizes.h"
 

@@ -58,12 +58,15 @@ using TensorDataType = ge::DataType;
   X(Acos) X(Acosh) X(AntiQuantize) X(Arange) X(ArithProgression) X(AscendAntiQuant)                \
   X(AscendDequant) X(AscendQuant) X(Asin) X(Asinh) X(Atan) X(Atanh) X(Axpy) X(BitwiseAnd)          \
   X(BitwiseNot) X(BitwiseOr) X(BitwiseXor) X(BroadCast) X(Ceil) X(Clamp) X(Cos) X(Cosh) X(CumSum)  \
-  X(Dequantize) X(Digamma) X(DropOut) X(Erf) X(Erfc) X(Exp) X(Floor) X(Fma) X(Fmod) X(Frac)        \
-  X(GeGLU) X(Gelu) X(Hypot) X(IsInf) X(IsNan) X(Lgamma) X(Log) X(Log10) X(Log2) X(LogicalAnd)      \
-  X(LogicalAnds) X(LogicalNot) X(LogicalOr) X(LogicalOrs) X(LogicalXor) X(Mean) X(Power)           \
-  X(Quantize) X(ReGlu) X(ReduceAll) X(ReduceAny) X(ReduceMax) X(ReduceMean) X(ReduceMin)           \
-  X(ReduceProd) X(ReduceSum) X(ReduceXorSum) X(Rint) X(Round) X(Select) X(SelectWithBytesMask)     \
-  X(Sigmoid) X(Sign) X(Sin) X(SinCos) X(Sinh) X(Sort) X(Sum) X(Tan) X(Tanh) X(Trunc) X(Where) X(Xor)
+  X(DeepNorm) X(Dequantize) X(Digamma) X(DropOut) X(Erf) X(Erfc) X(Exp) X(Floor) X(Fma) X(Fmod)    \
+  X(Frac) X(GeGLU) X(Gelu) X(GroupNorm) X(Hypot) X(IsInf) X(IsNan) X(LayerNorm) X(LayerNormGrad)   \
+  X(LayerNormGradBeta) X(Lgamma) X(Log) X(Log10) X(Log2) X(LogicalAnd) X(LogicalAnds)              \
+  X(LogicalNot) X(LogicalOr) X(LogicalOrs) X(LogicalXor) X(LogSoftMax) X(Mean) X(Normalize) X(Pad) \
+  X(Power) X(Quantize) X(ReduceAll) X(ReduceAny) X(ReduceMax) X(ReduceMean) X(ReduceMin)           \
+  X(ReduceProd) X(ReduceSum) X(ReduceXorSum) X(ReGlu) X(Rint) X(Round) X(Select)                   \
+  X(SelectWithBytesMask) X(Sigmoid) X(Sign) X(Sin) X(SinCos) X(Sinh) X(SoftMax) X(SoftMaxFlash)    \
+  X(SoftMaxFlashV2) X(SoftMaxGrad) X(Sort) X(Sum) X(Tan) X(Tanh) X(TopK) X(Transpose) X(Trunc)     \
+  X(UnPad) X(WelfordFinalize) X(WelfordUpdate) X(Where) X(Xor)
 // clang-format on
 
 ASCTWIN_HIGH_LEVEL_APIS(ASCTWIN_SCRATCH_HELPERS)
@@ -78,6 +81,19 @@ ASCTWIN_SIZE(GetConcatTmpSize)
 
 inline void GetSwiGLUMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*type_bytes*/,
                                    uint32_t& most, uint32_t& least, bool /*reuse_source*/ = false) {
+  most = least = asctwin::tiling::kScratchBytes;
+}
+
+inline bool GetRmsNormMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*type_bytes*/,
+                                    uint32_t& most, uint32_t& least,
+                                    bool /*is_basic_block*/ = false) {
+  most = least = asctwin::tiling::kScratchBytes;
+  return true;
+}
+
+inline void GetSoftMaxFlashV3MaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*value_bytes*/,
+                                           uint32_t /*sum_bytes*/, uint32_t& most, uint32_t& least,
+                                           bool /*is_update*/, bool /*is_basic_block*/ = false) {
   most = least = asctwin::tiling::kScratchBytes;
 }
 

@@ -88,6 +88,10 @@ def _declare(structs: Any) -> str:
     declarations: dict[str, str] = {}
 
     def declare(struct: Any) -> str:
+        if "::" in struct["name"]:  # a high-level API's, which the kernel has already
+            padded: str = struct["name"].replace("::", "_")
+            declarations[padded] = f"struct alignas(8) {padded} : {struct['name']} {{}};\n"
+            return padded
         fields = "".join(
             f"  {field['type'] if isinstance(field['type'], str) else declare(field['type'])} "
             f"{field['name']}{[field['count']] if field['count'] else ''};\n"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "asctwin/tiling/scratch_sizes.h"
