@@ -9,7 +9,7 @@ install(TARGETS asctwin EXPORT asctwinTargets
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_INCLUDEDIR}/ascendc)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY python/asctwin/driver DESTINATION ${driver_dir}/asctwin
-  FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
+  FILES_MATCHING PATTERN *.py PATTERN *.ini PATTERN __pycache__ EXCLUDE)
 
 # Kernels inline Highway, so they get the headers that the library was built and tested with.
 install(DIRECTORY ${ASCTWIN_HIGHWAY_INCLUDE_DIR}/hwy DESTINATION ${bundled_dir}

@@ -5,6 +5,19 @@ function(asctwin_locate_driver python_path library)
   list(JOIN ARGN ":" include_path)
   set_property(GLOBAL PROPERTY ASCTWIN_DRIVER_ENVIRONMENT
     "PYTHONPATH=${python_path}" "ASCTWIN_LIBRARY=${library}" "ASCTWIN_INCLUDE_PATH=${include_path}")
+  set_property(GLOBAL PROPERTY ASCTWIN_FLAGS_FILE "${python_path}/asctwin/driver/flags.ini")
+endfunction()
+
+# One line of the driver's flags.ini, as an option that CMake neither splits nor de-duplicates.
+function(asctwin_read_flags result name)
+  get_property(file GLOBAL PROPERTY ASCTWIN_FLAGS_FILE)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  file(STRINGS "${file}" line REGEX "^${name} = ")
+  if(NOT line)
+    message(FATAL_ERROR "${file} has no flags named '${name}'")
+  endif()
+  string(REPLACE "${name} = " "SHELL:" flags "${line}")
+  set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
 # The command that is `asctwin cc`, as a list.
@@ -28,6 +41,7 @@ function(asctwin_compile_kernels target)
   # Not target_link_libraries, whose keyword and plain forms cannot mix on one target.
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES asctwin::asctwin)
   if(NOT "--fast" IN_LIST ARGN)
-    target_link_options(${target} PUBLIC LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
+    asctwin_read_flags(link_flags hooks.link)
+    target_link_options(${target} PUBLIC ${link_flags})
   endif()
 endfunction()

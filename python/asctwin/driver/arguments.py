@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
-from asctwin.driver.toolchain import SIMD_FLAGS
+from asctwin.driver.flags import SIMD_FLAGS
 
 
 class Goal(Enum):

@@ -17,6 +17,7 @@ from asctwin.driver.arguments import Source
 from asctwin.driver.cache_folder import cache_folder, digest, remove_unused
 from asctwin.driver.rewrite import included_files
 from asctwin.driver.stages import Stages
+from asctwin.driver.toolchain import driver_files
 
 # A file's timestamps come from a coarser clock than time_ns().
 _CLOCK_TICK_NS = 10_000_000
@@ -76,7 +77,7 @@ def _rebuild(stages: Stages, entry: Path) -> Path:
     manifest = entry / "manifest.json"
     manifest.unlink(missing_ok=True)
     started_ns = time.time_ns() - _CLOCK_TICK_NS
-    tools = [stages.toolchain.compiler[0], *map(str, sorted(Path(__file__).parent.glob("*.py")))]
+    tools = [stages.toolchain.compiler[0], *map(str, driver_files())]
     tool_stamps = list(map(_stamp, tools))
     inputs = {*tools, *_link_inputs(stages)}
 

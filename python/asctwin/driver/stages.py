@@ -11,24 +11,12 @@ from pathlib import Path
 
 from asctwin.driver.arguments import Command, Source
 from asctwin.driver.errors import CompilerError, SourceError
+from asctwin.driver.flags import FLAGS, SIMD_FLAGS
 from asctwin.driver.precompiled import precompiled_header, split_prefix
 from asctwin.driver.rewrite import KEPT_QUALIFIERS, rewrite
 from asctwin.driver.tokens import ENCODING
-from asctwin.driver.toolchain import SIMD_FLAGS, best_simd_target, find_toolchain
+from asctwin.driver.toolchain import best_simd_target, driver_files, find_toolchain
 
-# Kernels read memory through many types, and a fused multiply-add would change their bits.
-_SEMANTIC_FLAGS = ("-fno-strict-aliasing", "-ffp-contract=off")
-# The calls by which the checker sees raw pointer accesses, and which of them are volatile.
-_GCC_HOOKS = ("-fsanitize=thread", "-Wno-tsan", "--param=tsan-distinguish-volatile=1")
-_CLANG_HOOKS = ("-fsanitize=thread", "-mllvm", "-tsan-distinguish-volatile")
-# A report goes by return address, so the optimizer must leave each call its own.
-_GCC_SEPARATE_CALLS = ("-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf")
-_CLANG_SEPARATE_CALLS = (
-    *("-mllvm", "-enable-tail-merge=false"),
-    *("-mllvm", "-simplifycfg-sink-common=false"),
-    *("-mllvm", "-simplifycfg-hoist-common=false"),
-)
-_WRAP_MEMORY_FUNCTIONS = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset"
 _PRELUDE = "asctwin/acl/prelude.h"
 
 
@@ -80,7 +68,7 @@ class Stages:
         # -Xlinker, since -Wl would split a path at its commas.
         runtime = [str(library), "-Xlinker", "-rpath", "-Xlinker", str(library.parent), "-pthread"]
         if self._hooks_raw_accesses():
-            runtime.append(_WRAP_MEMORY_FUNCTIONS)
+            runtime += FLAGS["hooks.link"]
         self.run_compiler([*self.command.common_flags, *items, *runtime, "-o", output])
 
     def archive(self, objects: Mapping[Source, Path], output: Path) -> None:
@@ -96,7 +84,7 @@ class Stages:
         defaults = ["-std=gnu++20", "-O1" if self.command.checked else "-O2", "-g1"]
         if any(flag.startswith("-g") for flag in user_flags):
             defaults.remove("-g1")
-        return [*defaults, *user_flags, *_SEMANTIC_FLAGS, *SIMD_FLAGS[self.simd]]
+        return [*defaults, *user_flags, *FLAGS["semantics"], *SIMD_FLAGS[self.simd]]
 
     def preprocessor_flags(self, source: Source) -> list[str]:
         flags = [f"-isystem{folder}" for folder in self.toolchain.include_dirs]
@@ -136,7 +124,7 @@ class Stages:
             mode = "-fpch-instantiate-templates" if self._is_clang() else "-fpreprocessed"
             self.run_compiler([*flags, mode, "-w", "-x", "c++-header", source, "-o", header])
 
-        tools = [Path(self.toolchain.compiler[0]), *Path(__file__).parent.glob("*.py")]
+        tools = [Path(self.toolchain.compiler[0]), *driver_files()]
         newest = max(tool.stat().st_mtime_ns for tool in tools)
         return precompiled_header([self.toolchain.compiler, newest, flags, prefix], build)
 
@@ -144,14 +132,9 @@ class Stages:
         return _is_clang(self.toolchain.compiler)
 
     def _checking_flags(self) -> list[str]:
-        is_clang = self._is_clang()
-        flags = ["-fno-optimize-sibling-calls", "-fno-plt"]
-        flags += _CLANG_SEPARATE_CALLS if is_clang else _GCC_SEPARATE_CALLS
-        # Without this g++ omits vzeroupper at -O1, and each call into the library stalls.
-        flags += [] if is_clang else ["-fexpensive-optimizations"]
-        if self._hooks_raw_accesses():
-            flags += _CLANG_HOOKS if is_clang else _GCC_HOOKS
-        return flags
+        family = "clang" if self._is_clang() else "gcc"
+        hooks = FLAGS[f"hooks.{family}"] if self._hooks_raw_accesses() else []
+        return [*FLAGS["checked"], *FLAGS[f"checked.{family}"], *hooks]
 
     def _run(
         self, arguments: Sequence[str | Path], stdin: bytes | None = None, capture: bool = False

@@ -8,16 +8,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-# Highway 1.0.3 falls back to SSSE3 unless every one of a target's extensions is on.
-_AVX2 = ("avx2", "bmi", "bmi2", "fma", "f16c", "aes", "pclmul")
-SIMD_FLAGS = {
-    "avx512": tuple(
-        f"-m{name}" for name in (*_AVX2, "avx512f", "avx512vl", "avx512dq", "avx512bw")
-    ),
-    "avx2": tuple(f"-m{name}" for name in _AVX2),
-    "ssse3": ("-mssse3",),
-    "neon": ("-march=armv8-a+crypto",),
-}
+from asctwin.driver.flags import SIMD_FLAGS
+
 _CPUINFO_NAMES = {"bmi": "bmi1", "pclmul": "pclmulqdq"}
 
 
@@ -56,6 +48,11 @@ def find_toolchain(compiler: str | None) -> Toolchain:
         include = prefix / "include"
         include_dirs = (include, include / "ascendc", include / "asctwin/bundled")
     return Toolchain(_find_compiler(compiler), include_dirs, library)
+
+
+def driver_files() -> list[Path]:
+    """The driver's own files. A change to one outdates what it has built."""
+    return sorted(path for path in Path(__file__).parent.iterdir() if path.is_file())
 
 
 def install_prefix() -> Path:

@@ -1,0 +1,16 @@
+"""The compiler flags of flags.ini, by name."""
+
+from configparser import ConfigParser
+from pathlib import Path
+
+_FILE = Path(__file__).with_name("flags.ini")
+
+
+def _read_flags() -> dict[str, list[str]]:
+    parser = ConfigParser()
+    parser.read_string(_FILE.read_text(encoding="utf-8"))
+    return {name: flags.split() for name, flags in parser["flags"].items()}
+
+
+FLAGS = _read_flags()
+SIMD_FLAGS = {name.removeprefix("simd."): FLAGS[name] for name in FLAGS if name.startswith("simd.")}
