@@ -6,6 +6,8 @@
 
 #include "ascendc/tensor_walk.h"
 #include "asctwin/ascendc/high_level/routines.h"
+#include "asctwin/base/arithmetic.h"
+#include "asctwin/device/fault.h"
 #include "asctwin/numerics/convert.h"
 
 namespace asctwin::vec {
@@ -41,17 +43,22 @@ Tracked TreeSum(int64_t count, const Term& term, int64_t first = 0) {
 }
 
 // Making one declares the access, unless the array is absent. Its elements may be of any type, and
-// pass through float.
+// pass through float. Those of four bits lie two to a byte.
 class TrackedMatrix {
  public:
   TrackedMatrix(device::AccessKind kind, const Array& array, int64_t rows, int64_t columns,
                 int64_t pitch)
       : dtype_(array.dtype),
+        bits_(Bits(array.dtype)),
         width_(ItemBytes(array.dtype)),
         pitch_(pitch),
-        data_(!array.present
-                  ? nullptr
-                  : Touch(kind, array.start, 0, columns * width_, width_, rows, pitch * width_)) {}
+        data_(!array.present ? nullptr
+                             : Touch(kind, array.start, 0, CeilDiv(columns * bits_, 8), width_,
+                                     rows, pitch * bits_ / 8)) {
+    if (pitch * bits_ % 8 != 0 && rows > 1)
+      device::Fail(device::Fault::kInvalidArgument,
+                   "rows of %ld 4-bit values do not start on bytes", pitch);
+  }
   TrackedMatrix(device::AccessKind kind, const Array& array, int64_t rows, int64_t columns)
       : TrackedMatrix(kind, array, rows, columns, columns) {}
   TrackedMatrix(device::AccessKind kind, const Array& array, const Rows& shape)
@@ -62,6 +69,7 @@ class TrackedMatrix {
   Tracked Get(int64_t row, int64_t column = 0) const {
     uint64_t code = 0;
     std::memcpy(&code, At(row, column), width_);
+    if (bits_ == 4) code = code >> NibbleShift(column) & 0xF;
     if (dtype_ != Dtype::kF32)
       code = Convert(code, dtype_, Dtype::kF32, Rounding::kRint, Saturation::kOff);
     return {F32FromBits(code), IsPoisoned(At(row, column), width_)};
@@ -70,19 +78,24 @@ class TrackedMatrix {
   // Integers and 8-bit floats saturate.
   void Set(int64_t row, int64_t column, Tracked tracked,
            Rounding rounding = Rounding::kRint) const {
-    const uint64_t code =
-        Convert(BitsOf(tracked.value), Dtype::kF32, dtype_, rounding,
-                IsInteger(dtype_) || width_ == 1 ? Saturation::kOn : Saturation::kOff);
+    uint64_t code = Convert(BitsOf(tracked.value), Dtype::kF32, dtype_, rounding,
+                            IsInteger(dtype_) || width_ == 1 ? Saturation::kOn : Saturation::kOff);
+    if (bits_ == 4) {
+      code = code << NibbleShift(column) | (*At(row, column) & 0xF0 >> NibbleShift(column));
+      tracked.poisoned = tracked.poisoned || (column % 2 == 1 && IsPoisoned(At(row, column), 1));
+    }
     std::memcpy(At(row, column), &code, width_);
     SetPoisoned(At(row, column), width_, tracked.poisoned);
   }
 
  private:
   uint8_t* At(int64_t row, int64_t column) const {
-    return data_ + (row * pitch_ + column) * width_;
+    return data_ + (row * pitch_ + column) * bits_ / 8;
   }
+  static int NibbleShift(int64_t column) { return column % 2 == 0 ? 0 : 4; }
 
   Dtype dtype_;
+  int bits_;
   int width_;
   int64_t pitch_;
   uint8_t* data_;

@@ -143,6 +143,18 @@ TEST(HighLevelTilings, AreSavedAsTheKernelsStructs) {
   optiling::LayerNormSeparateTiling rows;
   AscendC::GetLayerNormNDTilingInfo(ge::Shape({7, 40}), 1024, 4, false, true, rows);
   EXPECT_EQ(std::pair(rows.get_aLength(), rows.get_rLength()), std::pair(7U, 40U));
+
+  optiling::GroupNormTiling groups;
+  AscendC::GetGroupNormNDTilingInfo(ge::Shape({2, 6, 3, 3}), 1024, 2, false, 3, groups);
+  EXPECT_EQ(std::pair(groups.get_d(), groups.get_hwAlignSize()), std::pair(2U, 16U));
+
+  AscendC::tiling::BatchNormTiling batch;
+  EXPECT_TRUE(AscendC::GetBatchNormNDTilingInfo(padded, ge::Shape({1, 3, 16}), 0, 2, false, batch));
+  EXPECT_EQ(std::pair(batch.originalBLength, batch.meanVarSize), std::pair(1U, 48U));
+
+  AscendC::tiling::ConfusionTransposeTiling axes;
+  AscendC::GetTransposeTilingInfo(padded, 1024, 2, 14, axes);
+  EXPECT_EQ(std::tuple(axes.param0, axes.param1, axes.param3), std::tuple(1U, 2U, 16U));
 }
 
 }  // namespace

@@ -98,8 +98,9 @@ class TPipe : public asctwin::BufferSource {
     ASCTWIN_ENTER();
     Destroy();
   }
-  TPipe(const TPipe&) = delete;
-  TPipe& operator=(const TPipe&) = default;  // Some kernels keep a copy of the entry's pipe.
+  // Some kernels keep a copy of the entry's pipe, and take their buffers from that.
+  TPipe(const TPipe&) = default;
+  TPipe& operator=(const TPipe&) = default;
 
   ASCTWIN_API void Init() {
     ASCTWIN_ENTER();

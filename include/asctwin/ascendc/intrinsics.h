@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/reg/cast.h"
 #include "asctwin/ascendc/reg/masks.h"
 #include "asctwin/ascendc/reg/select.h"
 #include "asctwin/ascendc/reg/store.h"
@@ -24,6 +25,14 @@ struct PostUpdateTag {};
 }  // namespace asctwin::vec
 
 namespace AscendC {
+
+// The letters abbreviate the fields: Z for zero, S for saturation, and R for CAST_RINT.
+inline constexpr Reg::CastTrait layoutZMrgZ = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
+                                               Reg::MaskMergeMode::ZEROING, RoundMode::UNKNOWN};
+inline constexpr Reg::CastTrait layoutZMrgZRndR = {
+    Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN, Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+inline constexpr Reg::CastTrait layoutZSatSMrgZRndR = {
+    Reg::RegLayout::ZERO, Reg::SatMode::SAT, Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
 
 namespace Reg::inline ASCTWIN_ABI {
 template <class Element>
@@ -118,6 +127,9 @@ ASCTWIN_API_INLINE void mem_bar(asctwin::vec::Barrier<kEarlier, kLater> /*barrie
   ASCTWIN_ENTER();
   AscendC::Reg::LocalMemBar<kEarlier, kLater>();
 }
+
+ASCTWIN_API_INLINE int64_t get_block_idx() { return asctwin::device::CurrentCore().block_index; }
+ASCTWIN_API_INLINE int64_t get_block_num() { return asctwin::device::CurrentCore().block_count; }
 
 ASCTWIN_API_INLINE int64_t get_ctrl() {
   return static_cast<int64_t>(asctwin::device::CurrentCore().control);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <concepts>
 #include <cstdint>
 #include <type_traits>
 
@@ -99,6 +100,16 @@ struct NarrowFloat {
   void operator=(const NarrowFloat& other) volatile {
     code = other.code;
   }
+  template <std::same_as<NarrowFloat> Same>
+  NarrowFloat& operator=(const volatile Same& other) {
+    code = other.code;
+    return *this;
+  }
+  template <std::same_as<NarrowFloat> Same>
+  void operator=(const volatile Same& other) volatile {
+    code = other.code;
+  }
+  operator float() const volatile { return FromCode<NarrowFloat>(code); }
 
   constexpr NarrowFloat operator-() const { return FromCode<NarrowFloat>(code ^ SignBit(kType)); }
   constexpr NarrowFloat operator+() const { return *this; }

@@ -172,6 +172,11 @@ class TBuf {
     return Get<T>();
   }
   template <class T>
+  ASCTWIN_API LocalTensor<T> DeQue() {
+    ASCTWIN_ENTER();
+    return Get<T>();
+  }
+  template <class T>
   void FreeTensor(const LocalTensor<T>&) {}
 
   // For a custom pool, as with a queue.

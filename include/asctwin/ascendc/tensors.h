@@ -6,6 +6,7 @@
 
 #include "asctwin/ascendc/builtins.h"
 #include "asctwin/ascendc/constants.h"
+#include "asctwin/ascendc/high_level/tilings.h"
 #include "asctwin/device/dma.h"
 #include "asctwin/device/events.h"
 #include "asctwin/device/sync.h"
@@ -50,7 +51,6 @@ using TTagType = int32_t;
 
 inline constexpr int K_MAX_DIM = 8;
 
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
 enum class CacheMode : uint8_t {
   CACHE_MODE_DISABLE = 0,
   CACHE_MODE_NORMAL = 1,

@@ -1,8 +1,11 @@
 // The vector unit's half of Ascend C: registers, and compute on LocalTensors.
 #pragma once
 
+#include "asctwin/ascendc/high_level/ascend_quant.h"
+#include "asctwin/ascendc/high_level/formats.h"
 #include "asctwin/ascendc/high_level/logic.h"
 #include "asctwin/ascendc/high_level/math.h"
+#include "asctwin/ascendc/high_level/norm_variants.h"
 #include "asctwin/ascendc/high_level/normalize.h"
 #include "asctwin/ascendc/high_level/quantize.h"
 #include "asctwin/ascendc/high_level/reduce.h"
@@ -23,6 +26,7 @@
 #include "asctwin/ascendc/reg/unaligned.h"
 #include "asctwin/ascendc/tensor_ops/arithmetic.h"
 #include "asctwin/ascendc/tensor_ops/cast.h"
+#include "asctwin/ascendc/tensor_ops/dequantize.h"
 #include "asctwin/ascendc/tensor_ops/fill.h"
 #include "asctwin/ascendc/tensor_ops/rearrange.h"
 #include "asctwin/ascendc/tensor_ops/reduce.h"

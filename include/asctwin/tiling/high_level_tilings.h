@@ -1,4 +1,4 @@
-// Fills in the tilings that a kernel passes to softmax, the normalizations and TopK.
+// Fills in the tilings that a kernel passes to the high-level functions.
 //
 // Each function takes either spelling of its tiling: optiling's, which is a field of
 // BEGIN_TILING_DATA_DEF, or the kernel's plain struct. asctwin's high-level functions take all rows
@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "asctwin/ascendc/high_level/tilings.h"
+#include "asctwin/base/arithmetic.h"
 #include "asctwin/tiling/platform.h"
 #include "asctwin/tiling/tiling_data.h"
 #include "asctwin/tiling/types.h"
@@ -16,6 +17,7 @@
 namespace optiling {
 
 #define ASCTWIN_DECLARE_FIELD(name) TILING_DATA_FIELD_DEF(uint32_t, name)
+#define ASCTWIN_DECLARE_FLOAT(name) TILING_DATA_FIELD_DEF(float, name)
 #define ASCTWIN_COPY_FIELD(name) set_##name(plain.name);
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a class's name.
 #define ASCTWIN_HOST_TILING(Name, FIELDS)                 \
@@ -23,15 +25,16 @@ namespace optiling {
    public:                                                \
     Name() : TilingDef("AscendC::tiling::" #Name) {}      \
     Name& operator=(const AscendC::tiling::Name& plain) { \
-      FIELDS(ASCTWIN_COPY_FIELD)                          \
+      FIELDS(ASCTWIN_COPY_FIELD, ASCTWIN_COPY_FIELD)      \
       return *this;                                       \
     }                                                     \
-    FIELDS(ASCTWIN_DECLARE_FIELD)                         \
+    FIELDS(ASCTWIN_DECLARE_FIELD, ASCTWIN_DECLARE_FLOAT)  \
   };
 // NOLINTEND(bugprone-macro-parentheses)
 ASCTWIN_HIGH_LEVEL_TILINGS(ASCTWIN_HOST_TILING)
 #undef ASCTWIN_HOST_TILING
 #undef ASCTWIN_COPY_FIELD
+#undef ASCTWIN_DECLARE_FLOAT
 #undef ASCTWIN_DECLARE_FIELD
 
 }  // namespace optiling
@@ -51,6 +54,32 @@ inline uint32_t RowsOf(const ge::Shape& shape) {
 template <class Plain = AscendC::tiling::SoftMaxTiling>
 Plain SoftmaxTiling(const ge::Shape& shape, uint32_t sum_bytes) {
   return vec::SoftmaxTilingOf<Plain>(RowsOf(shape), ColumnsOf(shape), sum_bytes);
+}
+
+// The shape is {B, S, the padded H, H}, where the last may be left out.
+template <class Plain>
+Plain PaddedRowsTiling(const ge::Shape& shape) {
+  return {Extent(shape, 0), Extent(shape, 1), Extent(shape, 2), ColumnsOf(shape)};
+}
+
+// Whether both shapes are {B, S, H}, and differ at most by padding on that axis.
+inline bool IsPaddedAlong(size_t padded_axis, const ge::Shape& padded, const ge::Shape& shape) {
+  if (padded.GetDimNum() != 3 || shape.GetDimNum() != 3) return false;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const int64_t padding = padded.GetDim(axis) - shape.GetDim(axis);
+    if (axis == padded_axis ? padding < 0 : padding != 0) return false;
+  }
+  return true;
+}
+
+template <class Plain>
+bool SetPaddedRows(const ge::Shape& padded, const ge::Shape& shape, bool is_basic_block,
+                   auto& result) {
+  if (!IsPaddedAlong(2, padded, shape) || (is_basic_block && padded.GetDim(2) != shape.GetDim(2))) {
+    return false;
+  }
+  result = Plain{Extent(shape, 0), Extent(shape, 1), Extent(padded, 2), Extent(shape, 2)};
+  return true;
 }
 
 }  // namespace asctwin::tiling
@@ -92,11 +121,18 @@ void SoftMaxFlashV3TilingFunc(const ge::Shape& shape, uint32_t /*value_bytes*/, 
 // The shape is {B, S, the padded H, H}.
 void GetLayerNormNDTilingInfo(const ge::Shape& shape, uint32_t /*scratch_bytes*/,
                               uint32_t /*type_bytes*/, bool /*reuse_source*/, auto& result) {
-  using asctwin::tiling::Extent;
-  result = tiling::LayerNormTiling{.bLength = Extent(shape, 0),
-                                   .sLength = Extent(shape, 1),
-                                   .hLength = Extent(shape, 2),
-                                   .originalHLength = asctwin::tiling::ColumnsOf(shape)};
+  result = asctwin::tiling::PaddedRowsTiling<tiling::LayerNormTiling>(shape);
+}
+
+void GetLayerNormGradNDTilingInfo(const ge::Shape& shape, uint32_t /*scratch_bytes*/,
+                                  uint32_t /*type_bytes*/, bool /*reuse_source*/, auto& result) {
+  result = asctwin::tiling::PaddedRowsTiling<tiling::LayerNormGradTiling>(shape);
+}
+
+void GetLayerNormGradBetaNDTilingInfo(const ge::Shape& shape, uint32_t /*scratch_bytes*/,
+                                      uint32_t /*type_bytes*/, bool /*reuse_source*/,
+                                      auto& result) {
+  result = asctwin::tiling::PaddedRowsTiling<tiling::LayerNormGradBetaTiling>(shape);
 }
 
 // The shape is {A, R}.
@@ -111,17 +147,61 @@ void GetLayerNormNDTilingInfo(const ge::Shape& shape, uint32_t /*scratch_bytes*/
 bool GetRmsNormTilingInfo(const ge::Shape& padded, const ge::Shape& shape,
                           uint32_t /*scratch_bytes*/, uint32_t /*type_bytes*/, auto& result,
                           bool is_basic_block = false) {
+  return asctwin::tiling::SetPaddedRows<tiling::RmsNormTiling>(padded, shape, is_basic_block,
+                                                               result);
+}
+
+bool GetDeepNormTilingInfo(const ge::Shape& padded, const ge::Shape& shape,
+                           uint32_t /*scratch_bytes*/, uint32_t /*type_bytes*/,
+                           bool /*reuse_source*/, bool is_basic_block, auto& result) {
+  return asctwin::tiling::SetPaddedRows<tiling::DeepNormTiling>(padded, shape, is_basic_block,
+                                                                result);
+}
+
+// Here B is the padded axis.
+bool GetBatchNormNDTilingInfo(const ge::Shape& padded, const ge::Shape& shape,
+                              uint32_t /*scratch_bytes*/, uint32_t /*type_bytes*/,
+                              bool /*reuse_source*/, auto& result,
+                              bool /*is_basic_block*/ = false) {
   using asctwin::tiling::Extent;
-  const int64_t padding = padded.GetDim(2) - shape.GetDim(2);
-  if (padded.GetDimNum() != 3 || shape.GetDimNum() != 3 || padded.GetDim(0) != shape.GetDim(0) ||
-      padded.GetDim(1) != shape.GetDim(1) || padding < 0 || (is_basic_block && padding > 0)) {
-    return false;
-  }
-  result = tiling::RmsNormTiling{.bLength = Extent(shape, 0),
-                                 .sLength = Extent(shape, 1),
-                                 .hLength = Extent(padded, 2),
-                                 .originalHLength = Extent(shape, 2)};
+  if (!asctwin::tiling::IsPaddedAlong(0, padded, shape)) return false;
+  result = tiling::BatchNormTiling{Extent(shape, 0), Extent(shape, 1) * Extent(shape, 2)};
   return true;
+}
+
+// The shape is {N, C, H, W}.
+void GetGroupNormNDTilingInfo(const ge::Shape& shape, uint32_t /*scratch_bytes*/,
+                              uint32_t type_bytes, bool /*reuse_source*/, uint32_t groups,
+                              auto& result) {
+  using asctwin::tiling::Extent;
+  const uint32_t plane = Extent(shape, 2) * Extent(shape, 3);
+  result = tiling::GroupNormTiling{
+      .n = Extent(shape, 0),
+      .c = Extent(shape, 1),
+      .hw = plane,
+      .g = groups,
+      .d = groups == 0 ? 0 : Extent(shape, 1) / groups,
+      .hwAlignSize = static_cast<uint32_t>(asctwin::RoundUp(plane, 32 / type_bytes))};
+}
+
+void PadTilingFunc(const ge::Shape& stored, const ge::Shape& valid, uint32_t /*scratch_bytes*/,
+                   uint32_t /*type_bytes*/, auto& result) {
+  using asctwin::tiling::ColumnsOf;
+  result = tiling::PadTiling{asctwin::tiling::RowsOf(stored), ColumnsOf(stored), ColumnsOf(valid)};
+}
+
+void UnPadTilingFunc(const ge::Shape& shape, uint32_t /*scratch_bytes*/, uint32_t /*type_bytes*/,
+                     auto& result) {
+  result = tiling::UnPadTiling{asctwin::tiling::RowsOf(shape), asctwin::tiling::ColumnsOf(shape)};
+}
+
+// The tiling has the shape, filled up to four axes with leading ones.
+void GetTransposeTilingInfo(const ge::Shape& shape, uint32_t /*scratch_bytes*/,
+                            uint32_t /*type_bytes*/, uint32_t /*transpose_type*/, auto& result) {
+  const auto from_end = [&](size_t axes) {
+    return axes > shape.GetDimNum() ? 1 : asctwin::tiling::Extent(shape, shape.GetDimNum() - axes);
+  };
+  result = tiling::ConfusionTransposeTiling{from_end(4), from_end(3), from_end(2), from_end(1)};
 }
 
 // False unless a row is a multiple of 32 elements, and holds k.

@@ -71,6 +71,7 @@ using TensorDataType = ge::DataType;
 
 ASCTWIN_HIGH_LEVEL_APIS(ASCTWIN_SCRATCH_HELPERS)
 ASCTWIN_SIZE_RANGE(GetSiluTmpSize)
+ASCTWIN_SIZE_RANGE(GetTransDataMaxMinTmpSize)
 ASCTWIN_SIZE_RANGE(GetSwishTmpSize)
 ASCTWIN_SIZE(GetConcatTmpSize)
 
@@ -87,6 +88,14 @@ inline void GetSwiGLUMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*type_b
 inline bool GetRmsNormMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*type_bytes*/,
                                     uint32_t& most, uint32_t& least,
                                     bool /*is_basic_block*/ = false) {
+  most = least = asctwin::tiling::kScratchBytes;
+  return true;
+}
+
+inline bool GetBatchNormMaxMinTmpSize(const ge::Shape& /*padded*/, const ge::Shape& /*shape*/,
+                                      uint32_t /*type_bytes*/, bool /*reuse_source*/,
+                                      uint32_t& most, uint32_t& least,
+                                      bool /*is_basic_block*/ = false) {
   most = least = asctwin::tiling::kScratchBytes;
   return true;
 }

@@ -66,6 +66,15 @@ struct WelfordFinalizePara {
 
 namespace asctwin::vec::inline ASCTWIN_ABI {
 
+template <class T>
+ASCTWIN_INLINE Normalization NormalizationOf(const LocalTensor<T>& y, const LocalTensor<T>& x,
+                                             const LocalTensor<T>& gamma,
+                                             const LocalTensor<T>& beta, float epsilon,
+                                             const Rows& shape) {
+  ASCTWIN_REQUIRE_TYPE(normalization, HalfOrFloat<T>);
+  return {ArrayOf(y), ArrayOf(x), ArrayOf(gamma), ArrayOf(beta), epsilon, shape};
+}
+
 template <class T, class U>
 ASCTWIN_INLINE Normalization NormalizationOf(const auto& config, const LocalTensor<T>& y,
                                              const LocalTensor<T>& x, const LocalTensor<U>& gamma,
@@ -107,11 +116,8 @@ ASCTWIN_API void LayerNorm(const LocalTensor<T>& y, const LocalTensor<T>& mean,
                            const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
                            std::type_identity_t<T> epsilon, const LayerNormTiling& tiling) {
   ASCTWIN_ENTER();
-  ASCTWIN_REQUIRE_TYPE(LayerNorm, twin::HalfOrFloat<T>);
-  using twin::ArrayOf;
-  twin::LayerNorm(
-      {ArrayOf(y), ArrayOf(x), ArrayOf(gamma), ArrayOf(beta), epsilon, twin::RowsOf(tiling)},
-      ArrayOf(mean), ArrayOf(variance), false);
+  twin::LayerNorm(twin::NormalizationOf(y, x, gamma, beta, epsilon, twin::RowsOf(tiling)),
+                  twin::ArrayOf(mean), twin::ArrayOf(variance), false);
 }
 
 template <class T, bool = false>

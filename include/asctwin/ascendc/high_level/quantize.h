@@ -1,5 +1,5 @@
 // Scaling the elements of a matrix to or from a narrow type, and masking them. The arithmetic is in
-// float. The 4-bit types are not supported.
+// float.
 #pragma once
 
 #include <cstdint>
@@ -49,11 +49,26 @@ namespace asctwin::vec::inline ASCTWIN_ABI {
 
 template <class T>
 concept QuantizedByte = OneOf<T, int8_t, hifloat8_t, fp8_e4m3fn_t, fp8_e5m2_t>;
+template <class T>
+concept Float4 = OneOf<T, fp4x2_e2m1_t, fp4x2_e1m2_t>;
+template <class T>
+concept Quantized = QuantizedByte<T> || Float4<T>;
+
+// A mode that the type does not take falls back to the type's default.
+template <class To>
+constexpr Rounding RoundingOrDefault(AscendC::RoundMode mode) {
+  if (TakesRounding(Dtype::kF32, kDtypeOf<To>, RoundingOf(mode))) return RoundingOf(mode);
+  return std::is_same_v<To, hifloat8_t> ? Rounding::kRound : Rounding::kRint;
+}
 
 template <class Value>
 ASCTWIN_INLINE Factor FactorOf(const Value& value) {
-  if constexpr (kIsTensor<Value>) {
-    static_assert(Float<typename Value::PrimType>, "scales and offsets must be floating-point");
+  if constexpr (std::is_same_v<Value, LocalTensor<uint64_t>>) {
+    // Each has a float in its low half.
+    return {.values = {value.endpoint(), Dtype::kF32, true}, .stride = 2};
+  } else if constexpr (kIsTensor<Value>) {
+    static_assert(Float<typename Value::PrimType> || OneOf<typename Value::PrimType, fp8_e8m0_t>,
+                  "scales and offsets must be floating-point");
     return {ArrayOf(value)};
   } else {
     return {{}, static_cast<float>(value)};
@@ -68,7 +83,9 @@ ASCTWIN_INLINE Rescaling RescalingOf(const LocalTensor<To>& dst, const LocalTens
   static_assert(kIsTensor<Scale> != (kConfig.policy == PER_TENSOR),
                 "PER_TENSOR takes a number as its scale, and the other policies take a tensor");
   Rescaling job = {ArrayOf(dst), ArrayOf(src), shape.m, shape.n, FactorOf(scale)};
-  if constexpr (kConfig.hasOffset) job.offset = FactorOf(offset);
+  constexpr bool kHasFloat4 = Float4<To> || Float4<From>;
+  static_assert(!kHasFloat4 || kConfig.policy == PER_GROUP, "the 4-bit floats take PER_GROUP only");
+  if constexpr (kConfig.hasOffset && !kHasFloat4) job.offset = FactorOf(offset);
   if (kConfig.policy == PER_CHANNEL) job.group_rows = shape.m;
   if (kConfig.policy == PER_TOKEN) job.group_columns = shape.n;
   if (kConfig.policy == PER_GROUP) {
@@ -100,10 +117,9 @@ template <const QuantizeConfig& kConfig, class To, class From, class Scale, clas
 ASCTWIN_API void Quantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                           const Scale& scale, const Offset& offset, const QuantizeParams& shape) {
   ASCTWIN_ENTER();
-  ASCTWIN_REQUIRE_TYPE(Quantize, twin::QuantizedByte<To> && twin::Float<From>);
+  ASCTWIN_REQUIRE_TYPE(Quantize, twin::Quantized<To> && twin::Float<From>);
   twin::Rescaling job = twin::RescalingOf<kConfig>(dst, src, scale, offset, shape);
-  job.rounding = twin::EffectiveRounding(asctwin::Dtype::kF32, asctwin::kDtypeOf<To>,
-                                         asctwin::RoundingOf(kConfig.roundMode));
+  job.rounding = twin::RoundingOrDefault<To>(kConfig.roundMode);
   twin::Rescale(job);
 }
 
@@ -121,7 +137,7 @@ ASCTWIN_API void AntiQuantize(const LocalTensor<To>& dst, const LocalTensor<From
                               const Scale& scale, const Offset& offset,
                               const AntiQuantizeParams& shape) {
   ASCTWIN_ENTER();
-  ASCTWIN_REQUIRE_TYPE(AntiQuantize, twin::Float<To> && twin::QuantizedByte<From>);
+  ASCTWIN_REQUIRE_TYPE(AntiQuantize, twin::Float<To> && twin::Quantized<From>);
   twin::Rescaling job = twin::RescalingOf<kConfig>(dst, src, scale, offset, shape);
   job.offset_first = true;
   twin::Rescale(job);

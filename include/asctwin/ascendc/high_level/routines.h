@@ -1,9 +1,11 @@
 // The high-level functions that need no inline code. They live in the library, like the engine.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "asctwin/ascendc/tensor_ops/engine.h"
+#include "asctwin/ascendc/tensor_ops/rearrangements.h"
 #include "asctwin/numerics/rounding.h"
 
 namespace asctwin::vec {
@@ -32,12 +34,25 @@ struct Normalization {
   Array beta;
   float epsilon;
   Rows shape;
+  // With an addend, x stands for weight * x + addend.
+  Array addend = {};
+  float weight = 1;
 };
 // `spreads` get the reciprocals of the standard deviations, or else the variances.
 void LayerNorm(const Normalization& job, const Array& means, const Array& spreads, bool rstd);
 void Normalize(const Normalization& job, const Array& rstds, const Array& means,
                const Array& variances);
 void RmsNorm(const Normalization& job);
+// The statistics are those of each column. Each row has its own gamma and beta.
+void BatchNorm(const Normalization& job, const Array& means, const Array& variances);
+// Each row is a channel, with its own gamma and beta. A sample's channels form `groups` groups.
+void GroupNorm(const Normalization& job, const Array& means, const Array& variances,
+               int64_t channels, int64_t groups);
+// The job's y is x normalized, before gamma.
+void LayerNormGradient(const Normalization& job, const Array& x_gradients, const Array& y_gradients,
+                       const Array& means, const Array& variances);
+void AffineGradients(const Array& gamma_gradients, const Array& beta_gradients,
+                     const Array& normalized, const Array& y_gradients, const Rows& shape);
 
 // Welford's state for each lane: a mean, and the sum of the squared distances from it.
 struct Moments {
@@ -67,9 +82,23 @@ void Softmax(const Array& dst, const RowTotals& totals, const Array& src, const 
              bool logarithm);
 void SoftmaxFromTotals(const Array& dst, const RowTotals& totals, const Array& src,
                        const Rows& shape);
-// Does not divide by the sum. With `earlier` totals, `corrections` get what scales earlier results.
-void OnlineSoftmax(const Array& dst, const RowTotals& totals, const Array& corrections,
-                   const Array& src, const RowTotals& earlier, const Rows& shape, bool in_blocks);
+// One more piece of each row. With `earlier` totals, `corrections` get what scales earlier results.
+struct SoftmaxStep {
+  Array dst;
+  RowTotals totals;
+  Array corrections;
+  Array src;
+  RowTotals earlier;
+  Rows shape;
+  bool in_blocks = true;
+  bool divides = false;  // By the sum so far.
+  Array piece_maxima = {};
+};
+void OnlineSoftmax(const SoftmaxStep& step);
+// Pseudo-average shifting (PASA): each eighth of a row is first shifted by how far its mean is
+// from the row's, times alpha / (1 - alpha). `steps` counts this one.
+void ShiftedOnlineSoftmax(const SoftmaxStep& step, const Array& means, const Array& earlier_means,
+                          int64_t steps, float alpha);
 void SoftmaxGradient(const Array& dst, const Array& gradients, const Array& results,
                      const Rows& shape, bool sums_only);
 bool ReplaceRows(const Array& dst, const Array& keys, bool in_blocks, float key, float value,
@@ -79,6 +108,7 @@ bool ReplaceRows(const Array& dst, const Array& keys, bool in_blocks, float key,
 struct Factor {
   Array values = {};
   float constant = -0.0F;
+  int stride = 1;  // Between the values.
 };
 struct Rescaling {
   Array dst;
@@ -91,6 +121,10 @@ struct Rescaling {
   int64_t group_rows = 1;
   int64_t group_columns = 1;
   Rounding rounding = Rounding::kRint;
+  bool in_half = false;  // Rounds the operands and each step to half.
+  // Elements after each row.
+  int64_t dst_gap = 0;
+  int64_t src_gap = 0;
 };
 void Rescale(const Rescaling& job);
 
@@ -108,6 +142,19 @@ struct Masking {
   float filler = 0;
 };
 void ApplyMask(const Masking& job);
+
+// The result's rows are the source's pitch, rounded up to whole blocks. `code` is the filler's
+// bits.
+void PadRows(const Array& dst, const Array& src, const Rows& shape, int64_t left, int64_t right,
+             uint64_t code);
+
+using Extents = std::array<int64_t, 4>;
+// Between NCDHW and NDC1HWC0, or FRACTAL_Z_3D if that `splits_batch`. `plain` is {N, C, D, H * W}.
+void ChangeFormat(const Array& dst, const Array& src, const Extents& plain, bool splits_batch,
+                  bool from_plain);
+// The extents are those of batches, heads, rows and columns.
+void Reorder(const Array& dst, const Array& src, AscendC::TransposeType type,
+             const Extents& extents);
 
 // A stable sort, where NaN is the largest value and the zeros are equal. Indices go with their
 // values. Without `src_indices` they count from 0.

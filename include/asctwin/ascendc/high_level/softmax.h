@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "asctwin/ascendc/high_level/kernel_tilings.h"
+#include "asctwin/ascendc/high_level/optional_scratch.h"
 #include "asctwin/ascendc/high_level/routines.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
 
@@ -24,6 +25,16 @@ struct SoftMaxShapeInfo {
   uint32_t srcK = 0;
   uint32_t oriSrcM = 0;
   uint32_t oriSrcK = 0;
+};
+
+struct SoftMaxParams {
+  uint32_t srcM = 0;
+  uint32_t srcK = 0;
+  uint32_t oriSrcM = 0;
+  uint32_t oriSrcK = 0;
+  uint32_t loopCnt = 1;
+  uint32_t splitMeanCnt = 8;
+  float alpha = 0.9375F;
 };
 
 constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shape,
@@ -51,86 +62,128 @@ ASCTWIN_INLINE RowTotals TotalsOf(const LocalTensor<S>& sums, const LocalTensor<
   return {ArrayOf(sums), ArrayOf(maxima)};
 }
 
+template <class T, class S>
+ASCTWIN_INLINE SoftmaxStep StepOf(const LocalTensor<T>& y, const LocalTensor<S>& sums,
+                                  const LocalTensor<S>& maxima, const LocalTensor<T>& x,
+                                  const LocalTensor<T>& corrections,
+                                  const LocalTensor<S>& earlier_sums,
+                                  const LocalTensor<S>& earlier_maxima, bool updates,
+                                  const Rows& shape) {
+  return {.dst = ArrayOf(y),
+          .totals = TotalsOf(sums, maxima),
+          .corrections = updates ? ArrayOf(corrections) : Array(),
+          .src = ArrayOf(x),
+          .earlier = updates ? TotalsOf(earlier_sums, earlier_maxima) : RowTotals(),
+          .shape = shape};
+}
+
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
 
-// Defines a function with and without the scratch tensor, which stands between `operands` and the
-// tiling. The trailing arguments are its body.
-#define ASCTWIN_SOFTMAX(parameters, name, operands, rest, ...)                                   \
-  template <ASCTWIN_LIST parameters>                                                             \
-  ASCTWIN_API void name(ASCTWIN_LIST operands, ASCTWIN_LIST rest) {                              \
-    ASCTWIN_ENTER();                                                                             \
-    __VA_ARGS__;                                                                                 \
-  }                                                                                              \
-  template <ASCTWIN_LIST parameters>                                                             \
-  ASCTWIN_API void name(ASCTWIN_LIST operands, const LocalTensor<uint8_t>&, ASCTWIN_LIST rest) { \
-    ASCTWIN_ENTER();                                                                             \
-    __VA_ARGS__;                                                                                 \
-  }
-#define ASCTWIN_LIST(...) __VA_ARGS__
 #define ASCTWIN_TILING (const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {})
+#define ASCTWIN_STEP(updates, rows) \
+  twin::StepOf(y, sums, maxima, x, corrections, earlier_sums, earlier_maxima, updates, rows)
 #define ASCTWIN_ROWS twin::RowsOf<T, kNz>(tiling, shape)
 
 namespace AscendC::inline ASCTWIN_ABI {
 
 // The sums and maxima are of type S, and each fills a block.
-ASCTWIN_SOFTMAX((class T, bool = false, bool = false, bool kNz = false,
-                 const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG, class S),
-                SoftMax,
-                (const LocalTensor<T>& y, const LocalTensor<S>& sums, const LocalTensor<S>& maxima,
-                 const LocalTensor<T>& x),
-                ASCTWIN_TILING,
-                twin::Softmax(twin::ArrayOf(y), twin::TotalsOf(sums, maxima), twin::ArrayOf(x),
-                              ASCTWIN_ROWS, false))
+ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool = false, bool kNz = false,
+                               const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG, class S),
+                              SoftMax,
+                              (const LocalTensor<T>& y, const LocalTensor<S>& sums,
+                               const LocalTensor<S>& maxima, const LocalTensor<T>& x),
+                              ASCTWIN_TILING,
+                              twin::Softmax(twin::ArrayOf(y), twin::TotalsOf(sums, maxima),
+                                            twin::ArrayOf(x), ASCTWIN_ROWS, false))
 
-ASCTWIN_SOFTMAX((class T, bool = false, bool = false, const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG),
-                SoftMax, (const LocalTensor<T>& y, const LocalTensor<T>& x), ASCTWIN_TILING,
-                twin::Softmax(twin::ArrayOf(y), {}, twin::ArrayOf(x),
-                              twin::RowsOf<T, false>(tiling, shape), false))
+ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool = false,
+                               const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG),
+                              SoftMax, (const LocalTensor<T>& y, const LocalTensor<T>& x),
+                              ASCTWIN_TILING,
+                              twin::Softmax(twin::ArrayOf(y), {}, twin::ArrayOf(x),
+                                            twin::RowsOf<T, false>(tiling, shape), false))
 
 // The reference has the logarithm to base 10.
-ASCTWIN_SOFTMAX((class T, bool = false, bool kNz = false), LogSoftMax,
-                (const LocalTensor<T>& y, const LocalTensor<T>& sums, const LocalTensor<T>& maxima,
-                 const LocalTensor<T>& x),
-                (const LogSoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}),
-                twin::Softmax(twin::ArrayOf(y), twin::TotalsOf(sums, maxima), twin::ArrayOf(x),
-                              ASCTWIN_ROWS, true))
+ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool kNz = false), LogSoftMax,
+                              (const LocalTensor<T>& y, const LocalTensor<T>& sums,
+                               const LocalTensor<T>& maxima, const LocalTensor<T>& x),
+                              (const LogSoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}),
+                              twin::Softmax(twin::ArrayOf(y), twin::TotalsOf(sums, maxima),
+                                            twin::ArrayOf(x), ASCTWIN_ROWS, true))
 
-ASCTWIN_SOFTMAX((class T, bool = false, bool = false, bool kNz = false,
-                 const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG, class S),
-                SimpleSoftMax,
-                (const LocalTensor<T>& y, const LocalTensor<S>& sums, const LocalTensor<S>& maxima,
-                 const LocalTensor<T>& x),
-                ASCTWIN_TILING,
-                twin::SoftmaxFromTotals(twin::ArrayOf(y), twin::TotalsOf(sums, maxima),
-                                        twin::ArrayOf(x), ASCTWIN_ROWS))
+ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool = false, bool kNz = false,
+                               const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG, class S),
+                              SimpleSoftMax,
+                              (const LocalTensor<T>& y, const LocalTensor<S>& sums,
+                               const LocalTensor<S>& maxima, const LocalTensor<T>& x),
+                              ASCTWIN_TILING,
+                              twin::SoftmaxFromTotals(twin::ArrayOf(y),
+                                                      twin::TotalsOf(sums, maxima),
+                                                      twin::ArrayOf(x), ASCTWIN_ROWS))
 
-ASCTWIN_SOFTMAX((class T, bool kUpdate = false, bool = false, bool = false, bool kNz = false,
-                 const SoftmaxConfig& kConfig = SOFTMAX_DEFAULT_CFG, class S),
-                SoftmaxFlashV2,
-                (const LocalTensor<T>& y, const LocalTensor<S>& sums, const LocalTensor<S>& maxima,
-                 const LocalTensor<T>& x, const LocalTensor<T>& corrections,
-                 const LocalTensor<S>& earlier_sums, const LocalTensor<S>& earlier_maxima),
-                ASCTWIN_TILING,
-                twin::OnlineSoftmax(twin::ArrayOf(y), twin::TotalsOf(sums, maxima),
-                                    kUpdate ? twin::ArrayOf(corrections) : twin::Array(),
-                                    twin::ArrayOf(x),
-                                    kUpdate ? twin::TotalsOf(earlier_sums, earlier_maxima)
-                                            : twin::RowTotals(),
-                                    ASCTWIN_ROWS, kConfig.mode == SoftmaxMode::SOFTMAX_NORMAL))
+ASCTWIN_WITH_OPTIONAL_SCRATCH(
+    (class T, bool kUpdate = false, bool = false, bool = false, bool kNz = false,
+     const SoftmaxConfig& kConfig = SOFTMAX_DEFAULT_CFG, class S),
+    SoftmaxFlashV2,
+    (const LocalTensor<T>& y, const LocalTensor<S>& sums, const LocalTensor<S>& maxima,
+     const LocalTensor<T>& x, const LocalTensor<T>& corrections, const LocalTensor<S>& earlier_sums,
+     const LocalTensor<S>& earlier_maxima),
+    ASCTWIN_TILING, twin::SoftmaxStep step = ASCTWIN_STEP(kUpdate, (ASCTWIN_ROWS));
+    step.in_blocks = kConfig.mode == SoftmaxMode::SOFTMAX_NORMAL; twin::OnlineSoftmax(step))
+
+// `piece_maxima` leave the earlier ones out, and are written only in an update.
+ASCTWIN_WITH_OPTIONAL_SCRATCH(
+    (class T, bool kUpdate = false, bool = false, bool = false, bool kNz = false,
+     const SoftmaxConfig& kConfig = SOFTMAX_DEFAULT_CFG),
+    SoftmaxFlashV2,
+    (const LocalTensor<T>& y, const LocalTensor<T>& piece_maxima, const LocalTensor<T>& sums,
+     const LocalTensor<T>& maxima, const LocalTensor<T>& x, const LocalTensor<T>& corrections,
+     const LocalTensor<T>& earlier_sums, const LocalTensor<T>& earlier_maxima),
+    ASCTWIN_TILING, twin::SoftmaxStep step = ASCTWIN_STEP(kUpdate, (ASCTWIN_ROWS));
+    step.in_blocks = kConfig.mode == SoftmaxMode::SOFTMAX_NORMAL;
+    if (kUpdate) step.piece_maxima = twin::ArrayOf(piece_maxima); twin::OnlineSoftmax(step))
+
+// Unlike the later versions, it divides by the sum.
+ASCTWIN_WITH_OPTIONAL_SCRATCH(
+    (class = void, bool = false, bool = false, class T, class S), SoftmaxFlash,
+    (const LocalTensor<T>& y, const LocalTensor<S>& sums, const LocalTensor<S>& maxima,
+     const LocalTensor<T>& x, const LocalTensor<T>& corrections, const LocalTensor<S>& earlier_sums,
+     const LocalTensor<S>& earlier_maxima),
+    (const SoftMaxTiling& tiling, bool updates = false, const SoftMaxShapeInfo& shape = {}),
+    twin::SoftmaxStep step = ASCTWIN_STEP(updates, (twin::RowsOf<T, false>(tiling, shape)));
+    step.divides = true; twin::OnlineSoftmax(step))
+
+ASCTWIN_WITH_OPTIONAL_SCRATCH(
+    (class T, class S, bool kUpdate = false, bool = false, bool = false, bool = false,
+     const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG),
+    SoftmaxFlashV3,
+    (const LocalTensor<T>& y, const LocalTensor<S>& means, const LocalTensor<S>& sums,
+     const LocalTensor<S>& maxima, const LocalTensor<T>& x, const LocalTensor<T>& corrections,
+     const LocalTensor<S>& earlier_means, const LocalTensor<S>& earlier_sums,
+     const LocalTensor<S>& earlier_maxima),
+    (const SoftMaxTiling&, const SoftMaxParams& params),
+    ASCTWIN_REQUIRE_TYPE(SoftmaxFlashV3, (std::is_same_v<T, half> && std::is_same_v<S, float>));
+    asctwin::RequireInRange("splitMeanCnt", params.splitMeanCnt, 8, 8);
+    const twin::Rows rows = {params.srcM, params.srcK, params.srcK, params.srcK};
+    twin::ShiftedOnlineSoftmax(ASCTWIN_STEP(kUpdate, rows), twin::ArrayOf(means),
+                               kUpdate ? twin::ArrayOf(earlier_means) : twin::Array(),
+                               params.loopCnt, params.alpha))
 
 // `y` is the softmax's result.
-ASCTWIN_SOFTMAX((class T, bool = false, bool kNz = false), SoftmaxGrad,
-                (const LocalTensor<T>& dst, const LocalTensor<T>& dy, const LocalTensor<T>& y),
-                (const SoftMaxTiling& tiling, bool sums_only = false,
-                 const SoftMaxShapeInfo& shape = {}),
-                twin::SoftmaxGradient(twin::ArrayOf(dst), twin::ArrayOf(dy), twin::ArrayOf(y),
-                                      ASCTWIN_ROWS, sums_only))
+ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool kNz = false), SoftmaxGrad,
+                              (const LocalTensor<T>& dst, const LocalTensor<T>& dy,
+                               const LocalTensor<T>& y),
+                              (const SoftMaxTiling& tiling, bool sums_only = false,
+                               const SoftMaxShapeInfo& shape = {}),
+                              twin::SoftmaxGradient(twin::ArrayOf(dst), twin::ArrayOf(dy),
+                                                    twin::ArrayOf(y), ASCTWIN_ROWS, sums_only))
 
-ASCTWIN_SOFTMAX((class T, bool = false, bool kNz = false), SoftmaxGradFront,
-                (const LocalTensor<T>& dst, const LocalTensor<T>& dy, const LocalTensor<T>& y),
-                ASCTWIN_TILING,
-                twin::SoftmaxGradient(twin::ArrayOf(dst), twin::ArrayOf(dy), twin::ArrayOf(y),
-                                      ASCTWIN_ROWS, true))
+ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool kNz = false), SoftmaxGradFront,
+                              (const LocalTensor<T>& dst, const LocalTensor<T>& dy,
+                               const LocalTensor<T>& y),
+                              ASCTWIN_TILING,
+                              twin::SoftmaxGradient(twin::ArrayOf(dst), twin::ArrayOf(dy),
+                                                    twin::ArrayOf(y), ASCTWIN_ROWS, true))
 
 // Fills each row whose maximum has the bits `from`. Returns whether there was one.
 template <class T, class S, bool kNz = false, uint8_t kDenseMaxima = 0>
@@ -146,6 +199,5 @@ ASCTWIN_API bool AdjustSoftMaxRes(const LocalTensor<T>& y, const LocalTensor<S>&
 }  // namespace AscendC::inline ASCTWIN_ABI
 
 #undef ASCTWIN_ROWS
+#undef ASCTWIN_STEP
 #undef ASCTWIN_TILING
-#undef ASCTWIN_LIST
-#undef ASCTWIN_SOFTMAX

@@ -4,36 +4,61 @@
 
 #include <cstdint>
 
+// X declares a count, and F a float.
 // clang-format off
-#define ASCTWIN_SOFTMAX_FIELDS(X)                                                            \
+#define ASCTWIN_SOFTMAX_FIELDS(X, F)                                                         \
   X(srcM) X(srcK) X(srcSize) X(outMaxM) X(outMaxK) X(outMaxSize) X(splitM) X(splitK)         \
   X(splitSize) X(reduceM) X(reduceK) X(reduceSize) X(rangeM) X(tailM) X(tailSplitSize)       \
   X(tailReduceSize)
-#define ASCTWIN_BSH_FIELDS(X) X(bLength) X(sLength) X(hLength) X(originalHLength)
-#define ASCTWIN_AR_FIELDS(X) X(aLength) X(rLength)
-#define ASCTWIN_TOPK_FIELDS(X) X(tmpLocalSize) X(allDataSize)
+#define ASCTWIN_BSH_FIELDS(X, F) X(bLength) X(sLength) X(hLength) X(originalHLength)
+// Some kernels fill in all of these themselves.
+#define ASCTWIN_RMS_FIELDS(X, F)                                                             \
+  ASCTWIN_BSH_FIELDS(X, F) F(reciprocalOfHLength) X(mainBshLength) X(mainBsLength)           \
+  X(mainBsLengthAlign) X(loopRound) X(inputTailPos) X(tailBshLength) X(tailBsLength)
+#define ASCTWIN_BATCH_FIELDS(X, F) X(originalBLength) X(meanVarSize)
+#define ASCTWIN_GROUP_FIELDS(X, F) X(n) X(c) X(hw) X(g) X(d) X(hwAlignSize)
+#define ASCTWIN_AR_FIELDS(X, F) X(aLength) X(rLength)
+#define ASCTWIN_TOPK_FIELDS(X, F) X(tmpLocalSize) X(allDataSize)
+#define ASCTWIN_PAD_FIELDS(X, F) X(srcHeight) X(srcWidth) X(srcOriWidth)
+#define ASCTWIN_TRANSPOSE_FIELDS(X, F) X(param0) X(param1) X(param2) X(param3)
 
 #define ASCTWIN_HIGH_LEVEL_TILINGS(X)               \
   X(SoftMaxTiling, ASCTWIN_SOFTMAX_FIELDS)          \
   X(LogSoftMaxTiling, ASCTWIN_SOFTMAX_FIELDS)       \
   X(LayerNormTiling, ASCTWIN_BSH_FIELDS)            \
-  X(RmsNormTiling, ASCTWIN_BSH_FIELDS)              \
+  X(LayerNormGradTiling, ASCTWIN_BSH_FIELDS)        \
+  X(LayerNormGradBetaTiling, ASCTWIN_BSH_FIELDS)    \
+  X(DeepNormTiling, ASCTWIN_BSH_FIELDS)             \
+  X(RmsNormTiling, ASCTWIN_RMS_FIELDS)              \
+  X(BatchNormTiling, ASCTWIN_BATCH_FIELDS)          \
+  X(GroupNormTiling, ASCTWIN_GROUP_FIELDS)          \
   X(LayerNormSeparateTiling, ASCTWIN_AR_FIELDS)     \
-  X(TopkTiling, ASCTWIN_TOPK_FIELDS)
+  X(TopkTiling, ASCTWIN_TOPK_FIELDS)                \
+  X(PadTiling, ASCTWIN_PAD_FIELDS)                  \
+  X(UnPadTiling, ASCTWIN_PAD_FIELDS)                \
+  X(ConfusionTransposeTiling, ASCTWIN_TRANSPOSE_FIELDS)
 // clang-format on
 
-#define ASCTWIN_FIELD(name) uint32_t name = 0;
-#define ASCTWIN_STRUCT(Name, FIELDS) \
-  struct Name {                      \
-    FIELDS(ASCTWIN_FIELD)            \
+#define ASCTWIN_COUNT(name) uint32_t name = 0;
+#define ASCTWIN_FLOAT(name) float name = 0;
+#define ASCTWIN_STRUCT(Name, FIELDS)     \
+  struct Name {                          \
+    FIELDS(ASCTWIN_COUNT, ASCTWIN_FLOAT) \
   };
 namespace AscendC::tiling {
 ASCTWIN_HIGH_LEVEL_TILINGS(ASCTWIN_STRUCT)
 }
 #undef ASCTWIN_STRUCT
-#undef ASCTWIN_FIELD
+#undef ASCTWIN_FLOAT
+#undef ASCTWIN_COUNT
 
 namespace AscendC {
+
+enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
+struct TransDataConfig {
+  DataFormat srcFormat;
+  DataFormat dstFormat;
+};
 
 enum class ReducePattern : uint32_t { AR, RA };
 

@@ -97,6 +97,19 @@ void LoadCompareMask(const device::Endpoint& src);
 void StoreCompareMask(const device::Endpoint& dst);
 device::Endpoint AddressInCompareMask();
 
+// The scale, offset and signedness that turn an int16_t into a byte, as the core's register holds
+// them.
+uint64_t PackDequantScale(float scale, int16_t offset, bool is_signed);
+
+// One packed scale for each int16_t of a block. The register gets the table's address.
+inline constexpr int kDequantLanes = 16;
+void SetDequantTable(const device::Endpoint& table, const float* scales, const int16_t* offsets,
+                     const bool* are_signed);
+
+// Each block of int16_t gives half a block of bytes. With `by_lane`, the scales are the table's.
+void ScaleToBytes(const Operand& dst, const Operand& src, const Extent& extent, bool by_lane,
+                  bool high_half);
+
 // One kind of reduction of one type.
 struct Reducer {
   Dtype dtype;

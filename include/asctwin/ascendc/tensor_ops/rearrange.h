@@ -47,13 +47,6 @@ struct TransDataTo5HDParams {
   uint16_t srcRepStride = 0;
 };
 
-enum class TransposeType : uint8_t {
-  TRANSPOSE_TYPE_NONE = 0,
-  TRANSPOSE_ND2ND_B16 = 10,
-  TRANSPOSE_NCHW2NHWC,
-  TRANSPOSE_NHWC2NCHW,
-};
-
 struct TransposeParamsExt {
   constexpr TransposeParamsExt() = default;
   constexpr TransposeParamsExt(uint16_t n, uint16_t c, uint16_t h, uint16_t w, TransposeType type)

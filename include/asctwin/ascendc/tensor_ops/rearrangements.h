@@ -5,6 +5,28 @@
 
 #include "asctwin/ascendc/tensor_ops/engine.h"
 
+namespace AscendC {
+
+enum class TransposeType : uint8_t {
+  TRANSPOSE_TYPE_NONE = 0,
+  TRANSPOSE_NZ2ND_0213,
+  TRANSPOSE_NZ2NZ_0213,
+  TRANSPOSE_NZ2NZ_012_WITH_N,
+  TRANSPOSE_NZ2ND_012_WITH_N,
+  TRANSPOSE_NZ2ND_012_WITHOUT_N,
+  TRANSPOSE_NZ2NZ_012_WITHOUT_N,
+  TRANSPOSE_ND2ND_ONLY,
+  TRANSPOSE_ND2ND_B16 = 10,
+  TRANSPOSE_NCHW2NHWC,
+  TRANSPOSE_NHWC2NCHW,
+  TRANSPOSE_ND2ND_021,
+  TRANSPOSE_ND2ND_102,
+  TRANSPOSE_ND2ND_210,
+  TRANSPOSE_ND2NZ_WITH_INTLV,
+};
+
+}  // namespace AscendC
+
 namespace asctwin::vec {
 
 inline constexpr int kMaxRank = 9;
