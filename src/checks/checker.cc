@@ -114,6 +114,10 @@ class Checker final : public device::Observer {
     if (access.gm != nullptr && !on_vector && core.site.function == nullptr && !access.writes()) {
       device::YieldIfPolling(core, range.address);
     }
+    // A fence and then a plain store is how threads commonly release a lock or raise a flag.
+    if (core.simt_thread >= 0 && std::get<ThreadRaces>(checks_).TakeFence(core)) {
+      access.signals |= kind == AccessKind::kWrite;
+    }
     // What an atomic publishes includes itself, and what it learns orders nothing before it.
     Tell(core, access);
     if ((kind == AccessKind::kAtomic || access.signals) && access.gm != nullptr) {

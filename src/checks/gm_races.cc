@@ -12,15 +12,32 @@ GmRaces::GmRaces(const CheckContext& context)
       hazards_(context),
       regions_(memory_.regions().size()) {}
 
+void GmRaces::OnFence(Core& core) {
+  if (core.simt_thread >= 0) return;
+  ScalarCache& cache = caches_[core];
+  if (std::exchange(cache.dirty, false)) ordering_.OnWriteBack(core);
+  cache.just_invalidated = true;
+}
+
+void GmRaces::FollowScalarCache(const Core& core, const Access& access) {
+  const bool is_scalar = access.pipe == Pipe::kScalar;
+  if (is_scalar && !access.writes()) return;
+  ScalarCache& cache = caches_[core];
+  cache.dirty |= is_scalar;
+  cache.just_invalidated = false;
+}
+
 uint32_t GmRaces::StampNumber(const Core& core, const Access& access) {
   const Epoch epoch = ordering_.Now(core, access.pipe);
   const size_t line = SiteHash(core.site, recent_stamps_.size()) ^ access.writes();
-  const Stamp& last = stamps_[recent_stamps_[line]];
+  const GmStamp& last = stamps_[recent_stamps_[line]];
+  const bool may_poll = MayPoll(core, access);
   if (last.epoch != epoch || last.site.return_address != core.site.return_address ||
-      last.kind != access.kind || last.pipe != access.pipe) {
+      last.kind != access.kind || last.pipe != access.pipe || last.may_poll != may_poll) {
     recent_stamps_[line] = stamps_.size();
     stamps_.push_back(
-        {static_cast<int32_t>(core.block_index), epoch, access.pipe, access.kind, core.site});
+        {{static_cast<int32_t>(core.block_index), epoch, access.pipe, access.kind, core.site},
+         may_poll});
   }
   return recent_stamps_[line];
 }
@@ -71,8 +88,9 @@ void GmRaces::Compare(Core& core, const Access& access, const ByteMap& earlier, 
     if (stamp == rival && part_begin == rival_end) rival_end = part_end;
   });
   if (rival == 0) return;
-  const Stamp& other = stamps_[rival];
+  const GmStamp& other = stamps_[rival];
   if (other.block != core.block_index) {
+    if (MayPoll(core, access)) ordering_.OnPolled(core, other.block);
     return ReportCoreRace(core, access, other, rival_begin, rival_end);
   }
   hazards_.Judge(core, other, {other.block, 0, access.pipe, access.kind, core.site}, access.gm,
@@ -96,9 +114,11 @@ void GmRaces::Record(const Core& core, const GmRegion& region, AccessKind kind, 
   });
 }
 
-void GmRaces::ReportCoreRace(Core& core, const Access& access, const Stamp& earlier, int64_t begin,
-                             int64_t end) {
-  RawFinding* finding = log_.Open(core, Fault::kCoreRace, core.site, earlier.site);
+void GmRaces::ReportCoreRace(Core& core, const Access& access, const GmStamp& earlier,
+                             int64_t begin, int64_t end) {
+  const bool may_be_flag = earlier.may_poll || MayPoll(core, access);
+  RawFinding* finding = log_.Open(core, Fault::kCoreRace, core.site, earlier.site,
+                                  may_be_flag ? Severity::kWarning : Severity::kError);
   if (finding == nullptr) return;
   finding->AddNote(earlier.site,
                    Concat("core ", earlier.block, " ", Verb(earlier.kind), " them here"));
@@ -108,7 +128,8 @@ void GmRaces::ReportCoreRace(Core& core, const Access& access, const Stamp& earl
              memory_.Describe(core, access.gm, begin, end, *finding), ", which core ",
              earlier.block, " ", Verb(earlier.kind), " in no fixed order with it; needs ",
              both_write ? "separate ranges, atomics, or SyncAll between these two"
-                        : "SyncAll between these two");
+                        : "SyncAll between these two",
+             may_be_flag ? ", unless the read is in a loop that waits for this value" : "");
 }
 
 }  // namespace asctwin::checks

@@ -15,8 +15,12 @@ class GmRaces final : public Check {
  public:
   explicit GmRaces(const CheckContext& context);
 
+  void OnCoreBegin(Core& core) override { caches_.Begin(core) = {}; }
+  void OnFence(Core& core) override;
+
   void OnAccess(Core& core, const Access& access) override {
     if (access.gm == nullptr) return;
+    if (access.pipe != Pipe::kVector) FollowScalarCache(core, access);
     if (access.writes() || access.gm->written) return CheckAccess(core, access);
     if (!access.signals && regions_[access.gm->index].early_reads.size() < kMaxEarlyReads) {
       Defer(core, access);
@@ -25,6 +29,18 @@ class GmRaces final : public Check {
 
  private:
   static constexpr size_t kMaxEarlyReads = 1 << 17;
+
+  // Cores pass flags by writing one and cleaning the scalar cache, while another invalidates its
+  // cache and reads. Whether that read is in a waiting loop cannot be seen when it succeeds at
+  // once, so its race is a warning, and what follows it counts as ordered.
+  struct ScalarCache {
+    bool dirty;
+    bool just_invalidated;  // Since then the core has touched GM only by scalar reads.
+  };
+
+  struct GmStamp : Stamp {
+    bool may_poll;
+  };
 
   struct EarlyRead {
     int64_t begin;
@@ -38,6 +54,10 @@ class GmRaces final : public Check {
     std::vector<EarlyRead> early_reads;
   };
 
+  void FollowScalarCache(const Core& core, const Access& access);
+  bool MayPoll(const Core& core, const Access& access) const {
+    return access.pipe == Pipe::kScalar && caches_[core].just_invalidated;
+  }
   uint32_t StampNumber(const Core& core, const Access& access);
   void Defer(const Core& core, const Access& access);
   void CheckAccess(Core& core, const Access& access);
@@ -45,13 +65,14 @@ class GmRaces final : public Check {
                int64_t end);
   void Record(const Core& core, const GmRegion& region, AccessKind kind, uint32_t stamp,
               int64_t begin, int64_t end);
-  void ReportCoreRace(Core& core, const Access& access, const Stamp& earlier, int64_t begin,
+  void ReportCoreRace(Core& core, const Access& access, const GmStamp& earlier, int64_t begin,
                       int64_t end);
 
-  const Ordering& ordering_;
+  Ordering& ordering_;
   PipeHazards hazards_;
   std::vector<History> regions_;
-  std::vector<Stamp> stamps_{1};
+  PerCore<ScalarCache> caches_;
+  std::vector<GmStamp> stamps_{1};
   std::array<uint32_t, 64> recent_stamps_{};
 };
 

@@ -119,4 +119,12 @@ void Ordering::OnAtomic(const Core& core, const Access& access) {
   state.signals_seen = signal.version;
 }
 
+void Ordering::OnWriteBack(const Core& core) {
+  Publish(core, Pipe::kScalar, write_backs_[core.block_index]);
+}
+
+void Ordering::OnPolled(const Core& core, int64_t writer_block) {
+  Merge(cores_[core].others, write_backs_[writer_block].blocks);
+}
+
 }  // namespace asctwin::checks

@@ -52,6 +52,10 @@ class Ordering final : public Check {
   // An atomic on GM, by a scalar or a SIMT thread.
   void OnAtomic(const Core& core, const Access& access);
 
+  // The core's scalar writes leave its cache. One that then sees such a write comes after it.
+  void OnWriteBack(const Core& core);
+  void OnPolled(const Core& core, int64_t writer_block);
+
   void OnCoreBegin(Core& core) override;
   void OnQueueStep(Core& core, const device::QueueSlot& slot, device::SlotState step,
                    Pipe pipe) override;
@@ -85,7 +89,7 @@ class Ordering final : public Check {
     uint64_t signals_seen;  // The last version of a Signal that it took in.
   };
 
-  // What cores have published through one meeting, or through atomics on one allocation.
+  // What cores have published through one meeting, one cache, or atomics on one allocation.
   struct Signal {
     std::vector<Clock> blocks;
     uint64_t version = 0;
@@ -101,6 +105,7 @@ class Ordering final : public Check {
   PerCore<State> cores_;
   std::map<std::pair<uint64_t, int64_t>, Signal> meetings_;
   std::map<size_t, Signal> atomics_;
+  std::map<int64_t, Signal> write_backs_;  // By block.
 };
 
 }  // namespace asctwin::checks

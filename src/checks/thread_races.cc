@@ -14,7 +14,11 @@ constexpr int64_t kWordBytes = 4;
 
 }  // namespace
 
-void ThreadRaces::OnCoreBegin(Core& core) { cores_.Begin(core).last_barrier = Tick(); }
+void ThreadRaces::OnCoreBegin(Core& core) {
+  State& state = cores_.Begin(core);
+  state.last_barrier = Tick();
+  state.just_fenced.reset();
+}
 
 void ThreadRaces::OnWarpSync(Core& core, int warp, uint32_t lanes) {
   State& state = cores_[core];
@@ -29,6 +33,7 @@ void ThreadRaces::OnFence(Core& core) {
   if (core.simt_thread < 0) return;
   cores_[core].threads.Allocate(kMaxThreads);
   cores_[core].threads[core.simt_thread].fence = Tick();
+  cores_[core].just_fenced[core.simt_thread] = true;
 }
 
 ThreadRaces::Touch ThreadRaces::Describe(const Core& core) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <vector>
 
 #include "checks/check.h"
@@ -30,6 +31,14 @@ class ThreadRaces final : public Check {
   void OnThreadBarrier(Core& core) override { cores_[core].last_barrier = Tick(); }
   void OnWarpSync(Core& core, int warp, uint32_t lanes) override;
   void OnFence(Core& core) override;
+
+  // Whether the running thread has accessed nothing since a fence. Ask once for each access.
+  bool TakeFence(const Core& core) {
+    auto just_fenced = cores_[core].just_fenced[core.simt_thread];
+    if (!just_fenced) return false;
+    just_fenced = false;
+    return true;
+  }
 
  private:
   static constexpr int kMaxThreads = 2048;
@@ -67,6 +76,7 @@ class ThreadRaces final : public Check {
 
   struct State {
     Time last_barrier = 0;
+    std::bitset<kMaxThreads> just_fenced;
     ZeroedArray<ThreadTimes> threads;
     ZeroedArray<Word> ub;
     ZeroedArray<Word> gm;  // A cache: of two words that share a place, the older is forgotten.

@@ -226,6 +226,47 @@ TEST_F(CoreRaceTest, AtomicCopiesRaceOnlyWithTheZeroing) {
   });
 }
 
+TEST_F(CoreRaceTest, APolledFlagIsAWarningAndOrdersTheDataBehindIt) {
+  const auto errors = [&](int writer, bool flag_follows_data) {
+    GmArray<int32_t> flags(1);
+    const checks::Outcome outcome = Check({2}, [&] {
+      auto flag = Global(flags);
+      if (GetBlockIdx() == writer) {
+        DataCopy(Global(output), LoadedTile(), 8);
+        if (flag_follows_data) SetAndWait<HardEvent::MTE3_S>();
+        flag.SetValue(0, 1);
+        return DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(flag);
+      }
+      do {
+        DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(flag);
+      } while (flag.GetValue(0) == 0);
+      DataCopy(Local<float>(32, 8), Global(output), 8);
+    });
+    EXPECT_GT(outcome.warnings, 0) << outcome.report;
+    return outcome.errors;
+  };
+  for (const int writer : {0, 1}) {
+    EXPECT_EQ(errors(writer, true), 0);
+    EXPECT_EQ(errors(writer, false), 1);
+  }
+}
+
+TEST_F(CoreRaceTest, ATurnOrdersPipesAsWellAsCores) {
+  const GmArray<int32_t> workspace(3 * 8);
+  const checks::Outcome outcome = Check({3}, [&] {
+    const auto scratch = Local<int32_t>(32, 4 * 8);
+    const auto tile = Local<float>(0, 8);
+    InitDetermineComputeWorkspace(Global(workspace), scratch);
+    for (int round = 0; round < 2; ++round) {
+      DataCopy(tile, Global(input), 8);
+      WaitPreBlock(Global(workspace), scratch);
+      DataCopy(Global(output)[round * 8], tile, 8);
+      NotifyNextBlock(Global(workspace), scratch);
+    }
+  });
+  EXPECT_EQ(outcome.report, "");
+}
+
 TEST_F(CoreRaceTest, RawPointersCount) {
   SKIP_WITHOUT_HOOKS();
   float* const raw = output.data();

@@ -83,6 +83,24 @@ TEST_F(ThreadRaceTest, AFlagPublishesDataOnlyAfterAFence) {
   }
 }
 
+TEST_F(ThreadRaceTest, APlainStoreRaisesAFlagRightAfterAFence) {
+  for (const int64_t blocks : {1, 2}) {
+    const Fault fault = blocks == 1 ? Fault::kThreadRace : Fault::kCoreRace;
+    ExpectCaught(fault, "reads bytes [0, 4)", {blocks}, [&](bool broken) {
+      RunBlock(blocks == 1 ? 2 : 1, [&] {
+        volatile int32_t* const flag = gm;
+        if (threadIdx.x + blockIdx.x == 0) {
+          gm[1] = 7;
+          if (!broken) asc_threadfence();
+          gm[0] = 1;                         // other
+        } else if (*flag == 1 && !broken) {  // error
+          gm[2] = gm[1];
+        }
+      });
+    });
+  }
+}
+
 TEST(ThreadFailureTest, NamesTheThread) {
   EXPECT_TRUE(ThreadsFailWith("called Trap (in thread 5)", kThreads, [] {
     if (threadIdx.x == 5) Trap();

@@ -41,9 +41,11 @@ ASCTWIN_API void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gm_w
                 asctwin::device::Pipe::kAll, asctwin::device::Pipe::kAll);
 }
 
+// Both ends of a turn drain every pipe: the documented use has no other wait around its copies.
 ASCTWIN_API void WaitPreBlock(const GlobalTensor<int32_t>& gm_workspace,
                               const LocalTensor<int32_t>& /*ub_workspace*/) {
   ASCTWIN_ENTER();
+  ASCTWIN_EMIT(OnPipeBarrier, asctwin::device::Pipe::kAll);
   if (GetBlockIdx() == 0) return;
   asctwin::device::Await(asctwin::EndOfTurn(gm_workspace, GetBlockIdx() - 1),
                          asctwin::device::Pipe::kAll);
@@ -52,6 +54,7 @@ ASCTWIN_API void WaitPreBlock(const GlobalTensor<int32_t>& gm_workspace,
 ASCTWIN_API void NotifyNextBlock(const GlobalTensor<int32_t>& gm_workspace,
                                  const LocalTensor<int32_t>& /*ub_workspace*/) {
   ASCTWIN_ENTER();
+  ASCTWIN_EMIT(OnPipeBarrier, asctwin::device::Pipe::kAll);
   asctwin::device::Arrive(asctwin::EndOfTurn(gm_workspace, GetBlockIdx()),
                           asctwin::device::Pipe::kAll);
 }
