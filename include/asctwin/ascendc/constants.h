@@ -5,7 +5,8 @@
 
 #include "asctwin/base/platform.h"
 
-// Macros, because kernels test them with #if.
+// Macros, because kernels test them with #if. DT_UNDEFINED is left out: host code that shares a
+// file with its kernel often has an enumerator of that name.
 #define DT_FLOAT 0
 #define DT_FLOAT16 1
 #define DT_INT8 2
@@ -21,7 +22,6 @@
 #define DT_COMPLEX64 16
 #define DT_COMPLEX128 17
 #define DT_BF16 27
-#define DT_UNDEFINED 28
 #define DT_INT4 29
 #define DT_UINT1 30
 #define DT_COMPLEX32 33
