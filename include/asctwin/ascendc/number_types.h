@@ -174,6 +174,19 @@ struct Complex {
 };
 
 }  // namespace numbers
+
+// The compile driver puts this around each arm of a `?:` that has a narrow float and another
+// number.
+template <class Other, class T>
+[[gnu::always_inline]] constexpr auto ArmBeside(T value) {
+  using U = std::remove_cvref_t<Other>;
+  if constexpr (Real<T> && Real<U> && (kIsNarrowFloat<T> || kIsNarrowFloat<U>)) {
+    return static_cast<decltype(value + U())>(value);
+  } else {
+    return value;
+  }
+}
+
 }  // namespace asctwin
 
 using half = asctwin::numbers::NarrowFloat<asctwin::Dtype::kF16>;

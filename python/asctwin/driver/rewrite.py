@@ -1,13 +1,16 @@
 """Turns preprocessed Ascend C into standard C++ with the same files and line numbers."""
 
 import re
+from collections.abc import Set
 from itertools import pairwise
 
+from asctwin.driver.conditionals import rewrite_conditionals
 from asctwin.driver.entries import rewrite_entries
 from asctwin.driver.launches import rewrite_launches
 from asctwin.driver.simt import SimtRewriter
-from asctwin.driver.tokens import LINE_MARKER, Tokens, marker_path
+from asctwin.driver.tokens import LINE_MARKER, Location, Tokens, marker_path
 from asctwin.driver.ub_variables import rewrite_ub_variables
+from asctwin.driver.vector_typedefs import ATTRIBUTE, rewrite_vector_typedefs
 
 # Defined as themselves, so that they reach the rewriter.
 KEPT_QUALIFIERS = ("__ubuf__", "__global__", "__simt_vf__", "__launch_bounds__")
@@ -18,11 +21,22 @@ _ENTERS_FILE, _RESUMES_FILE = " 1", " 2"
 def rewrite(text: str) -> str:
     """Raises SourceError for a launch or a declaration that is malformed."""
     # Most of the text is system headers with nothing to rewrite, so only some pieces are tokenized.
-    cuts = [marker.start() for marker in _markers(text, _ENTERS_FILE, _RESUMES_FILE)]
     simt = SimtRewriter()
-    return "".join(
-        _rewrite_piece(simt.rewrite(text[a:b])) for a, b in pairwise([0, *cuts, len(text)])
-    )
+    return "".join(_rewrite_piece(simt.rewrite(piece)) for piece in _pieces(text))
+
+
+def resolve_conditionals(text: str, lines: Set[Location]) -> str:
+    """Edits the `?:` on lines that the compiler found ambiguous."""
+    paths = {line.path for line in lines}
+
+    def resolve(piece: str) -> str:
+        if not any(marker_path(marker) in paths for marker in LINE_MARKER.finditer(piece)):
+            return piece
+        tokens = Tokens(piece)
+        rewrite_conditionals(tokens, lines)
+        return tokens.edited_text()
+
+    return "".join(map(resolve, _pieces(text))) if lines else text
 
 
 def included_files(text: str) -> set[str]:
@@ -30,15 +44,21 @@ def included_files(text: str) -> set[str]:
     return paths - {"<built-in>", "<command line>"}
 
 
+def _pieces(text: str) -> list[str]:
+    cuts = [marker.start() for marker in _markers(text, _ENTERS_FILE, _RESUMES_FILE)]
+    return [text[a:b] for a, b in pairwise([0, *cuts, len(text)])]
+
+
 def _markers(text: str, *flags: str) -> list[re.Match[str]]:
     return [marker for marker in LINE_MARKER.finditer(text) if marker["flags"].startswith(flags)]
 
 
 def _rewrite_piece(text: str) -> str:
-    if not any(spelling in text for spelling in ("<<<", *KEPT_QUALIFIERS)):
+    if not any(spelling in text for spelling in ("<<<", ATTRIBUTE, *KEPT_QUALIFIERS)):
         return text
     tokens = Tokens(text)
     rewrite_ub_variables(tokens)
+    rewrite_vector_typedefs(tokens)
     rewrite_entries(tokens)
     rewrite_launches(tokens)
     return tokens.edited_text()

@@ -10,11 +10,12 @@ from functools import cache
 from pathlib import Path
 
 from asctwin.driver.arguments import Command, Source
+from asctwin.driver.conditionals import ambiguous_conditionals
 from asctwin.driver.errors import CompilerError, SourceError
 from asctwin.driver.flags import FLAGS, SIMD_FLAGS
 from asctwin.driver.precompiled import precompiled_header, split_prefix
-from asctwin.driver.rewrite import KEPT_QUALIFIERS, rewrite
-from asctwin.driver.tokens import ENCODING
+from asctwin.driver.rewrite import KEPT_QUALIFIERS, resolve_conditionals, rewrite
+from asctwin.driver.tokens import ENCODING, Location
 from asctwin.driver.toolchain import best_simd_target, driver_files, find_toolchain
 
 _PRELUDE = "asctwin/acl/prelude.h"
@@ -60,7 +61,10 @@ class Stages:
                 name = os.fsencode(header).decode(ENCODING).replace("\\", r"\\").replace('"', r"\"")
                 text = f'# 1 "<prefix>"\n#pragma GCC pch_preprocess "{name}"\n{text}'
         arguments = [*flags, *goal_flags, "-x", language, "-"]
-        self.run_compiler(arguments, stdin=text.encode(ENCODING))
+        if source.is_c or self.command.host:
+            self.run_compiler(arguments, stdin=text.encode(ENCODING))
+        else:
+            self._compile_kernel_code(arguments, text)
 
     def link(self, objects: Mapping[Source, Path], output: Path) -> None:
         items = [objects[i] if isinstance(i, Source) else i for i in self.command.link_items]
@@ -108,6 +112,23 @@ class Stages:
     ) -> bytes:
         return self._run([*self.toolchain.compiler, *arguments], stdin, capture)
 
+    def _compile_kernel_code(self, arguments: Sequence[str | Path], text: str) -> None:
+        """Tries again for as long as the compiler finds new ambiguous conditionals."""
+        shows_colour = not self._keep_messages and sys.stderr.isatty()
+        colour = ["-fdiagnostics-color=always"] if shows_colour else []
+        words = [*self.toolchain.compiler, *colour, *arguments]
+        lines: set[Location] = set()
+        while True:
+            stdin = resolve_conditionals(text, lines).encode(ENCODING)
+            result = self._call(words, stdin, stderr=subprocess.PIPE)
+            found = ambiguous_conditionals(os.fsdecode(result.stderr))
+            if result.returncode == 0 or found <= lines:
+                break
+            if not lines and self._is_clang():
+                words.append("-Wno-unevaluated-expression")  # each arm is repeated in a decltype
+            lines |= found
+        self._finish(result)
+
     def _hooks_raw_accesses(self) -> bool:
         """ThreadSanitizer's instrumentation calls our hooks, but cannot be mixed with ASan's."""
         sanitizers = [flag for flag in self.command.common_flags if flag.startswith("-fsanitize=")]
@@ -139,17 +160,27 @@ class Stages:
     def _run(
         self, arguments: Sequence[str | Path], stdin: bytes | None = None, capture: bool = False
     ) -> bytes:
+        stdout = subprocess.PIPE if capture else None
+        stderr = subprocess.PIPE if self._keep_messages else None
+        return self._finish(self._call(arguments, stdin, stdout, stderr))
+
+    def _call(
+        self,
+        arguments: Sequence[str | Path],
+        stdin: bytes | None,
+        stdout: int | None = None,
+        stderr: int | None = None,
+    ) -> subprocess.CompletedProcess[bytes]:
         if self.command.verbose:
             print(shlex.join(map(str, arguments)), file=sys.stderr)
         # b"" keeps the compiler away from the input that is meant for the program.
-        result = subprocess.run(
-            arguments,
-            input=stdin or b"",
-            stdout=subprocess.PIPE if capture else None,
-            stderr=subprocess.PIPE if self._keep_messages else None,
-        )
+        return subprocess.run(arguments, input=stdin or b"", stdout=stdout, stderr=stderr)
+
+    def _finish(self, result: subprocess.CompletedProcess[bytes]) -> bytes:
         messages = (result.stderr or b"").decode(errors="replace")
+        if result.returncode == 0 or not self._keep_messages:
+            sys.stderr.write(messages)
+            messages = ""
         if result.returncode != 0:
-            raise CompilerError(f"{Path(arguments[0]).name} failed:\n{messages}")
-        sys.stderr.write(messages)
+            raise CompilerError(f"{Path(result.args[0]).name} failed:\n{messages}")
         return result.stdout or b""

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from asctwin.driver.errors import SourceError
 
@@ -25,6 +26,11 @@ _TOKEN = re.compile(
 _NAME = re.compile(r"[A-Za-z_$\\\x80-\xff][^\"']*")
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 _OPENER = {closer: opener for opener, closer in _CLOSER.items()}
+
+
+class Location(NamedTuple):
+    path: str
+    line: int
 
 
 def is_name(token: str) -> bool:
@@ -111,11 +117,15 @@ class Tokens:
             end = self._matches[index].end()
         return "".join([*pieces, self._text[end:]])
 
-    def error(self, index: int, message: str) -> SourceError:
+    def location(self, index: int) -> Location:
         offset = self._matches[min(index, len(self._matches) - 1)].start()
         *_, marker = LINE_MARKER.finditer(self._text, 0, offset)
         line = int(marker["line"]) + self._text.count("\n", marker.end() + 1, offset)
-        return SourceError(f"{marker_path(marker)}:{line}: error: {message}")
+        return Location(marker_path(marker), line)
+
+    def error(self, index: int, message: str) -> SourceError:
+        path, line = self.location(index)
+        return SourceError(f"{path}:{line}: error: {message}")
 
     def _edited(self, index: int) -> str:
         return self._replacements.get(index, self[index])
