@@ -36,6 +36,20 @@ TEST(TPipeTest, BuffersFollowEachOtherRoundedUpTo32Bytes) {
   EXPECT_EQ(seen, (Numbers{0, 128, 0, 256, 24, 320, 352, (253952 - 352) / 4, 0}));
 }
 
+TEST(TPipeTest, ACopyGivesOutBuffersAndATBufPassesForAQueue) {
+  Numbers seen;
+  EXPECT_TRUE(RunsClean(1, [&] {
+    TPipe pipe;
+    TBuf<> first, second;
+    pipe.InitBuffer(first, 64);
+    TPipe copy = pipe;
+    copy.InitBuffer(second, 32);
+    second.EnQue(second.AllocTensor<float>());
+    seen = {UbOffset(second.DeQue<float>()), GetTPipePtr() == &pipe};
+  }));
+  EXPECT_EQ(seen, (Numbers{64, 1}));
+}
+
 TEST(TQueTest, IsFirstInFirstOutAndCarriesTheTag) {
   Numbers seen;
   EXPECT_TRUE(RunsClean(1, [&] {

@@ -58,6 +58,11 @@ TEST(NumberTypes, PassThroughVolatileMemory) {
   *pointer = half(3);
   const half read = *pointer;
   EXPECT_EQ(float(read), 3.0f);
+  half cells[2] = {};
+  volatile half* other = cells;
+  cells[1] = *pointer;
+  *other = *pointer;
+  EXPECT_EQ(float(*other) + cells[1], 6.0f);
 }
 
 TEST(ScalarCast, FollowsItsMode) {

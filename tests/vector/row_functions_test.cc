@@ -388,6 +388,12 @@ CORE_TEST(Intrinsics, EqualTheDocumentedFunctions) {
   mem_bar(VST_VLD);
   EXPECT_EQ(CodesOf(value, 5), List<float>({2, 2, 2, 1, 1}));
 
+  Reg::RegTensor<int32_t> whole;
+  Reg::Cast<int32_t, float, layoutZSatSMrgZRndR>(whole, RegisterOf<float>(List<float>({2.5, 3e9})),
+                                                 three);
+  EXPECT_EQ(CodesOf(whole, 2), List<int32_t>({2, INT32_MAX}));
+  EXPECT_EQ(get_block_num() - get_block_idx(), 1);
+
   set_ctrl(sbitset0(sbitset1(get_ctrl(), 50), 60));
   EXPECT_EQ((GetCtrlSpr<50, 50>()), 1);
   EXPECT_EQ((GetCtrlSpr<60, 60>()), 0);

@@ -89,6 +89,9 @@ TEST(TensorExtent, BadArgumentsEndTheLaunch) {
   EXPECT_TRUE(fails("has no buffer", [](auto& x) { Add(x, x, LocalTensor<float>(), 1); }));
   EXPECT_TRUE(
       fails("does not take rounding odd", [](auto& x) { Cast(x, x, RoundMode::CAST_ODD, 1); }));
+  EXPECT_TRUE(fails("Cast does not convert", [](const LocalTensor<float>& x) {
+    Cast(x.ReinterpretCast<uint8_t>(), x, RoundMode::CAST_NONE, 1);
+  }));
 }
 
 constexpr BinaryConfig kScalarFirst = {0};

@@ -26,6 +26,11 @@ struct PostUpdateTag {};
 
 namespace AscendC {
 
+// Published kernels take these from the vendor's headers.
+inline constexpr uint32_t TWO = 2;
+inline constexpr uint32_t THREE = 3;
+inline constexpr uint32_t FOUR = 4;
+
 // The letters abbreviate the fields: Z for zero, S for saturation, and R for CAST_RINT.
 inline constexpr Reg::CastTrait layoutZMrgZ = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
                                                Reg::MaskMergeMode::ZEROING, RoundMode::UNKNOWN};

@@ -165,11 +165,15 @@ class TBuf {
     return Part<T>(byte_offset, asctwin::BytesOf<T>(count));
   }
 
-  // Older kernels treat a TBuf as a queue of one.
+  // Older kernels treat a TBuf as a queue of one. It still orders nothing.
   template <class T>
   ASCTWIN_API LocalTensor<T> AllocTensor() {
     ASCTWIN_ENTER();
     return Get<T>();
+  }
+  template <class T>
+  bool EnQue(const LocalTensor<T>&) {
+    return true;
   }
   template <class T>
   ASCTWIN_API LocalTensor<T> DeQue() {

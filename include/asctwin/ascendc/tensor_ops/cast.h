@@ -70,15 +70,21 @@ ASCTWIN_INLINE void Cast(const Extent& extent, const Typed<To, false>& dst,
                          const Typed<From, false>& src, AscendC::RoundMode mode) {
   using FromPart = typename PartsOf<From>::Type;
   using ToPart = typename PartsOf<To>::Type;
-  static_assert(TensorsConvert(kDtypeOf<FromPart>, kDtypeOf<ToPart>) &&
-                    PartsOf<From>::kCount == PartsOf<To>::kCount,
-                "Cast does not convert this pair of types");
-  const Kernel kernel = CastKernelFor<FromPart, ToPart, PartsOf<To>::kCount>(RoundingOf(mode));
-  if (kernel == nullptr) {
-    device::Fail(device::Fault::kInvalidArgument, "Cast from %s to %s does not take rounding %s",
-                 Name(kDtypeOf<FromPart>), Name(kDtypeOf<ToPart>), Name(RoundingOf(mode)));
+  if constexpr (TensorsConvert(kDtypeOf<FromPart>, kDtypeOf<ToPart>) &&
+                PartsOf<From>::kCount == PartsOf<To>::kCount) {
+    const Kernel kernel = CastKernelFor<FromPart, ToPart, PartsOf<To>::kCount>(RoundingOf(mode));
+    if (kernel == nullptr) {
+      device::Fail(device::Fault::kInvalidArgument, "Cast from %s to %s does not take rounding %s",
+                   Name(kDtypeOf<FromPart>), Name(kDtypeOf<ToPart>), Name(RoundingOf(mode)));
+    }
+    Run({kernel, Spread::kElements, dst.operand, {src.operand}}, extent);
+  } else {
+    // Not a compile error, since published kernels have such calls in branches that never run.
+    const auto prefix = [](int parts) { return parts == 2 ? "complex " : ""; };
+    device::Fail(device::Fault::kInvalidArgument, "Cast does not convert %s%s to %s%s",
+                 prefix(PartsOf<From>::kCount), Name(kDtypeOf<FromPart>),
+                 prefix(PartsOf<To>::kCount), Name(kDtypeOf<ToPart>));
   }
-  Run({kernel, Spread::kElements, dst.operand, {src.operand}}, extent);
 }
 
 // An operand of one repeat, widened to T if it is narrower.
