@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(asctwin VERSION 0.1.0 LANGUAGES CXX)
 
 option(ASCTWIN_BUILD_TESTS "Build the tests, the benchmarks and the sweep" OFF)
+option(ASCTWIN_BUILD_BINDINGS "Build the Python module without pip, for clang-tidy" OFF)
 option(ASCTWIN_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -22,7 +23,7 @@ include(cmake/InTreeDriver.cmake)
 add_subdirectory(src)
 include(cmake/Install.cmake)
 
-if(SKBUILD)
+if(SKBUILD OR ASCTWIN_BUILD_BINDINGS)
   add_subdirectory(python/bindings)
 endif()
 

@@ -34,7 +34,8 @@ endfunction()
 function(asctwin_compile_kernels target)
   get_target_property(kernels ${target} SOURCES)
   list(FILTER kernels INCLUDE REGEX "\\.asc$")
-  set_source_files_properties(${kernels} TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CXX)
+  set_source_files_properties(${kernels} TARGET_DIRECTORY ${target} PROPERTIES
+    LANGUAGE CXX SKIP_UNITY_BUILD_INCLUSION ON)
   asctwin_driver_command(driver)
   # CMake puts the compiler's path after the launcher.
   set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${driver} ${ARGN} --compiler)

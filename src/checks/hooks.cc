@@ -24,8 +24,8 @@ ASCTWIN_INLINE bool InUserKernelCode(const device::Core* core) {
   return core != nullptr && core->api_depth == 0 && core->observer != nullptr;
 }
 
-ASCTWIN_INLINE void Access(AccessKind kind, const volatile void* address, int64_t bytes,
-                           int32_t alignment, bool signals, const void* return_address) {
+ASCTWIN_INLINE void SeeAccess(AccessKind kind, const volatile void* address, int64_t bytes,
+                              int32_t alignment, bool signals, const void* return_address) {
   // Most accesses are to the fiber's own stack, which has a guard this large above it.
   const uintptr_t above_frame = reinterpret_cast<uintptr_t>(address) -
                                 reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
@@ -45,9 +45,9 @@ void CrossFunctionEdge() {
 }  // namespace
 
 #define ASCTWIN_HOOK(kind, address, bytes, alignment) \
-  Access(AccessKind::kind, address, bytes, alignment, false, __builtin_return_address(0))
+  SeeAccess(AccessKind::kind, address, bytes, alignment, false, __builtin_return_address(0))
 #define ASCTWIN_SIGNAL_HOOK(kind, address, bytes, alignment) \
-  Access(AccessKind::kind, address, bytes, alignment, true, __builtin_return_address(0))
+  SeeAccess(AccessKind::kind, address, bytes, alignment, true, __builtin_return_address(0))
 
 // Compilers also use the wider hooks for whole structs, so they demand no more than 4-byte
 // alignment.

@@ -14,7 +14,7 @@ __thread Core* current_core = nullptr;
 namespace {
 
 // Unoptimized kernels keep hundreds of 256-byte registers in a frame.
-constexpr size_t kStackBytes = 4 << 20;
+constexpr size_t kCoreStackBytes = 4 << 20;
 constexpr int64_t kUbGuardBytes = 1 << 20;
 
 struct Pool {
@@ -51,7 +51,7 @@ void RunBlock(void* argument) {
 }  // namespace
 
 CoreInternals::CoreInternals()
-    : fiber(kStackBytes), ub_mapping_(kUbGuardBytes + 2 * kUbShadowDistance) {}
+    : fiber(kCoreStackBytes), ub_mapping_(kUbGuardBytes + 2 * kUbShadowDistance) {}
 
 void CoreInternals::OpenUb(int64_t bytes) {
   open_ub_bytes_ = 0;

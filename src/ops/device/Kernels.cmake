@@ -6,6 +6,7 @@ function(asctwin_add_operator_kernels target)
   target_sources(${target} PRIVATE ${ops}/device/module.cc
     ${ops}/clip/kernel.cc ${ops}/floor/kernel.cc ${ops}/gelu_quant/kernel.cc ${ops}/quantize/kernel.cc)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)  # The kernels share names.
   asctwin_kernel_target(${target} ${ARGN})
 endfunction()
 

@@ -9,8 +9,6 @@
 namespace asctwin {
 namespace {
 
-using enum QuantizeStrategy;
-
 constexpr int64_t kReservedUbBytes = 2048;
 constexpr int64_t kNarrowRow = 32;
 
@@ -44,8 +42,9 @@ class Tiler {
     plan.reason = reason_;
     plan.blocks = cores_;
     plan.cores = data_.numCore;
-    plan.tile = {data_.baseN,
-                 std::min(data_.baseLen, strategy_ == kPerHead ? data_.dim2 : data_.dim1)};
+    plan.tile = {
+        data_.baseN,
+        std::min(data_.baseLen, strategy_ == QuantizeStrategy::kPerHead ? data_.dim2 : data_.dim1)};
     plan.ub_bytes = UbBytes();
     ASCTWIN_RECORD_TILING(plan, data_, numCore, blockAxis, ubAxis, dim0, dim1, dim2, blockUnion,
                           blockFactor, blockTailFactor, baseN, baseLen, hasZeroPoint, axis,
@@ -55,7 +54,7 @@ class Tiler {
 
  private:
   void TilePerTensor() {
-    strategy_ = kPerTensor;
+    strategy_ = QuantizeStrategy::kPerTensor;
     reason_ = "the scale has one element";
     data_.dim0 = 1;
     data_.dim1 = call_.shape.Count();
@@ -68,7 +67,7 @@ class Tiler {
     data_.dim0 = call_.shape.Leading(axis).Count();
     data_.dim1 = call_.shape[axis];
     if (is_quantize_ ? axis == call_.shape.rank() - 1 : inner == 1) return TilePerChannel();
-    strategy_ = kPerHead;
+    strategy_ = QuantizeStrategy::kPerHead;
     reason_ = Concat("each of the ", data_.dim1, " scales covers a run of ", inner, " elements");
     data_.dim2 = inner;
     CutHeadsAcrossCores();
@@ -81,7 +80,7 @@ class Tiler {
     const bool cuts_rows = by_rows.parts >= by_columns.parts;
     cuts_rows ? CutCores(0, by_rows) : CutCores(1, by_columns);
     const bool packs_rows = is_quantize_ && cuts_rows && data_.dim1 < kNarrowRow;
-    strategy_ = packs_rows ? kPerChannelNddma : kPerChannel;
+    strategy_ = packs_rows ? QuantizeStrategy::kPerChannelNddma : QuantizeStrategy::kPerChannel;
     reason_ = Concat("each of the ", data_.dim1, " columns has a scale",
                      packs_rows ? ", and rows this short are packed" : "",
                      cuts_rows ? "; cores share out the rows" : "; cores share out the columns");
@@ -141,10 +140,13 @@ class Tiler {
 
   // What our kernel takes of the budget: it keeps a single copy of the scales and offsets.
   int64_t UbBytes() const {
-    const bool packed = strategy_ == kPerChannelNddma;
+    const bool packed = strategy_ == QuantizeStrategy::kPerChannelNddma;
     const int64_t rows = packed ? 1 : data_.baseN;
     const int64_t columns = packed ? data_.baseN * data_.baseLen : data_.baseLen;
-    const int64_t operands = strategy_ == kPerTensor || strategy_ == kPerHead ? rows : columns;
+    const int64_t operands =
+        strategy_ == QuantizeStrategy::kPerTensor || strategy_ == QuantizeStrategy::kPerHead
+            ? rows
+            : columns;
     const auto bytes = [](int64_t count, Dtype dtype) {
       return UbFootprint(count * Bits(dtype) / 8);
     };
@@ -159,7 +161,7 @@ class Tiler {
   const int64_t line_;  // Elements of x in a cache line.
   const int64_t value_bytes_;
   const int64_t operand_bytes_;
-  QuantizeStrategy strategy_ = kPerTensor;
+  QuantizeStrategy strategy_ = QuantizeStrategy::kPerTensor;
   std::string reason_;
   QuantizeTilingData data_{};
 };
