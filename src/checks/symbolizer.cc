@@ -14,6 +14,7 @@
 #include <mutex>
 #include <sstream>
 #include <string_view>
+#include <tuple>
 
 #include "asctwin/base/error.h"
 
@@ -86,7 +87,9 @@ std::vector<std::vector<Place>> LookUp(const std::string& module,
 struct ModuleFile {
   std::string path;
   ino_t inode;
-  auto operator<=>(const ModuleFile&) const = default;
+  bool operator<(const ModuleFile& other) const {
+    return std::tie(path, inode) < std::tie(other.path, other.inode);
+  }
 };
 
 struct Cache {

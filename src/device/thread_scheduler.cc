@@ -278,10 +278,10 @@ std::string ThreadScheduler::WhereIs(int thread) const {
 void ThreadScheduler::DescribeDeadlock(int blamed) {
   std::vector<std::pair<std::string, std::vector<int>>> places{{WhereIs(blamed), {}}};
   for (int thread = 0; thread < call_.count; ++thread) {
-    std::string where = WhereIs(thread);
+    const std::string where = WhereIs(thread);
     auto place = std::find_if(places.begin(), places.end(),
                               [&](const auto& known) { return known.first == where; });
-    if (place == places.end()) place = places.insert(place, {std::move(where), {}});
+    if (place == places.end()) place = places.insert(place, {where, {}});
     place->second.push_back(thread);
   }
   deadlock_ = Concat("in block ", core_.block_index, ", some threads can never reach this barrier");

@@ -16,8 +16,9 @@ namespace Simt = AscendC::Simt;
 
 constexpr float kInf = ASCRT_INF_F;
 
-static_assert(sizeof(half2) == 4 && alignof(half2) == 4 && alignof(float4) == 16 &&
-              alignof(long4) == 32 && sizeof(hifloat8x2_t) == 2 && alignof(uchar4) == 4);
+static_assert(sizeof(half2) == 4);
+static_assert(alignof(half2) == 4 && alignof(float4) == 16 && alignof(long4) == 32 &&
+              sizeof(hifloat8x2_t) == 2 && alignof(uchar4) == 4);
 
 // Whether no neighbour of `got` is closer to `exact`.
 template <class T>

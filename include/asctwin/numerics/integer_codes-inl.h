@@ -90,7 +90,7 @@ HWY_INLINE hn::Vec<UnsignedTag<VF>> EncodeWhole(VF whole, bool saturate) {
   low_bits = NegateWhere(SignMask(whole), hn::IfThenZeroElse(Exceeds(left, widest), low_bits));
 
   constexpr T kInfinity = __builtin_inff();
-  constexpr T kPastMax = static_cast<T>(IntegerMax(kTo) / 2 + 1) * 2;
+  constexpr T kPastMax = static_cast<T>((IntegerMax(kTo) >> 1) + 1) * 2;
   const T top = saturate ? kPastMax : kInfinity;
   const T bottom = saturate ? -static_cast<T>(SignBit(kTo)) : -kInfinity;
   const auto above = hn::RebindMask(du, hn::Ge(whole, hn::Set(df, top)));

@@ -62,7 +62,8 @@ class RowQuantizer {
         y_(problem.y),
         out_scale_(out_scale) {
     if (length_ > kBatchElements) {
-      long_row_.reset(new Line[CeilDiv(std::min(length_, kMaxKeptElements), kTileGrain) + 2]);
+      long_row_ = std::make_unique_for_overwrite<Line[]>(
+          CeilDiv(std::min(length_, kMaxKeptElements), kTileGrain) + 2);
       values_ = long_row_[0].values;
     }
   }

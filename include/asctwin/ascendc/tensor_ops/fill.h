@@ -193,7 +193,7 @@ ASCTWIN_API void GetBroadcastTilingInfo(uint32_t rank, const uint32_t* /*dst_sha
                                         const uint32_t* /*src_shape*/, bool padded_rows,
                                         BroadcastTiling& tiling) {
   ASCTWIN_ENTER();
-  asctwin::RequireInRange("Broadcast's rank", rank, kRank > 0 ? kRank : 1,
+  asctwin::RequireInRange("Broadcast's rank", rank, std::max<int>(kRank, 1),
                           kRank > 0 ? kRank : twin::kMaxRank);
   tiling = {rank, padded_rows};
 }
