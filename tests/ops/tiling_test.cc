@@ -68,6 +68,12 @@ TEST(QuantizeTiling, DiffersFromAscendQuantsWhenOnlyOnesFollowTheAxis) {
   EXPECT_EQ(TileAscendQuant(call, Rounding::kRint, false, {}).strategy, "per-channel");
 }
 
+TEST(QuantizeTiling, FillsUnusedFieldsAsTheVendorDoes) {
+  const QuantizeSignature call{{640, 40}, 1, false, kF32, kF32, {}, kI8};
+  EXPECT_EQ(Fields(TileQuantize(call, {}), {"dim2", "axis"}), "0 1");
+  EXPECT_EQ(Fields(TileAscendQuant(call, Rounding::kRint, false, {}), {"dim2", "axis"}), "1 0");
+}
+
 Plan ClipPlan(Dtype dtype, const Dims& x, const Dims& lo, const Dims& hi) {
   return TileClip(dtype, {x, lo, hi}, x, {});
 }
@@ -123,10 +129,10 @@ TEST(GeluQuantTiling, FollowsTheRulesForStaticMode) {
         {"rowOuter", "colOuter", "rowInner", "rowTail", "colInner", "colTail", "tilingKey"});
   };
   EXPECT_EQ(tiles(63, 100), "63 1 1 1 128 100 1021");
-  EXPECT_EQ(tiles(64, 100), "0 0 0 0 0 0 1011");
-  EXPECT_EQ(tiles(126, 100), "0 0 0 0 0 0 1011");
+  EXPECT_EQ(tiles(64, 100), "1 1 1 1 1 1 1011");
+  EXPECT_EQ(tiles(126, 100), "1 1 1 1 1 1 1011");
   EXPECT_EQ(tiles(127, 100), "64 1 2 1 100 100 1021");
-  EXPECT_EQ(tiles(1000, 2793), "0 0 0 0 0 0 1011");
+  EXPECT_EQ(tiles(1000, 2793), "1 1 1 1 1 1 1011");
   EXPECT_EQ(tiles(4, 10000), "4 20 1 1 512 272 1021");
   EXPECT_EQ(tiles(1, 1'000'000), "1 180 1 1 5584 464 1021");
 }

@@ -125,6 +125,8 @@ Plan TileGeluQuant(const GeluQuantSignature& call, const Platform& platform) {
     data.rowTail = down.last;
     data.colInner = across.size;
     data.colTail = across.last;
+  } else {
+    data.rowOuter = data.colOuter = data.rowInner = data.rowTail = data.colInner = data.colTail = 1;
   }
   data.usedCoreNum = cores.parts;
   data.coexistentNodeNum = BufferCount(call.mode);

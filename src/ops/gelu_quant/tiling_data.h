@@ -35,7 +35,7 @@ struct GeluQuantTilingData {
   int64_t tailCoreProcessNum;
   int64_t endAxisLen;  // Elements per row.
   int64_t endAxisLenAligned;
-  // For kPerformance: the tiles down and across, the extents of one, and those of the last.
+  // For kPerformance: the tiles down and across, the extents of one, and those of the last. Else 1.
   int64_t rowOuter;
   int64_t colOuter;
   uint32_t rowInner;

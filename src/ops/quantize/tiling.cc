@@ -25,9 +25,9 @@ class Tiler {
         operand_bytes_(ItemBytes(call.scale) + (call.offset ? ItemBytes(*call.offset) : 0)) {
     data_.blockUnion = 1;
     data_.hasZeroPoint = call.offset ? 1 : 0;
-    data_.axis = call.axis;
-    // Quantize leaves x's own extent here unless it tiles per head.
-    data_.dim2 = is_quantize_ && call.shape.rank() > 2 ? call.shape[2] : 1;
+    data_.axis = is_quantize_ ? call.axis : 0;
+    // Quantize leaves x's own extent here, or 0 if it has none, unless it tiles per head.
+    data_.dim2 = !is_quantize_ ? 1 : call.shape.rank() > 2 ? call.shape[2] : 0;
     call.one_scale ? TilePerTensor() : TileAlongAxis(static_cast<int>(call.axis));
   }
 

@@ -29,7 +29,7 @@ struct QuantizeTilingData {
   int64_t baseN;            // Rows per tile.
   int64_t baseLen;          // Elements per row of a tile.
   int64_t hasZeroPoint;
-  int64_t axis;
+  int64_t axis;  // AscendQuant leaves it 0.
   QuantizeRoundMode roundMode;
   int64_t sqrtMode;
 };
