@@ -12,7 +12,6 @@ import asctwin
 from asctwin.folder.layout import FolderLayout
 
 EXAMPLE = Path(__file__).parents[2] / "examples/scaled_add"
-QUICK = "--flags=-O0"
 HEADER = "testcase_name,input_dtypes,input_shapes,attributes\n"
 GOOD_ROW = """good,"('float32',)","((7,),)",\n"""
 
@@ -116,9 +115,9 @@ def run(monkeypatch, capsys, tmp_path):
     """`asctwin test` in one working directory, so that the tests share their builds."""
     from asctwin.cli import main
 
-    def test(*words):
+    def test(*words, flags=""):
         monkeypatch.chdir(tmp_path.parent)
-        code = main(["test", *map(str, words), QUICK])
+        code = main(["test", *map(str, words), f"--flags=-O0 {flags}"])
         return code, "".join(capsys.readouterr())
 
     return test
@@ -216,6 +215,14 @@ def test_a_wrong_or_failing_golden(run, tmp_path):
     assert "y: 2 of 7 elements differ (rtol 0.0001, atol 1e-08), all in the last 2" in output
     assert f"{cases}:3: {golden}:2: KeyError" in output
     assert f"""'--case=it'"'"'s raising' --cases={cases} --golden={golden}""" in output
+
+
+def test_a_broken_kernel_is_compiled_once(run, tmp_path):
+    cases = tmp_path / "cases.csv"
+    cases.write_text(HEADER + GOOD_ROW + GOOD_ROW.replace("good", "again"))
+    code, output = run(EXAMPLE, "--cases", cases, flags="-includeno_such_header.h")
+    assert code == 2 and output.count("failed:") == 1
+    assert f"{cases}:3: the kernel does not build; see good" in output
 
 
 def test_bad_usage(run, tmp_path):

@@ -13,6 +13,7 @@ from asctwin.cases.case import Case
 from asctwin.cases.golden import Golden
 from asctwin.cases.inputs import case_seed, make_inputs
 from asctwin.cases.judging import judge, limits_of
+from asctwin.driver.errors import CompilerError
 from asctwin.folder.definition import Call, Operand, Tensor
 from asctwin.folder.host import Tiling, TilingError
 from asctwin.folder.operator import Operator
@@ -52,6 +53,7 @@ class Runner:
         self._on_stage = on_stage
         self._known_keys: dict[int, str] = {}
         self._reached_keys: set[int] = set()
+        self._broken_builds: dict[object, str] = {}  # and the case that showed each one's errors
 
     def unreached_keys(self) -> dict[int, str]:
         """Among those of the dtypes that ran, with their template arguments."""
@@ -96,12 +98,22 @@ class Runner:
         self._on_stage("golden")
         expected = self._golden.expected(case, self._definition, call, inputs, seed)
         self._on_stage("kernel")
-        self._known_keys |= self._operator.keys(call)
-        self._reached_keys.add(tiling.key)
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            outputs = self._operator.launch(call, tiling)
+        self._judge(call, self._launch(call, tiling, result), expected, result)
+
+    def _launch(self, call: Call, tiling: Tiling, result: Result) -> list[Operand]:
+        build = (tiling.key, *self._definition.dtypes_of(call).items())
+        if build in self._broken_builds:
+            raise ValueError(f"the kernel does not build; see {self._broken_builds[build]}")
+        try:
+            self._known_keys |= self._operator.keys(call)
+            self._reached_keys.add(tiling.key)
+            with warnings.catch_warnings(record=True, action="always") as caught:
+                outputs = self._operator.launch(call, tiling)
+        except CompilerError:
+            self._broken_builds[build] = result.case.name
+            raise
         result.details += [str(warning.message).rstrip() for warning in caught]
-        self._judge(call, outputs, expected, result)
+        return outputs
 
     def _judge(
         self, call: Call, outputs: list[Operand], expected: list[list[Array]], result: Result
