@@ -55,6 +55,25 @@ TEST_F(PipeRaceTest, AQueueOrdersOnlyItsOwnPipes) {
   });
 }
 
+TEST_F(PipeRaceTest, AQueueStepsThroughVeccalc) {
+  ExpectCaught(Fault::kPipeRace, "needs V_MTE3", {}, [&](bool broken) {
+    TPipe pipe;
+    TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> queue;
+    pipe.InitBuffer(queue, 1, 256);
+    auto tile = queue.AllocTensor<float>();
+    DataCopy(tile, Global(input), 64);
+    queue.EnQue<TPosition::VECIN, TPosition::VECCALC>(tile);
+    tile = queue.DeQue<TPosition::VECIN, TPosition::VECCALC, float>();
+    DataCopy(tile[32], tile, 32);  // other
+    if (!broken) {
+      queue.EnQue<TPosition::VECCALC, TPosition::VECOUT>(tile);
+      tile = queue.DeQue<TPosition::VECCALC, TPosition::VECOUT, float>();
+    }
+    DataCopy(Global(output), tile, 64);  // error
+    queue.FreeTensor(tile);
+  });
+}
+
 TEST_F(PipeRaceTest, OverlappingCopiesOnOnePipe) {
   ExpectCaught(Fault::kPipeRace, "needs PipeBarrier<PIPE_MTE2>", {}, [&](bool broken) {
     const auto tile = Local<float>(0, 64);

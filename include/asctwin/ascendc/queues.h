@@ -10,14 +10,15 @@
 namespace asctwin {
 
 // The pipe that fills a buffer on its way from `from` to `to`, and the one that then uses it.
+// VECIN to VECCALC is a copy in, and VECCALC to VECOUT a copy out.
 constexpr device::Pipe ProducerOf(AscendC::TPosition from, AscendC::TPosition to) {
   using enum AscendC::TPosition;
-  const bool from_gm = from == GM || (from == VECIN && to == VECOUT);
+  const bool from_gm = from == GM || (from == VECIN && (to == VECOUT || to == VECCALC));
   return from_gm ? device::Pipe::kMte2 : device::Pipe::kVector;
 }
 constexpr device::Pipe ConsumerOf(AscendC::TPosition from, AscendC::TPosition to) {
   using enum AscendC::TPosition;
-  const bool to_gm = to == GM || (from == VECIN && to == VECOUT);
+  const bool to_gm = to == GM || (to == VECOUT && (from == VECIN || from == VECCALC));
   return to_gm ? device::Pipe::kMte3 : device::Pipe::kVector;
 }
 
