@@ -156,6 +156,20 @@ def test_kernels_get_the_simd_target_that_was_chosen(command, tmp_path, compiler
         assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_clang_checks_a_simt_function_that_it_inlines(command, tmp_path):
+    (tmp_path / "k.asc").write_text("""#include "acl/acl.h"
+        #include "simt_api/asc_simt.h"
+        __simt_vf__ inline void fill(__gm__ int* out) { out[threadIdx.x] = 1; }
+        __global__ __aicore__ void start(__gm__ int* out) { asc_vf_call<fill>(dim3(9), out); }
+        int main() {
+          void* out;
+          aclrtMalloc(&out, 8 * sizeof(int), ACL_MEM_MALLOC_HUGE_FIRST);
+          start<<<1, 0>>>((int*)out);
+        }""")
+    result = command("run", "k.asc", "--compiler=clang++")
+    assert "k.asc:3: error: out-of-bounds" in result.stderr
+
+
 def test_cc_compiles_archives_and_links_in_separate_steps(command, tmp_path):
     (tmp_path / "value.h").write_text("#define VALUE 6")
     (tmp_path / "k.asc").write_text("""

@@ -67,11 +67,19 @@ __attribute__((flatten, no_sanitize("thread"))) void RunRow(const void* closure,
 #endif
 }
 
+// Inlined into RunRow, as clang would have it, the kernel's code would lose the checker's hooks.
+template <class Call, class... Arguments>
+__attribute__((noinline)) void CallWithHooks(Call call, Arguments... arguments) {
+  call(arguments...);
+}
+
 // Calls `call(arguments...)` once for each thread.
 template <class Call, class... Arguments>
 ASCTWIN_INLINE void RunThreads(dim3 grid, dim3 threads, Call call, Arguments... arguments) {
   const VectorScope scope;
-  const auto body = [=]() __attribute__((always_inline)) { call(arguments...); };
+  const auto body = [=]() __attribute__((always_inline)) {
+    ASCTWIN_CHECKED ? CallWithHooks(call, arguments...) : void(call(arguments...));
+  };
   device::RunThreads(grid, threads, RunRow<decltype(body)>, &body);
 }
 
