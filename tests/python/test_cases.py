@@ -12,7 +12,7 @@ from asctwin.cases.case_list import read_cases
 from asctwin.cases.inputs import make_inputs
 from asctwin.cases.judging import Limits, judge
 from asctwin.cases.literals import parse_literal
-from asctwin.folder.definition import Definition, Parameter, Tensor
+from asctwin.folder.definition import Attribute, Definition, Parameter, Tensor
 from asctwin.folder.dtypes import find_dtype
 
 X = Parameter("x", False, False, [], False, "", "", False, False, None)
@@ -84,9 +84,16 @@ def test_four_bit_elements_pack_low_nibble_first():
     assert int4.unpack(int4.pack(values), (3,)).tolist() == [1, -2, 3]
 
 
-def test_an_attribute_gives_an_input_that_the_row_leaves_out():
+@pytest.mark.parametrize("shapes", ["((4,),)", "((4,), (1,))"])
+def test_an_attribute_gives_an_input_its_values_and_a_listed_dtype(shapes):
     definition = replace(UNARY, inputs=[X, replace(X, name="axis", type_codes=[3, 9])])
-    cells = {"input_shapes": "((4,),)", "input_dtypes": "('float32',)", "attributes": "{'axis': 1}"}
+    cells = {"input_shapes": shapes, "input_dtypes": "('float32',)", "attributes": "{'axis': 1}"}
     case = Case("a", "", cells)
     (axis,) = make_inputs(case, definition, case.call(definition), 0)[1]
     assert (axis.dtype, axis.tolist()) == (np.int32, [1])
+
+
+def test_an_attribute_with_a_reserved_name():
+    definition = replace(UNARY, attributes=[Attribute("nan", "float", False, None)])
+    cells = {"input_shapes": "((),)", "input_dtypes": "'half'", "attributes": "{'nan_in__': 2}"}
+    assert Case("a", "", cells).call(definition).attributes == {"nan": 2.0}

@@ -65,12 +65,14 @@ class Case:
                 raise ValueError(f"{column} is not supported")
         given = self.attributes()
         declared = {attribute.name for attribute in definition.attributes}
+        # Lists and goldens spell an attribute whose name is reserved, such as nan, as nan_in__.
+        given |= {name.removesuffix("_in__"): value for name, value in given.items()}
         inputs = self._operands("input", definition.inputs)
         for index, parameter in enumerate(definition.inputs):
-            if not inputs[index] and given.get(parameter.name) is not None:
+            if given.get(parameter.name) is not None and len(inputs[index]) <= 1:
                 shape = np.shape(given[parameter.name]) or (1,)
-                tensor = self._tensor("input", index, 0, shape)
-                # A list may leave such an input out of its dtypes too.
+                (tensor,) = inputs[index] or (self._tensor("input", index, 0, shape),)
+                # A list may leave such an input out of its dtypes, or repeat another's there.
                 if parameter.type_codes and tensor.dtype.code not in parameter.type_codes:
                     tensor = replace(
                         tensor, dtype=BY_CODE.get(parameter.type_codes[0], tensor.dtype)

@@ -67,10 +67,15 @@ class HostCode:
         if layout.opbase:
             sources = sorted(layout.opbase.glob("src/op_common/**/*.cpp"))
             libraries += self._build(sources, layout.opbase_host_include_dirs)
+        own_sources, own_dirs = layout.tiling_sources(), layout.host_include_dirs
         for other in _dependencies(layout, {layout.folder}):
             sources = [path for path in other.tiling_sources() if not path.stem.endswith("_def")]
-            libraries += self._build(sources, other.host_include_dirs)
-        return libraries + self._build(layout.tiling_sources(), layout.host_include_dirs)
+            # Two libraries that need each other cannot be loaded in turn.
+            if any(used.folder == layout.folder for used in other.host_dependencies()):
+                own_sources, own_dirs = sources + own_sources, own_dirs + other.host_include_dirs
+            else:
+                libraries += self._build(sources, other.host_include_dirs)
+        return libraries + self._build(own_sources, own_dirs)
 
     @cached_property
     def _inference_libraries(self) -> list[Path]:

@@ -46,8 +46,14 @@ class FolderLayout:
     @cached_property
     def kernel_source(self) -> Path:
         kernels = self.folder / "op_kernel"
+        # A macro or a header may hold the __global__.
+        entry = re.compile(rf"__global__|\bvoid\s+{re.escape(self.name)}\s*\(")
         for pattern in ("arch35/*.cpp", "*_apt.cpp", "*.cpp"):
-            entries = [p for p in sorted(kernels.glob(pattern)) if "__global__" in read_source(p)]
+            entries = [
+                path
+                for path in sorted(kernels.glob(pattern))
+                if path.stem == f"{self.name}_apt" or entry.search(read_source(path))
+            ]
             if entries:
                 return min(entries, key=lambda path: path.stem.removesuffix("_apt") != self.name)
         raise ValueError(f"{kernels} has no .cpp file with a __global__ function")
