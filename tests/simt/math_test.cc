@@ -165,6 +165,7 @@ TEST(FloatMath, MatchesTheStandardLibraryInLongDouble) {
 }
 
 TEST(FloatMath, SpecialValues) {
+  EXPECT_EQ(__floorf(__expf(__logf(2.5F))), 2);
   float sine = 0, cosine = 0;
   sincospif(8388607.5F, &sine, &cosine);
   const float terms[] = {-3, 4, 12};

@@ -6,6 +6,11 @@
 #include "asctwin/tiling/high_level_tilings.h"
 #include "asctwin/tiling/scratch_sizes.h"
 #include "asctwin/tiling/template_key.h"
+#include "graph/operator_reg.h"
+
+// clang-format off
+REG_OP(Halve).INPUT(x, TensorType({DT_FLOAT})).ATTR(exact, Bool, true).OP_END_FACTORY_REG(Halve);
+// clang-format on
 
 namespace {
 

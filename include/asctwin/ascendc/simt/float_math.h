@@ -5,6 +5,11 @@
 
 #include "asctwin/ascendc/simt/builtins.h"
 
+// The device's quicker forms. glibc declares these names too, but does not export them.
+#define __expf(x) expf(x)
+#define __floorf(x) floorf(x)
+#define __logf(x) logf(x)
+
 namespace asctwin::simt {
 
 double SinPi(double x);
