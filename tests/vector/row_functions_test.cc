@@ -375,6 +375,10 @@ CORE_TEST(Intrinsics, TheHelpersShareTheCoresState) {
   uint64_t kept = 0;
   GatherMask(y, x, 1, false, 0, {1, 1, 8, 0}, kept);
   EXPECT_EQ(AscendCUtils::GetRsvdCnt(), 32);
+  AscendCUtils::SetOverflow(1);
+  EXPECT_FALSE(GetSaturationFlag<SaturationMode::FLOAT>());
+  AscendCUtils::SetOverflow(0);
+  EXPECT_TRUE(GetSaturationFlag<SaturationMode::FLOAT>());
 }
 
 CORE_TEST(Intrinsics, EqualTheDocumentedFunctions) {

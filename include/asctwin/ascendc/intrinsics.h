@@ -10,6 +10,7 @@
 #include "asctwin/ascendc/reg/masks.h"
 #include "asctwin/ascendc/reg/select.h"
 #include "asctwin/ascendc/reg/store.h"
+#include "asctwin/ascendc/system.h"
 #include "asctwin/ascendc/tensor_ops/rearrange.h"
 
 namespace asctwin::vec {
@@ -60,6 +61,8 @@ struct AscendCUtils {
   ASCTWIN_API_INLINE static uint64_t GetRsvdCnt() {
     return asctwin::device::CurrentCore().vector.kept_elements;
   }
+  // 1 keeps infinities and NaN, and 0 saturates.
+  ASCTWIN_API_INLINE static void SetOverflow(uint64_t mode) { SetCtrlSpr<48, 48>(mode == 1); }
   static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
   static constexpr int32_t GetC0Count(int32_t type_bytes) { return twin::kBlockBytes / type_bytes; }
 };
