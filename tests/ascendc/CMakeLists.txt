@@ -6,7 +6,7 @@ asctwin_add_test(ascendc_fast_test ${both_modes})
 asctwin_kernel_target(ascendc_fast_test)
 
 foreach(test ascendc_checked_test ascendc_fast_test)
-  target_compile_options(${test} PRIVATE -O1)
+  target_compile_options(${test} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_include_directories(${test} PRIVATE reference)
   target_include_directories(${test} SYSTEM PRIVATE $ENV{ASCTWIN_REFERENCE_DIR})
 endforeach()

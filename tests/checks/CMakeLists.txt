@@ -6,4 +6,4 @@ asctwin_add_test(checks_test
   synchronization_test.cc
   threads_test.cc)
 asctwin_kernel_target(checks_test CHECKED)
-target_compile_options(checks_test PRIVATE -O1)
+target_compile_options(checks_test PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -5,12 +5,6 @@
 #include "checks/suppressions.h"
 #include "support/kernel_tensors.h"
 
-#ifdef ASCTWIN_RAW_ACCESS_HOOKS
-#define SKIP_WITHOUT_HOOKS() static_cast<void>(0)
-#else
-#define SKIP_WITHOUT_HOOKS() GTEST_SKIP() << "raw pointer accesses are not seen under ASan"
-#endif
-
 namespace asctwin::testing {
 
 using device::Fault;

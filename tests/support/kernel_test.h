@@ -9,6 +9,12 @@
 #include "asctwin/checks/launch.h"
 #include "asctwin/device/global_memory.h"
 
+#if !ASCTWIN_CHECKED || defined(ASCTWIN_RAW_ACCESS_HOOKS)
+#define SKIP_WITHOUT_HOOKS() static_cast<void>(0)
+#else
+#define SKIP_WITHOUT_HOOKS() GTEST_SKIP() << "raw pointer accesses are not seen under ASan"
+#endif
+
 namespace asctwin::testing {
 
 // An array in GM. A checked kernel may touch no other host memory through the API.

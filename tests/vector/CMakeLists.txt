@@ -7,4 +7,4 @@ endforeach()
 
 asctwin_add_test(shadow_test shadow_test.cc)
 asctwin_kernel_target(shadow_test CHECKED)
-target_compile_options(shadow_test PRIVATE -O1)
+target_compile_options(shadow_test PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -246,6 +246,10 @@ ASCTWIN_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
       return twin::TransposeMatrices(dst, src, params.nSize, params.cSize, area);
     case TransposeType::TRANSPOSE_NHWC2NCHW:
       return twin::TransposeMatrices(dst, src, params.nSize, area, params.cSize);
+    default:
+      asctwin::device::Fail(asctwin::device::Fault::kInvalidArgument,
+                            "Transpose needs a tiling for transposeType %d",
+                            static_cast<int>(params.transposeType));
   }
 }
 
