@@ -3,11 +3,13 @@ project(asctwin VERSION 0.1.0 LANGUAGES CXX)
 
 option(ASCTWIN_BUILD_TESTS "Build the tests, the benchmarks and the sweep" OFF)
 option(ASCTWIN_BUILD_BINDINGS "Build the Python module without pip, for clang-tidy" OFF)
+option(ASCTWIN_UNITY_BUILD "Compile each layer as one file, which is quicker from scratch" ON)
 option(ASCTWIN_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+set(CMAKE_UNITY_BUILD ${ASCTWIN_UNITY_BUILD})
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
