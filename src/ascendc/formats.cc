@@ -94,6 +94,7 @@ void MoveEach(const Array& dst, const Array& src, const Extents& extents, To to,
 
 void PadRows(const Array& dst, const Array& src, const Rows& shape, int64_t left, int64_t right,
              uint64_t code) {
+  RequireModest({shape.count, shape.pitch, 1, 1});
   const int64_t pitch = RoundUp(shape.pitch, kBlockBytes / ItemBytes(src.dtype));
   RequireInRange("the width after Pad", left + shape.length + right, 0, pitch);
   RequireInRange("Pad's original width", shape.length, 0, shape.pitch);

@@ -111,6 +111,27 @@ CORE_TEST(TensorShadow, PaddingStaysOutOfARowsStatistics) {
   EXPECT_EQ(Picture(y), "xxxxxxxx");
 }
 
+CORE_TEST(TensorShadow, FollowsPaddingAndQuantization) {
+  const auto y = NewTensor<float>(8);
+  Pad(y, ThreeKnown(), {1, 2, 0}, PadTiling{1, 5, 5});
+  EXPECT_EQ(Picture(y), "....xx..");
+  const auto bytes = NewTensor<int8_t>(32);
+  AscendQuant(bytes, y, 1.0F, 0.0F, 7);
+  EXPECT_EQ(Picture(bytes), "....xx.x");
+  SetDeqScale(1, 0, true);
+  CastDequant<int8_t, int16_t, false, false>(bytes, ThreeKnown().ReinterpretCast<int16_t>(), 8);
+  EXPECT_EQ(Picture(bytes), "......xx");
+}
+
+TEST(VectorFindings, CastDequantNeedsABlockForEachHalfBlock) {
+  ExpectCaught(Fault::kOutOfBounds, "", {}, [](bool broken) {
+    next_ub_address = 0;
+    const auto x = Blank<int16_t>(32);
+    const auto y = Blank<int8_t>(32);
+    CastDequant<int8_t, int16_t, false, false>(y, x, broken ? 17 : 16);  // error
+  });
+}
+
 TEST(VectorFindings, ACountPastTheTensor) {
   ExpectCaught(Fault::kOutOfBounds, "", {}, [](bool broken) {
     next_ub_address = 0;
