@@ -45,11 +45,14 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __simd_callee__
 
-// A vector function may be called directly. Out of line, its entry and exit reach the checker.
+// A vector function may be called directly, so the driver puts a VectorScope in its body. Without
+// the driver it stays out of line, where its entry and exit reach the checker.
+#ifndef __simd_vf__
 #if ASCTWIN_CHECKED
 #define __simd_vf__ __attribute__((noinline))
 #else
 #define __simd_vf__
+#endif
 #endif
 #define __VEC_SCOPE__                                             \
   if (const ::asctwin::VectorScope asctwin_vector_scope; false) { \

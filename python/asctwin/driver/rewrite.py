@@ -10,10 +10,11 @@ from asctwin.driver.launches import rewrite_launches
 from asctwin.driver.simt import SimtRewriter
 from asctwin.driver.tokens import LINE_MARKER, Location, Tokens, marker_path
 from asctwin.driver.ub_variables import rewrite_ub_variables
+from asctwin.driver.vector_functions import rewrite_vector_functions
 from asctwin.driver.vector_typedefs import ATTRIBUTE, rewrite_vector_typedefs
 
 # Defined as themselves, so that they reach the rewriter.
-KEPT_QUALIFIERS = ("__ubuf__", "__global__", "__simt_vf__", "__launch_bounds__")
+KEPT_QUALIFIERS = ("__ubuf__", "__global__", "__simd_vf__", "__simt_vf__", "__launch_bounds__")
 
 _ENTERS_FILE, _RESUMES_FILE = " 1", " 2"
 
@@ -60,5 +61,6 @@ def _rewrite_piece(text: str) -> str:
     rewrite_ub_variables(tokens)
     rewrite_vector_typedefs(tokens)
     rewrite_entries(tokens)
+    rewrite_vector_functions(tokens)
     rewrite_launches(tokens)
     return tokens.edited_text()
