@@ -37,8 +37,10 @@ void MovePaddedRuns(Core& core, const BlockCopy& copy, const Padding& padding) {
   const int64_t data_end = left + (padding.compact ? copy.count * copy.bytes : copy.bytes);
   const int64_t right =
       RoundUp(data_end + (padding.compact ? 0 : padding.right_bytes), kUbBlockBytes) - data_end;
-  const bool repeats_first = padding.left_bytes == 0 && padding.right_bytes == 0 &&
-                             !(padding.compact && padding.has_value);
+  // One sentence of the reference has the first element repeat even with isPad. Its parameter table
+  // and the expected results of the vendor's examples for the 950 have the value.
+  const bool repeats_first =
+      padding.left_bytes == 0 && padding.right_bytes == 0 && !padding.has_value;
   const std::optional<uint64_t> value =
       padding.has_value ? padding.value : core.internals->block.pad_value;
 

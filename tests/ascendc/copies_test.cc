@@ -83,6 +83,11 @@ TEST(DataCopyPadTest, WithoutSidePaddingRepeatsEachBlocksFirstElement) {
             Expected().Count(1, 10).Repeat(1, 6).Skip(16).Count(13, 10).Repeat(13, 6).values);
 }
 
+TEST(DataCopyPadTest, WithoutSidePaddingTakesAValueThatIsGiven) {
+  EXPECT_EQ(PaddedIn({2, 20, 4, 1, 0}, {true, 0, 0, -7}),
+            Expected().Count(1, 10).Repeat(-7, 6).Skip(16).Count(13, 10).Repeat(-7, 6).values);
+}
+
 TEST(DataCopyPadTest, SidePaddingAndFillerTakeTheValue) {
   const Values expected =
       Expected().Repeat(-7, 3).Count(1, 12).Repeat(-7, 17 + 3).Count(13, 12).Repeat(-7, 17).values;
