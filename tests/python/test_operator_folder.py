@@ -49,6 +49,9 @@ __global__ __aicore__ void fold(GM_ADDR xs, GM_ADDR step, GM_ADDR y, GM_ADDR, GM
 #include "register/op_def_registry.h"
 #include "../op_kernel/key.h"
 namespace ops {
+ge::graphStatus ForGraphs(const ge::Operator& op, ge::AscendString&) {
+  return op.GetInputDescByName("step").GetShape().GetDimNum();
+}
 struct Fold : OpDef {
   explicit Fold(const char* name) : OpDef(name) {
     Input("xs").ParamType(DYNAMIC).DataType({ge::DT_INT32});
@@ -56,6 +59,7 @@ struct Fold : OpDef {
     Output("y").DataType({ge::DT_INT32});
     Attr("how").AttrType(OPTIONAL).String("sum");
     Attr("divisors").AttrType(OPTIONAL).ListInt({1, 1});
+    AICore().SetCheckSupport(ForGraphs);
   }
 };
 OP_ADD(Fold);
@@ -191,6 +195,13 @@ def test_unreached_keys_are_listed(run, fold_folder):
     assert code == 0
 
 
+def test_disable_reaches_the_checker_and_the_repeat_command(run, monkeypatch):
+    monkeypatch.setenv("ASCTWIN_DISABLE", "")  # so that it is restored
+    code, output = run(EXAMPLE, "--input=float32:7", "--disable=leak", "--disable=typo")
+    assert code == 2 and "holds 'typo'; expected KIND" in output
+    assert "--disable=leak --disable=typo" in output
+
+
 def test_a_bad_row_names_itself_and_the_others_run(run, tmp_path):
     cases, witness = tmp_path / "cases.csv", tmp_path / "witness"
     rows = [
@@ -231,7 +242,7 @@ def test_a_wrong_or_failing_golden(run, tmp_path):
 def test_a_broken_kernel_is_compiled_once(run, tmp_path):
     cases = tmp_path / "cases.csv"
     cases.write_text(HEADER + GOOD_ROW + GOOD_ROW.replace("good", "again"))
-    code, output = run(EXAMPLE, "--cases", cases, flags="-includeno_such_header.h")
+    code, output = run(EXAMPLE, "--cases", cases, flags="-fno-such-option")
     assert code == 2 and output.count("failed:") == 1
     assert f"{cases}:3: the kernel does not build; see good" in output
 

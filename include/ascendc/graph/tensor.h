@@ -1,3 +1,3 @@
 #pragma once
 
-#include "asctwin/tiling/types.h"
+#include "asctwin/tiling/graph_operator.h"

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "asctwin/tiling/graph_operator.h"
 #include "asctwin/tiling/registry.h"
 
 // A setting for the vendor's graph compiler or generated aclnn code. It cannot change a launch.
@@ -163,6 +164,8 @@ struct OpAICoreDef {
   }
   OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
   ASCTWIN_BUILD_SETTING(OpAICoreDef, LaunchWithZeroEleOutputTensors, bool)
+  ASCTWIN_BUILD_SETTING(OpAICoreDef, SetCheckSupport, optiling::OP_CHECK_FUNC)
+  ASCTWIN_BUILD_SETTING(OpAICoreDef, SetOpSelectFormat, optiling::OP_CHECK_FUNC)
 
   gert::OpImplRegisterV2 registration;
   OpAICoreConfig ascend950;

@@ -7,6 +7,7 @@ _core inside its handlers, so that the other commands do not wait for them.
 
 import argparse
 import importlib
+import io
 import signal
 import sys
 from collections.abc import Sequence
@@ -46,6 +47,8 @@ def _make_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command. A ValueError, TypeError or OSError from it is reported as bad input."""
     arguments = _make_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the locale lacks
     try:
         return int(arguments.handler(arguments))
     except (ValueError, TypeError, OSError) as error:

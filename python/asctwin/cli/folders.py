@@ -1,6 +1,7 @@
 """`asctwin test`."""
 
 import argparse
+import os
 import shlex
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -36,6 +37,12 @@ def register(subparsers: Subparsers) -> None:
         help="skip a case whose tensors and workspace are larger (default: 1024)",
     )
     add("--timeout", type=positive_number, metavar="SECONDS", help="limit each launch")
+    add(
+        "--disable",
+        action="append",
+        metavar="WHAT",
+        help="switch off findings: KIND, FILE:LINE or FILE:LINE:KIND",
+    )
 
     add = parser.add_argument_group("one case, in place of a list").add_argument
     add(
@@ -71,6 +78,8 @@ def _test(arguments: argparse.Namespace) -> int:
     cases = _cases(arguments, operator)
     if arguments.junit and not arguments.junit.parent.is_dir():
         raise FileNotFoundError(f"--junit: no such folder: {arguments.junit.parent}")
+    if arguments.disable:
+        os.environ["ASCTWIN_DISABLE"] = ",".join(arguments.disable)
     layout = operator.layout
     results: list[Result] = []
 
@@ -148,7 +157,7 @@ def _repeat_command(arguments: argparse.Namespace, case: "Case") -> str:
     options["case"] = None if arguments.input else case.name
     for name in (
         *("case", "cases", "input", "output", "attr", "range", "golden", "seed", "timeout"),
-        *("opbase", "flags", "cores", "ub_bytes", "max_memory"),
+        *("opbase", "flags", "cores", "ub_bytes", "max_memory", "disable"),
     ):
         values = options[name] if isinstance(options[name], list) else [options[name]]
         is_default = not options[name] or (name, options[name]) == ("max_memory", _MEMORY_MIB)
