@@ -1,6 +1,9 @@
 #include "results.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 #define ASCTWIN_IMPORTS_NUMPY
@@ -13,7 +16,7 @@ namespace nb = nanobind;
 
 // The system clears each page of a large new block, which takes longer than most operators do. So
 // the blocks of results that were just dropped serve the next results of the same size.
-constexpr size_t kSmallestReusedBytes = 1 << 20;
+constexpr size_t kSmallestReusedBytes = 128 << 10;
 constexpr size_t kMostSpareBytes = 256 << 20;
 
 struct Block {
@@ -21,11 +24,20 @@ struct Block {
   size_t bytes;
 };
 
-PyDataMemAllocator numpys;
 std::vector<Block>& spares = *new std::vector<Block>;  // Arrays may be freed at exit.
 size_t spare_bytes = 0;
 
-void* Allocate(void* context, size_t bytes) {
+// Unlike NumPy's, it is aligned, so that no store straddles two cache lines.
+void* NewBlock(size_t bytes) {
+  constexpr size_t kPageBytes = 4096;
+  constexpr size_t kSmallestInHugePages = 4 << 20;
+  void* data = nullptr;
+  if (posix_memalign(&data, kPageBytes, bytes) != 0) return nullptr;
+  if (bytes >= kSmallestInHugePages) madvise(data, bytes, MADV_HUGEPAGE);
+  return data;
+}
+
+void* Allocate(void*, size_t bytes) {
   if (const auto fit = std::ranges::find(spares, bytes, &Block::bytes); fit != spares.end()) {
     void* data = fit->data;
     spares.erase(fit);
@@ -33,29 +45,28 @@ void* Allocate(void* context, size_t bytes) {
     return data;
   }
   // The sizes in use have changed, and spares must not add to the peak.
-  for (const Block& block : spares) numpys.free(context, block.data, block.bytes);
+  for (const Block& block : spares) std::free(block.data);
   spares.clear();
   spare_bytes = 0;
-  return numpys.malloc(context, bytes);
+  return NewBlock(bytes);
 }
 
-void Free(void* context, void* data, size_t bytes) {
+void Free(void*, void* data, size_t bytes) {
   if (bytes < kSmallestReusedBytes || spare_bytes + bytes > kMostSpareBytes) {
-    return numpys.free(context, data, bytes);
+    return std::free(data);
   }
   spares.push_back({data, bytes});
   spare_bytes += bytes;
 }
 
 PyObject* ReusingHandler() {
-  static PyObject* const capsule = [] {
-    constexpr const char* kName = "mem_handler";
-    numpys = static_cast<PyDataMem_Handler*>(PyCapsule_GetPointer(PyDataMem_DefaultHandler, kName))
-                 ->allocator;
-    static PyDataMem_Handler handler{
-        "asctwin", 1, {numpys.ctx, Allocate, numpys.calloc, numpys.realloc, Free}};
-    return PyCapsule_New(&handler, kName, nullptr);
-  }();
+  static PyDataMem_Handler handler{
+      "asctwin",
+      1,
+      {nullptr, Allocate,
+       [](void*, size_t count, size_t bytes) { return std::calloc(count, bytes); },
+       [](void*, void* data, size_t bytes) { return std::realloc(data, bytes); }, Free}};
+  static PyObject* const capsule = PyCapsule_New(&handler, "mem_handler", nullptr);
   return capsule;
 }
 

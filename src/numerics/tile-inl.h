@@ -21,11 +21,14 @@ using F32Lanes = hn::Vec<F32Tag>;
 
 // Keeps memory busy while a tile's later stages, which read nothing from it, run. It fetches into
 // L2: waiting for memory in L1's few miss buffers would hold up the loads of per-channel scales.
-HWY_INLINE void PrefetchAhead(TileInput address) {
+HWY_INLINE void PrefetchAhead(TileInput tile, int64_t offset) {
   constexpr int kDistance = 8192;
   constexpr int kIntoL2 = 2;
-  __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + kDistance), 0, kIntoL2);
+  // Once per line, where the compiler can tell without a branch.
+  const bool within_line = (offset & (kCacheLineBytes - 1)) != 0;
+  if (__builtin_constant_p(within_line) && within_line) return;
+  const uintptr_t ahead = reinterpret_cast<uintptr_t>(tile) + offset + kDistance;
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, kIntoL2);
 }
 
 // Goes through bytes, which have no alignment to violate.
@@ -63,7 +66,7 @@ HWY_INLINE hn::Vec<DU> LoadCodes(DU du, TileInput tile, int64_t index) {
 // Exact. A NaN gives any NaN.
 template <Dtype kDtype>
 HWY_INLINE F32Lanes LoadAsF32(TileInput tile, int64_t index) {
-  PrefetchAhead(tile + index * ItemBytes(kDtype));
+  PrefetchAhead(tile, index * ItemBytes(kDtype));
   if constexpr (kDtype == Dtype::kF16) {
     const auto codes = LoadLanes(hn::Rebind<uint16_t, F32Tag>(), tile, index);
     return hn::PromoteTo(F32Tag(), hn::BitCast(hn::Rebind<hwy::float16_t, F32Tag>(), codes));
@@ -128,17 +131,26 @@ HWY_INLINE auto PackCodes(const CodesAt& codes_at, int64_t index) {
 
 // Fills a tile of kBytes-wide items. codes_at(i) returns a whole vector for the elements from i on:
 // lanes of that width, or wider ones that hold zero-extended codes.
-template <size_t kBytes, class CodesAt>
+// A light kernel asks for kVectors per turn of the loop.
+template <size_t kBytes, int kVectors = 1, class CodesAt>
 HWY_INLINE void FillTile(TileOutput out, int64_t count, const CodesAt& codes_at) {
   const hn::ScalableTag<uint32_t> d;
   constexpr int64_t kStep = hn::MaxLanes(decltype(d)()) * sizeof(uint32_t) / kBytes;
-  for (int64_t i = 0; i < count; i += kStep) {
-    const auto items = hn::BitCast(d, PackCodes<kBytes>(codes_at, i));
-    std::byte* address = out.data + i * kBytes;
-    if (out.bypass_cache) {
-      hn::Stream(items, d, reinterpret_cast<uint32_t*>(address));
-    } else {
-      StoreBytes(items, address);
+  static_assert(kTileGrain % (kVectors * kStep) == 0);
+  for (int64_t first = 0; first < count; first += kVectors * kStep) {
+    hn::Vec<decltype(d)> items[kVectors];
+#pragma GCC unroll 4
+    for (int k = 0; k < kVectors; ++k) {
+      items[k] = hn::BitCast(d, PackCodes<kBytes>(codes_at, first + k * kStep));
+    }
+#pragma GCC unroll 4
+    for (int k = 0; k < kVectors; ++k) {
+      std::byte* address = out.data + (first + k * kStep) * kBytes;
+      if (out.bypass_cache) {
+        hn::Stream(items[k], d, reinterpret_cast<uint32_t*>(address));
+      } else {
+        StoreBytes(items[k], address);
+      }
     }
   }
 }

@@ -24,10 +24,14 @@ HWY_FLATTEN void ConvertTile(TileInput in, TileOutput out, int64_t count, Satura
       const auto pairs = EncodeHif8Pair<kRounding, kFrom>(
           LoadAsF32<kFrom>(in, i), LoadAsF32<kFrom>(in, i + hn::Lanes(du)), saturation);
       return Unzip(pairs);
+    } else if constexpr (kFrom == Dtype::kF32 && kTo == Dtype::kF16 &&
+                         kRounding == Rounding::kRint && kCpuConvertsF16) {
+      return NearestHalves(LoadAsF32<kFrom>(in, i), LoadAsF32<kFrom>(in, i + hn::Lanes(du)),
+                           saturation);
     } else if constexpr (kFrom == Dtype::kF16) {
       return Encode<kTo, kRounding, kFrom>(LoadAsF32<kFrom>(in, i), saturation);
     } else {
-      PrefetchAhead(in + i * ItemBytes(kFrom));
+      PrefetchAhead(in, i * ItemBytes(kFrom));
       return ConvertLanes<kFrom, kTo, kRounding>(LoadCodes<kFrom>(du, in, i), saturation);
     }
   });

@@ -133,6 +133,14 @@ void Cursor::Copy(std::byte* flat, int64_t count) {
   }
 }
 
+void Cursor::Skip(int64_t count) {
+  while (count > 0) {
+    const int64_t step = std::min(count, run_left_);
+    Advance(step);
+    count -= step;
+  }
+}
+
 void Cursor::Gather(std::byte* destination, int64_t count) { Copy<true>(destination, count); }
 
 void Cursor::Scatter(const std::byte* source, int64_t count) {

@@ -31,7 +31,8 @@ class Cursor {
     address_ += count * run_stride();
   }
 
-  // Both advance by `count`.
+  // All three advance by `count`.
+  void Skip(int64_t count);
   void Gather(std::byte* destination, int64_t count);
   void Scatter(const std::byte* source, int64_t count);
 

@@ -40,6 +40,7 @@ TileReader::TileReader(const ConstView& view)
       packed_(view.packed),
       direct_(!packed_ && cursor_.run_stride() == cursor_.item_bytes()) {
   const int64_t period = cursor_.Period();
+  repeats_run_ = direct_ && period == cursor_.run_left();
   if (packed_ || period > kTileElements / 2 || period == view.Count()) return;
   direct_ = false;
   period_ = period;
@@ -63,6 +64,11 @@ TileInput TileReader::ReadCopy(int64_t count) {
     const TileInput tile = buffer_.data + phase_ * item;
     phase_ = (phase_ + count) % period_;
     return tile;
+  }
+  const std::pair<const std::byte*, int64_t> tile(cursor_.address(), count);
+  if (repeats_run_ && std::exchange(wrapped_tile_, tile) == tile) {
+    cursor_.Skip(count);
+    return buffer_.data;
   }
   if (packed_) {
     std::byte* pairs = buffer_.data + kTileElements;

@@ -4,6 +4,8 @@
 // A count is at most kTileElements. For a packed view, counts and positions are even.
 #pragma once
 
+#include <utility>
+
 #include "asctwin/base/arithmetic.h"
 #include "numerics/tile.h"
 #include "tensor/cursor.h"
@@ -46,7 +48,10 @@ class TileReader {
   // A view that repeats within half a tile is copied to buffer_ once, and read from phase_ on.
   int64_t period_ = 0;
   int64_t phase_ = 0;
-  const std::byte* repeated_item_ = nullptr;  // What line_ is now full of.
+  // A longer run that repeats is read in place, except for the tile that wraps around its end.
+  bool repeats_run_ = false;
+  std::pair<const std::byte*, int64_t> wrapped_tile_;  // The start and count of what buffer_ has.
+  const std::byte* repeated_item_ = nullptr;           // What line_ is now full of.
   alignas(kCacheLineBytes) std::byte line_[kCacheLineBytes];
   TileBuffer<2> buffer_;
 };

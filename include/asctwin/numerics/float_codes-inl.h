@@ -133,6 +133,24 @@ HWY_INLINE hn::Vec<UnsignedTag<VF>> EncodeE8m0(VF values) {
                         Splat(du, CanonicalNan(Dtype::kE8m0)), hn::Min(code, Splat(du, kE8m0Max)));
 }
 
+// Two f32 vectors as one of f16 codes, ties to even. Needs kCpuConvertsF16.
+template <class VF>
+HWY_INLINE auto NearestHalves(VF first, VF second, Saturation saturation) {
+  using D = hn::DFromV<VF>;
+  const hn::Repartition<int16_t, D> d16;
+  const auto narrow = [](VF values) HWY_ATTR {
+    return hn::BitCast(hn::Rebind<int16_t, D>(),
+                       hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), values));
+  };
+  const auto codes = hn::Combine(d16, narrow(second), narrow(first));
+  const auto size = hn::And(codes, Splat(d16, SignBit(Dtype::kF16) - 1));
+  constexpr uint64_t kInfinity = LayoutOf(Dtype::kF16).max_code + 1;
+  const auto limit = Splat(d16, kInfinity - (Saturates(Dtype::kF16, saturation) ? 1 : 0));
+  return hn::IfThenElse(hn::Gt(size, Splat(d16, kInfinity)),
+                        Splat(d16, NanResult(Dtype::kF16, saturation)),
+                        hn::Or(hn::Xor(codes, size), hn::Min(size, limit)));
+}
+
 // Rounds f32 lanes to any float of up to 32 bits, or f64 lanes to one with a FloatLayout. kSource
 // is the type that the values came from; only hybrid rounding depends on it.
 template <Dtype kTo, Rounding kRounding, Dtype kSource = Dtype::kF32, class VF>

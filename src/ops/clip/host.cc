@@ -23,6 +23,43 @@ HWY_INLINE V FlipOrder(V bits) {
                  hn::And(hn::BroadcastSignBit(bits), Splat(hn::DFromV<V>(), ~SignBit(kDtype))));
 }
 
+template <Dtype kDtype, ClipWinner kWinner, class V>
+HWY_INLINE V ClipAsIntegers(V x, V lo, V hi) {
+  const hn::DFromV<V> d;
+  const V floor = FlipOrder<kDtype>(lo);
+  const V ceiling = FlipOrder<kDtype>(hi);
+  const V clipped = FlipOrder<kDtype>(kWinner == ClipWinner::kLo
+                                          ? hn::Max(hn::Min(FlipOrder<kDtype>(x), ceiling), floor)
+                                          : hn::Min(hn::Max(FlipOrder<kDtype>(x), floor), ceiling));
+  if constexpr (IsInteger(kDtype)) {
+    return clipped;
+  } else {
+    const V nan = Splat(d, CanonicalNan(kDtype));  // Also the mask of the magnitude.
+    const V largest = hn::Max(hn::And(x, nan), hn::Max(hn::And(lo, nan), hn::And(hi, nan)));
+    const V infinity = Splat(d, LayoutOf(kDtype).max_code + 1);
+    return hn::IfThenElse(hn::Gt(largest, infinity), nan, clipped);
+  }
+}
+
+HWY_INLINE auto EitherIsNaN(F32Lanes a, F32Lanes b) {
+#if HWY_TARGET == HWY_AVX2
+  return hn::MaskFromVec(F32Lanes{_mm256_cmp_ps(a.raw, b.raw, _CMP_UNORD_Q)});
+#else
+  return hn::Or(hn::IsNaN(a), hn::IsNaN(b));
+#endif
+}
+
+// The CPU's min and max may give a zero either sign. A minimum is negative if either operand is,
+// and a maximum if both are.
+template <ClipWinner kWinner>
+HWY_INLINE F32Lanes ClipF32(F32Lanes x, F32Lanes lo, F32Lanes hi) {
+  const F32Lanes clipped = kWinner == ClipWinner::kLo
+                               ? hn::CopySign(hn::Max(hn::Min(x, hi), lo), (x | hi) & lo)
+                               : hn::CopySign(hn::Min(hn::Max(x, lo), hi), (x & lo) | hi);
+  return hn::IfThenElse(hn::Or(hn::IsNaN(x), EitherIsNaN(lo, hi)), hn::Set(F32Tag(), kF32Nan),
+                        clipped);
+}
+
 // With kUniform, each bound is the same throughout the tile, and its work leaves the loop.
 template <Dtype kDtype, ClipWinner kWinner, bool kUniform>
 HWY_INLINE void Clip(TileInput in, OperandTile los, OperandTile his, TileOutput out,
@@ -30,23 +67,16 @@ HWY_INLINE void Clip(TileInput in, OperandTile los, OperandTile his, TileOutput 
   const hn::ScalableTag<hwy::SignedFromSize<ItemBytes(kDtype)>> d;
   const auto first_lo = LoadLanes(d, los, 0);
   const auto first_hi = LoadLanes(d, his, 0);
-  FillTile<ItemBytes(kDtype)>(out, count, [&](int64_t i) HWY_ATTR {
-    PrefetchAhead(in + i * ItemBytes(kDtype));
+  FillTile<ItemBytes(kDtype), 2>(out, count, [&](int64_t i) HWY_ATTR {
+    PrefetchAhead(in, i * ItemBytes(kDtype));
     const auto x = LoadLanes(d, in, i);
     const auto lo = kUniform ? first_lo : LoadLanes(d, los, i);
     const auto hi = kUniform ? first_hi : LoadLanes(d, his, i);
-    const auto floor = FlipOrder<kDtype>(lo);
-    const auto ceiling = FlipOrder<kDtype>(hi);
-    const auto clipped = FlipOrder<kDtype>(
-        kWinner == ClipWinner::kLo ? hn::Max(hn::Min(FlipOrder<kDtype>(x), ceiling), floor)
-                                   : hn::Min(hn::Max(FlipOrder<kDtype>(x), floor), ceiling));
-    if constexpr (IsInteger(kDtype)) {
-      return clipped;
+    if constexpr (kDtype == Dtype::kF32) {
+      const F32Tag df;
+      return ClipF32<kWinner>(hn::BitCast(df, x), hn::BitCast(df, lo), hn::BitCast(df, hi));
     } else {
-      const auto nan = Splat(d, CanonicalNan(kDtype));  // Also the mask of the magnitude.
-      const auto largest = hn::Max(hn::And(x, nan), hn::Max(hn::And(lo, nan), hn::And(hi, nan)));
-      const auto infinity = Splat(d, LayoutOf(kDtype).max_code + 1);
-      return hn::IfThenElse(hn::Gt(largest, infinity), nan, clipped);
+      return ClipAsIntegers<kDtype, kWinner>(x, lo, hi);
     }
   });
 }

@@ -26,12 +26,12 @@ void FloorTile(TileInput in, TileOutput out, int64_t count) {
   const F32Tag df;
   const hn::RebindToUnsigned<F32Tag> du;
   const hn::Repartition<uint16_t, F32Tag> d16;
-  FillTile<ItemBytes(kDtype)>(out, count, [&](int64_t i) HWY_ATTR {
+  FillTile<ItemBytes(kDtype), 2>(out, count, [&](int64_t i) HWY_ATTR {
     if constexpr (kDtype == Dtype::kF32) {
       return FloorLanes(LoadAsF32<kDtype>(in, i));
     } else if constexpr (kDtype == Dtype::kBf16) {
       // Even and odd elements in turn, which needs no shuffle.
-      PrefetchAhead(in + i * 2);
+      PrefetchAhead(in, i * 2);
       const auto pairs = hn::BitCast(du, LoadLanes(d16, in, i));
       const auto upper = Splat(du, 0xFFFF0000);
       const auto even = hn::BitCast(du, FloorLanes(hn::BitCast(df, hn::ShiftLeft<16>(pairs))));

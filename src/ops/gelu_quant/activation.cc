@@ -75,7 +75,7 @@ void GeluTile(TileInput in, OperandTile scales, OperandTile offsets, std::byte* 
   } else {
     static const GeluTable<kFrom, kForm> table;
     const auto looked_up = [&](int64_t i) HWY_ATTR {
-      PrefetchAhead(in + i * ItemBytes(kFrom));
+      PrefetchAhead(in, i * ItemBytes(kFrom));
       // Plain loads, because the gather instruction is microcoded on many CPUs.
       HWY_ALIGN float found[hn::MaxLanes(F32Tag())];
 #pragma GCC unroll 16
