@@ -31,6 +31,7 @@ namespace AscendC {
 inline constexpr uint32_t TWO = 2;
 inline constexpr uint32_t THREE = 3;
 inline constexpr uint32_t FOUR = 4;
+inline constexpr uint32_t F32_NEG_INF = 0xFF800000;
 
 // The letters abbreviate the fields: Z for zero, S for saturation, and R for CAST_RINT.
 inline constexpr Reg::CastTrait layoutZMrgZ = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
