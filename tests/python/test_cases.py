@@ -9,10 +9,11 @@ import pytest
 
 from asctwin.cases.case import Case
 from asctwin.cases.case_list import read_cases
+from asctwin.cases.golden import Golden
 from asctwin.cases.inputs import make_inputs
 from asctwin.cases.judging import Limits, judge
 from asctwin.cases.literals import parse_literal
-from asctwin.folder.definition import Attribute, Definition, Parameter, Tensor
+from asctwin.folder.definition import Attribute, Call, Definition, Parameter, Tensor
 from asctwin.folder.dtypes import find_dtype
 
 X = Parameter("x", False, False, [], False, "", "", False, False, None)
@@ -97,3 +98,18 @@ def test_an_attribute_with_a_reserved_name():
     definition = replace(UNARY, attributes=[Attribute("nan", "float", False, None)])
     cells = {"input_shapes": "((),)", "input_dtypes": "'half'", "attributes": "{'nan_in__': 2}"}
     assert Case("a", "", cells).call(definition).attributes == {"nan": 2.0}
+
+
+def test_a_golden_keeps_its_own_defaults(tmp_path):
+    path = tmp_path / "golden.py"
+    path.write_text(
+        "import numpy\n"
+        "def f(x, a, b=20, c=30): return numpy.array([a, b, c])\n"
+        "__golden__ = {'kernel': {'unary': 'f'}}"
+    )
+    attributes = [Attribute(name, "int", True, 1) for name in "abc"]
+    definition = replace(UNARY, outputs=[X], attributes=attributes)
+    operands = [(Tensor(find_dtype("int64"), (3,)),)]
+    case, call = Case("a", "", {"attributes": "{'c': 3}"}), Call(operands, operands, {})
+    ((want,),) = Golden(path, "unary").expected(case, definition, call, [[np.zeros(3)]], 0)
+    assert want.tolist() == [1, 20, 3]

@@ -125,9 +125,16 @@ class Golden:
         positional = [n for n, p in signature.items() if p.kind is p.POSITIONAL_OR_KEYWORD]
         while len(values) > len(positional) and values[-1] is None:
             values.pop()
+        # The function's own default stands: it may mean something else by the definition's.
+        defaults = {
+            a.name: a.default
+            for a in definition.attributes
+            if a.default is not None
+            and (a.name not in signature or signature[a.name].default is inspect.Parameter.empty)
+        }
         accepted = {
             name: value
-            for name, value in keywords.items()
+            for name, value in {**defaults, **keywords}.items()
             if name not in positional[: len(values)]
             and (name in signature or inspect.Parameter.VAR_KEYWORD in kinds)
         }
@@ -160,10 +167,8 @@ def _shaped(parameter: Parameter, items: Sequence[Any]) -> Any:
 
 
 def _keywords(case: Case, definition: Definition, call: Call) -> dict[str, Any]:
-    """The case's attributes over the definition's defaults, and the facts about the call."""
-    keywords = {a.name: a.default for a in definition.attributes if a.default is not None}
-    keywords |= case.attributes()
-    keywords |= {"testcase_name": case.name}
+    """The case's attributes, and the facts about the call."""
+    keywords = case.attributes() | {"testcase_name": case.name}
     keywords |= dict.fromkeys(("short_soc_version", "full_soc_version"), "Ascend950")
     sides = {
         "input": (definition.inputs, call.inputs),
