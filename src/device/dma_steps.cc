@@ -55,9 +55,14 @@ void MoveBytes(const BlockCopy& copy) {
   if (copy.bytes == 2) return MoveElements<2>(copy);
   if (copy.bytes == 4) return MoveElements<4>(copy);
   if (copy.bytes == 8) return MoveElements<8>(copy);
+  // Past 2 KiB glibc uses `rep movsb`, which on Zen is ten times slower at some alignments.
+  const int64_t piece = copy.route == Route::kUbToUb ? copy.bytes : 2048;
   for (int64_t run = 0; run < copy.count; ++run) {
-    std::memmove(copy.to.address + run * copy.to_pitch, copy.from.address + run * copy.from_pitch,
-                 copy.bytes);
+    for (int64_t at = 0; at < copy.bytes; at += piece) {
+      std::memmove(copy.to.address + run * copy.to_pitch + at,
+                   copy.from.address + run * copy.from_pitch + at,
+                   std::min(piece, copy.bytes - at));
+    }
   }
 }
 
