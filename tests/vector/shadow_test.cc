@@ -132,6 +132,28 @@ TEST(VectorFindings, CastDequantNeedsABlockForEachHalfBlock) {
   });
 }
 
+CORE_TEST(TensorOperators, WorkOnTheWholeResult) {
+  const auto a = Of<int32_t>({12, 7}), b = Of<int32_t>({6, 1});
+  auto y = NewTensor<int32_t>(2);
+  y = a - b;
+  y = y * a;
+  y = y / b;
+  y = y + b;
+  EXPECT_EQ(CodesOf(y), List<int32_t>({18, 43}));
+  y = y | a;
+  y = y & b;
+  EXPECT_EQ(CodesOf(y), List<int32_t>({6, 1}));
+}
+
+TEST(VectorFindings, AResultLongerThanItsOperands) {
+  ExpectCaught(Fault::kOutOfBounds, "", {}, [](bool broken) {
+    next_ub_address = 0;
+    auto y = Blank<float>(16);
+    const auto x = Blank<float>(broken ? 8 : 16);
+    y = y + x;  // error
+  });
+}
+
 TEST(VectorFindings, ACountPastTheTensor) {
   ExpectCaught(Fault::kOutOfBounds, "", {}, [](bool broken) {
     next_ub_address = 0;

@@ -109,6 +109,14 @@ class LocalTensor {
     start_.address = start_.origin.base;
   }
 
+  // From `a + b` and its kin.
+  template <class Pending, class = decltype(&Pending::AssignTo)>
+  ASCTWIN_API LocalTensor& operator=(const Pending& pending) {
+    ASCTWIN_ENTER();
+    pending.AssignTo(*this);
+    return *this;
+  }
+
   // A host address, which casts to a usable pointer.
   ASCTWIN_API_INLINE uint64_t GetPhyAddr(uint32_t offset = 0) const {
     ASCTWIN_ENTER();

@@ -28,6 +28,7 @@
 #include "asctwin/ascendc/tensor_ops/cast.h"
 #include "asctwin/ascendc/tensor_ops/dequantize.h"
 #include "asctwin/ascendc/tensor_ops/fill.h"
+#include "asctwin/ascendc/tensor_ops/operators.h"
 #include "asctwin/ascendc/tensor_ops/rearrange.h"
 #include "asctwin/ascendc/tensor_ops/reduce.h"
 #include "asctwin/ascendc/tensor_ops/select.h"
