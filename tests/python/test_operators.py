@@ -223,6 +223,15 @@ def test_clips_order_zeros_and_make_nan_canonical(dtype):
     assert bits(asctwin.clamp(x, np.nan)).tolist() == [sign - 1] * 3
 
 
+@pytest.mark.parametrize("columns", [513, 1024, 1536, 4096])
+def test_a_long_bound_repeats_wherever_the_tiles_fall(rng, columns):
+    # An output this large is cut at cache lines, so its tiles straddle rows.
+    x = rng.standard_normal((3_200_000 // columns, columns), np.float32)
+    lo = -rng.random(columns, np.float32)
+    out = np.empty(x.size + 3, np.float32)[3:].reshape(x.shape)
+    assert np.array_equal(asctwin.clip_by_value(x, lo, -lo, out=out), np.clip(x, lo, -lo))
+
+
 def test_number_bounds_become_xs_dtype_exactly_once():
     assert bits(asctwin.clamp(np.zeros(1, "bfloat16"), 1 + 2.0**-8 + 2.0**-40)) == 0x3F81
     assert asctwin.clamp(np.int64([0]), 2**62 + 1) == 2**62 + 1
