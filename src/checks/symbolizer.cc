@@ -27,8 +27,9 @@ bool ContainsAny(std::string_view text, std::initializer_list<std::string_view> 
 }
 
 bool IsUsersFile(std::string_view path) {
-  return !ContainsAny(path, {"include/asctwin/", "include/ascendc/", "/usr/include/",
-                             "/include/c++/", "/include/hwy/", "/lib/gcc/", "/lib/clang/"});
+  return !ContainsAny(path,
+                      {"include/asctwin/", "include/ascendc/", "/usr/include/", "/asctwin_entry.cc",
+                       "/include/c++/", "/include/hwy/", "/lib/gcc/", "/lib/clang/"});
 }
 
 bool IsUsersModule(std::string_view path) {

@@ -63,6 +63,8 @@ struct Fold : OpDef {
   }
 };
 OP_ADD(Fold);
+optiling::OpCheckFuncHelper offered(FUNC_CHECK_SUPPORTED, "Fold",
+                                    Fold("Fold").AICore().GetCheckSupport());
 IMPL_OP_OPTILING(Fold).Tiling([](gert::TilingContext* context) {
   FoldTiling* data = context->GetTilingData<FoldTiling>();
   const int64_t divisor = context->GetAttrs()->GetListInt(1)->GetData()[1];

@@ -164,11 +164,16 @@ struct OpAICoreDef {
   }
   OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
   ASCTWIN_BUILD_SETTING(OpAICoreDef, LaunchWithZeroEleOutputTensors, bool)
-  ASCTWIN_BUILD_SETTING(OpAICoreDef, SetCheckSupport, optiling::OP_CHECK_FUNC)
+  OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC function) {
+    check_support = function;
+    return *this;
+  }
+  optiling::OP_CHECK_FUNC GetCheckSupport() const { return check_support; }
   ASCTWIN_BUILD_SETTING(OpAICoreDef, SetOpSelectFormat, optiling::OP_CHECK_FUNC)
 
   gert::OpImplRegisterV2 registration;
   OpAICoreConfig ascend950;
+  optiling::OP_CHECK_FUNC check_support = nullptr;
 };
 
 class OpDef : public OpParameters {
