@@ -77,10 +77,10 @@ void GeluTile(TileInput in, OperandTile scales, OperandTile offsets, std::byte* 
     const auto looked_up = [&](int64_t i) HWY_ATTR {
       PrefetchAhead(in, i * ItemBytes(kFrom));
       // Plain loads, because the gather instruction is microcoded on many CPUs.
-      HWY_ALIGN float found[hn::MaxLanes(F32Tag())];
+      constexpr size_t kLanes = hn::MaxLanes(F32Tag());
+      HWY_ALIGN float found[kLanes];
 #pragma GCC unroll 16
-      for (size_t k = 0; k < std::size(found); ++k)
-        found[k] = table.values[LoadCode(in, kFrom, i + k)];
+      for (size_t k = 0; k < kLanes; ++k) found[k] = table.values[LoadCode(in, kFrom, i + k)];
       return hn::Load(F32Tag(), found);
     };
     ScaleGelu(looked_up, scales, offsets, out, count);
