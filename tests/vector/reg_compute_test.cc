@@ -308,6 +308,23 @@ CORE_TEST(RegSelect, FillsAndSequences) {
 template <RegLayout kLayout, RoundMode kRound = RoundMode::UNKNOWN, SatMode kSat = SatMode::NO_SAT>
 constexpr CastTrait kCast = {kLayout, kSat, MaskMergeMode::ZEROING, kRound};
 
+// No argument depends on kRound, so compilers resolve the call before they know the trait.
+template <RoundMode kRound>
+Codes RoundedThroughInt32(float value) {
+  static constexpr CastTrait kTrait = {RegLayout::ZERO, SatMode::NO_SAT, MaskMergeMode::ZEROING,
+                                       kRound};
+  RegTensor<float> x;
+  const MaskReg all = CreateMask<float>();
+  Duplicate(x, value);
+  Cast<int32_t, float, kTrait>(reinterpret_cast<RegTensor<int32_t>&>(x), x, all);
+  return CodesOf(reinterpret_cast<RegTensor<int32_t>&>(x), 1);
+}
+
+CORE_TEST(RegCast, ATraitMayBeATemplatesLocalStatic) {
+  EXPECT_EQ(RoundedThroughInt32<RoundMode::CAST_FLOOR>(2.5F), List<int32_t>({2}));
+  EXPECT_EQ(RoundedThroughInt32<RoundMode::CAST_CEIL>(2.5F), List<int32_t>({3}));
+}
+
 CORE_TEST(RegCast, LayoutsPickTheSlotAndTheMaskIsTheSources) {
   RegTensor<float> wide;
   Cast<float, half, kCast<RegLayout::ONE>>(wide, RegisterOf<half>(kIndex), MaskOf<half>(kThirds));

@@ -105,7 +105,7 @@ inline void ResetLoopModePara(DataCopyMVType type) {
   asctwin::copies::SetLoopMode(type, {.loop1Size = 1, .loop2Size = 1});
 }
 
-template <class T, uint8_t kRank, const NdDmaConfig& kConfig = kDefaultNdDmaConfig>
+template <class T, uint8_t kRank, NdDmaConfig kConfig = kDefaultNdDmaConfig>
 ASCTWIN_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
                           const NdDmaParams<T, kRank>& params) {
   static_assert(kRank >= 1 && kRank <= asctwin::device::kMaxNdDimensions,

@@ -50,7 +50,7 @@ enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACH
 
 inline namespace ASCTWIN_ABI {
 
-template <bool kVectorOnly = true, const SyncAllConfig& kConfig = DEFAULT_SYNC_ALL_CONFIG>
+template <bool kVectorOnly = true, SyncAllConfig kConfig = DEFAULT_SYNC_ALL_CONFIG>
 ASCTWIN_API void SyncAll() {
   static_assert(kVectorOnly, "SyncAll<false> waits for cube cores, which asctwin lacks");
   ASCTWIN_ENTER();

@@ -100,8 +100,8 @@ ASCTWIN_INLINE void QuantizeRows(const LocalTensor<To>& dst, const LocalTensor<F
 }
 
 // The counts are those of the scales, of the offsets and of the elements, where each applies.
-template <const AscendC::AscendQuantConfig& kConfig, class To, class From, class Scale,
-          class Offset, class... Rest>
+template <AscendC::AscendQuantConfig kConfig, class To, class From, class Scale, class Offset,
+          class... Rest>
 ASCTWIN_INLINE void QuantizeCounted(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                                     const Scale& scale, const Offset& offset, const Rest&... rest) {
   if constexpr (std::is_same_v<Scale, LocalTensor<uint8_t>>) {
@@ -151,7 +151,7 @@ ASCTWIN_INLINE void AntiQuantizeAlongK(const LocalTensor<To>& dst, const LocalTe
 namespace AscendC::inline ASCTWIN_ABI {
 
 // src * scale + offset. `rest` is the scratch tensor if any, those two, and the counts if any.
-template <class T, bool = false, const AscendQuantConfig& kConfig = ASCEND_QUANT_DEFAULT_CFG,
+template <class T, bool = false, AscendQuantConfig kConfig = ASCEND_QUANT_DEFAULT_CFG,
           class... Rest>
 ASCTWIN_API void AscendQuant(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src,
                              const Rest&... rest) {
@@ -166,8 +166,8 @@ ASCTWIN_API void AscendQuant(const LocalTensor<To>& dst, const LocalTensor<From>
   twin::QuantizeCounted<ASCEND_QUANT_DEFAULT_CFG>(dst, src, rest...);
 }
 
-template <class To, class From, class Scale, bool, const AscendQuantConfig& kConfig,
-          const AscendQuantPolicy& kPolicy, class Offset>
+template <class To, class From, class Scale, bool, AscendQuantConfig kConfig,
+          AscendQuantPolicy kPolicy, class Offset>
 ASCTWIN_API void AscendQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                              const LocalTensor<Scale>& scale, const Offset& offset,
                              const AscendQuantParam& shape) {
@@ -176,8 +176,8 @@ ASCTWIN_API void AscendQuant(const LocalTensor<To>& dst, const LocalTensor<From>
       dst, src, scale, offset, twin::CountedRows(shape));
 }
 
-template <class To, class From, class Scale, bool, const AscendQuantConfig& kConfig,
-          const AscendQuantPolicy& kPolicy, class Offset>
+template <class To, class From, class Scale, bool, AscendQuantConfig kConfig,
+          AscendQuantPolicy kPolicy, class Offset>
 ASCTWIN_API void AscendQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                              const LocalTensor<uint8_t>& /*scratch*/,
                              const LocalTensor<Scale>& scale, const Offset& offset,
@@ -218,8 +218,8 @@ ASCTWIN_API void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<int
   AscendDequant<To, void, kMode>(dst, src, scale, shape);
 }
 
-template <class To, class From, class Scale, const AscendDeQuantConfig& kConfig,
-          const AscendDeQuantPolicy& kPolicy>
+template <class To, class From, class Scale, AscendDeQuantConfig kConfig,
+          AscendDeQuantPolicy kPolicy>
 ASCTWIN_API void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                                const LocalTensor<Scale>& scale, const LocalTensor<Scale>& offset,
                                const AscendDeQuantParam& shape) {
@@ -229,8 +229,8 @@ ASCTWIN_API void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<Fro
   Dequantize<kSame>(dst, src, scale, offset, twin::CountedRows(shape));
 }
 
-template <class To, class From, class Scale, const AscendDeQuantConfig& kConfig,
-          const AscendDeQuantPolicy& kPolicy>
+template <class To, class From, class Scale, AscendDeQuantConfig kConfig,
+          AscendDeQuantPolicy kPolicy>
 ASCTWIN_API void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                                const LocalTensor<Scale>& scale, const LocalTensor<Scale>& offset,
                                const LocalTensor<uint8_t>& /*scratch*/,
@@ -270,8 +270,8 @@ ASCTWIN_API void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<F
   twin::AntiQuantizeAlongK<kTransposed>(dst, src, -0.0F, scale, k, shape);
 }
 
-template <class To, class From, class Scale, const AscendAntiQuantConfig& kConfig,
-          const AscendAntiQuantPolicy& kPolicy>
+template <class To, class From, class Scale, AscendAntiQuantConfig kConfig,
+          AscendAntiQuantPolicy kPolicy>
 ASCTWIN_API void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                                  const LocalTensor<Scale>& scale, const LocalTensor<Scale>& offset,
                                  const AscendAntiQuantParam& shape) {
@@ -281,8 +281,8 @@ ASCTWIN_API void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<F
   AntiQuantize<kSame>(dst, src, scale, offset, twin::CountedRows(shape));
 }
 
-template <class To, class From, class Scale, const AscendAntiQuantConfig& kConfig,
-          const AscendAntiQuantPolicy& kPolicy>
+template <class To, class From, class Scale, AscendAntiQuantConfig kConfig,
+          AscendAntiQuantPolicy kPolicy>
 ASCTWIN_API void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                                  const LocalTensor<Scale>& scale, const LocalTensor<Scale>& offset,
                                  const LocalTensor<uint8_t>& /*scratch*/,

@@ -71,7 +71,7 @@ ASCTWIN_API void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src,
 }
 
 // Between NCDHW, whose H by W planes are padded to whole blocks, and a format that splits axes.
-template <const TransDataConfig& kConfig, class T, class From, class To>
+template <TransDataConfig kConfig, class T, class From, class To>
 ASCTWIN_API void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const TransDataParams<From, To>& params) {
   ASCTWIN_ENTER();
@@ -89,7 +89,7 @@ ASCTWIN_API void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                      kSplit == DataFormat::FRACTAL_Z_3D, kSplits);
 }
 
-template <const TransDataConfig& kConfig, class T, class From, class To>
+template <TransDataConfig kConfig, class T, class From, class To>
 ASCTWIN_API void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const LocalTensor<uint8_t>& /*scratch*/,
                            const TransDataParams<From, To>& params) {

@@ -50,7 +50,7 @@ inline constexpr AscendC::BinaryConfig kScalarAt = {kIndex};
 #define ASCTWIN_CONFIGURED(name, constant, parameters, ...)                                  \
   using name##Config = ReuseSourceConfig;                                                    \
   inline constexpr name##Config constant = {};                                               \
-  template <const name##Config& = constant, class T, class U>                                \
+  template <name##Config = constant, class T, class U>                                       \
   ASCTWIN_API void name(const LocalTensor<T>& dst, ASCTWIN_LIST parameters, int64_t count) { \
     ASCTWIN_ENTER();                                                                         \
     __VA_ARGS__;                                                                             \
@@ -64,7 +64,7 @@ inline constexpr AscendC::BinaryConfig kScalarAt = {kIndex};
       name, constant, (const LocalTensor<U>& a, const LocalTensor<U>& b), \
       twin::MapEach<twin::name##Op>(dst, count, twin::Elements(a), twin::Elements(b)))
 #define ASCTWIN_LOGICAL_SCALAR(name, constant)                                                 \
-  template <const name##sConfig& kConfig = constant, class T, class A, class B>                \
+  template <name##sConfig kConfig = constant, class T, class A, class B>                       \
   ASCTWIN_API void name##s(const LocalTensor<T>& dst, const A& a, const B& b, int64_t count) { \
     ASCTWIN_ENTER();                                                                           \
     using U = twin::TensorElement<A, B>;                                                       \
@@ -76,7 +76,7 @@ inline constexpr AscendC::BinaryConfig kScalarAt = {kIndex};
   ASCTWIN_CONFIGURED(name, constant, (const LocalTensor<U>& src),                    \
                      ASCTWIN_REQUIRE_TYPE(name, twin::Float<U>);                     \
                      twin::MapEach<twin::name##Op>(dst, count, twin::Elements(src))) \
-  template <const name##Config& = constant, class T, class U>                        \
+  template <name##Config = constant, class T, class U>                               \
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src,        \
                         const LocalTensor<uint8_t>& /*scratch*/, int64_t count) {    \
     ASCTWIN_ENTER();                                                                 \

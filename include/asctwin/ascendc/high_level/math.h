@@ -108,19 +108,19 @@ ASCTWIN_MATH_ELEMENTARY(Acos)
 ASCTWIN_MATH_ELEMENTARY(Acosh)
 ASCTWIN_MATH_ELEMENTARY(Asin)
 ASCTWIN_MATH_ELEMENTARY(Asinh)
-ASCTWIN_MATH_ELEMENTARY(Atan, const AtanConfig& = defaultAtanConfig)
+ASCTWIN_MATH_ELEMENTARY(Atan, AtanConfig = defaultAtanConfig)
 ASCTWIN_MATH_ELEMENTARY(Atanh)
-ASCTWIN_MATH_ELEMENTARY(Cos, const CosConfig& = defaultCosConfig)
+ASCTWIN_MATH_ELEMENTARY(Cos, CosConfig = defaultCosConfig)
 ASCTWIN_MATH_ELEMENTARY(Cosh)
 ASCTWIN_MATH_ELEMENTARY(Digamma)
 ASCTWIN_MATH_ELEMENTARY(Erfc)
 ASCTWIN_MATH_ELEMENTARY(Lgamma)
-ASCTWIN_MATH_ELEMENTARY(Sin, const SinConfig& = defaultSinConfig)
+ASCTWIN_MATH_ELEMENTARY(Sin, SinConfig = defaultSinConfig)
 ASCTWIN_MATH_ELEMENTARY(Sinh)
 ASCTWIN_MATH_ELEMENTARY(Tan)
-ASCTWIN_MATH_ELEMENTARY(Tanh, const TanhConfig& = DEFAULT_TANH_CONFIG)
+ASCTWIN_MATH_ELEMENTARY(Tanh, TanhConfig = DEFAULT_TANH_CONFIG)
 
-ASCTWIN_MATH_UNARY(Erf, ErfOp, const ErfConfig& = defaultErfConfig)
+ASCTWIN_MATH_UNARY(Erf, ErfOp, ErfConfig = defaultErfConfig)
 ASCTWIN_MATH_UNARY(Log, FlushingLogOp<asctwin::kBaseE>)
 ASCTWIN_MATH_UNARY(Log2, FlushingLogOp<asctwin::kBase2>)
 ASCTWIN_MATH_UNARY(Log10, FlushingLogOp<asctwin::kBase10>)
@@ -136,8 +136,7 @@ ASCTWIN_MATH_UNARY(Gelu, GeluOp, bool = false)
 ASCTWIN_MATH_UNARY(FasterGelu, FasterGeluOp, bool = false)
 ASCTWIN_MATH_UNARY(FasterGeluV2, FasterGeluV2Op, bool = false)
 
-ASCTWIN_MATH_BINARY(Fmod, ElementaryOp<asctwin::elementary::Fmod>,
-                    const FmodConfig& = DEFAULT_FMOD_CONFIG)
+ASCTWIN_MATH_BINARY(Fmod, ElementaryOp<asctwin::elementary::Fmod>, FmodConfig = DEFAULT_FMOD_CONFIG)
 ASCTWIN_MATH_BINARY(Hypot, HypotOp)
 ASCTWIN_MATH_BINARY(Xor, XorOp)
 ASCTWIN_MATH_BINARY(GeGLU, GatedOp<twin::GeluOp>)
@@ -145,14 +144,14 @@ ASCTWIN_MATH_BINARY(ReGlu, GatedOp<twin::ReluOp>)
 
 ASCTWIN_MATH(Exp, ExpOp<true>, (class T, uint8_t kTaylorTerms, bool = false),
              (const LocalTensor<T>& src), (src))
-ASCTWIN_MATH(Rint, WholeOp<asctwin::Rounding::kRint>,
-             (const RintConfig& = DEFAULT_RINT_CONFIG, class T), (const LocalTensor<T>& src), (src))
+ASCTWIN_MATH(Rint, WholeOp<asctwin::Rounding::kRint>, (RintConfig = DEFAULT_RINT_CONFIG, class T),
+             (const LocalTensor<T>& src), (src))
 ASCTWIN_MATH(Power, PowerOp,
-             (class T, bool = false, const PowerConfig& = defaultPowerConfig, class A, class B),
+             (class T, bool = false, PowerConfig = defaultPowerConfig, class A, class B),
              (const A& base, const B& exponent), (base, exponent))
-ASCTWIN_MATH(Fma, FmaOp, (const FmaConfig& = DEFAULT_FMA_CONFIG, class T),
+ASCTWIN_MATH(Fma, FmaOp, (FmaConfig = DEFAULT_FMA_CONFIG, class T),
              (const LocalTensor<T>& a, const LocalTensor<T>& b, const LocalTensor<T>& c), (a, b, c))
-ASCTWIN_MATH(Clamp, ClampOp, (const ClampConfig& = DEFAULT_CLAMP_CONFIG, class T, class A, class B),
+ASCTWIN_MATH(Clamp, ClampOp, (ClampConfig = DEFAULT_CLAMP_CONFIG, class T, class A, class B),
              (const LocalTensor<T>& src, const A& lowest, const B& highest), (src, lowest, highest))
 ASCTWIN_MATH(SwiGLU, GatedOp<twin::SwishOp>, (class T, bool = false),
              (const LocalTensor<T>& x, const LocalTensor<T>& gate, float beta), (x, gate, beta))
@@ -194,7 +193,7 @@ ASCTWIN_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src,
                                         twin::Elements(dst));
 }
 
-template <const SinCosConfig& = DEFAULT_SINCOS_CONFIG, class T>
+template <SinCosConfig = DEFAULT_SINCOS_CONFIG, class T>
 ASCTWIN_API void SinCos(const LocalTensor<T>& sine, const LocalTensor<T>& cosine,
                         const LocalTensor<T>& src, int64_t count) {
   ASCTWIN_ENTER();
@@ -202,7 +201,7 @@ ASCTWIN_API void SinCos(const LocalTensor<T>& sine, const LocalTensor<T>& cosine
   Cos(cosine, src, count);
 }
 
-template <const SinCosConfig& = DEFAULT_SINCOS_CONFIG, class T>
+template <SinCosConfig = DEFAULT_SINCOS_CONFIG, class T>
 ASCTWIN_API void SinCos(const LocalTensor<T>& sine, const LocalTensor<T>& cosine,
                         const LocalTensor<T>& src, const LocalTensor<uint8_t>& /*scratch*/,
                         int64_t count) {

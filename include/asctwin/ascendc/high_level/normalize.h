@@ -131,7 +131,7 @@ ASCTWIN_API void LayerNorm(const LocalTensor<T>& y, const LocalTensor<T>& mean,
 }
 
 // `spread` is the reciprocal of the standard deviation, or the variance.
-template <class U, class T, bool = false, const LayerNormConfig& kConfig = LNCFG_NORM>
+template <class U, class T, bool = false, LayerNormConfig kConfig = LNCFG_NORM>
 ASCTWIN_API void LayerNorm(const LocalTensor<T>& y, const LocalTensor<float>& mean,
                            const LocalTensor<float>& spread, const LocalTensor<T>& x,
                            const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon,
@@ -142,7 +142,7 @@ ASCTWIN_API void LayerNorm(const LocalTensor<T>& y, const LocalTensor<float>& me
                   twin::ArrayOf(mean), twin::ArrayOf(spread), kConfig.isOutputRstd);
 }
 
-template <class U, class T, bool = false, const LayerNormConfig& kConfig = LNCFG_NORM>
+template <class U, class T, bool = false, LayerNormConfig kConfig = LNCFG_NORM>
 ASCTWIN_API void LayerNorm(const LocalTensor<T>& y, const LocalTensor<float>& mean,
                            const LocalTensor<float>& spread, const LocalTensor<T>& x,
                            const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon,
@@ -152,7 +152,7 @@ ASCTWIN_API void LayerNorm(const LocalTensor<T>& y, const LocalTensor<float>& me
   LayerNorm<U, T, false, kConfig>(y, mean, spread, x, gamma, beta, epsilon, shape, tiling);
 }
 
-template <class U, class T, bool = false, const NormalizeConfig& kConfig = NLCFG_NORM>
+template <class U, class T, bool = false, NormalizeConfig kConfig = NLCFG_NORM>
 ASCTWIN_API void Normalize(const LocalTensor<T>& y, const LocalTensor<float>& rstd,
                            const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                            const LocalTensor<T>& x, const LocalTensor<U>& gamma,
@@ -164,7 +164,7 @@ ASCTWIN_API void Normalize(const LocalTensor<T>& y, const LocalTensor<float>& rs
                   twin::ArrayOf(rstd), twin::ArrayOf(mean), twin::ArrayOf(variance));
 }
 
-template <class U, class T, bool = false, const NormalizeConfig& kConfig = NLCFG_NORM>
+template <class U, class T, bool = false, NormalizeConfig kConfig = NLCFG_NORM>
 ASCTWIN_API void Normalize(const LocalTensor<T>& y, const LocalTensor<float>& rstd,
                            const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                            const LocalTensor<T>& x, const LocalTensor<U>& gamma,
@@ -193,7 +193,7 @@ ASCTWIN_API void RmsNorm(const LocalTensor<T>& y, const LocalTensor<T>& x,
 }
 
 // `squares` are sums of squared distances from the mean.
-template <class T, class U, bool = false, const WelfordUpdateConfig& kConfig = WFUPDATE_DEFAULT_CFG>
+template <class T, class U, bool = false, WelfordUpdateConfig kConfig = WFUPDATE_DEFAULT_CFG>
 ASCTWIN_API void WelfordUpdate(const LocalTensor<U>& new_means, const LocalTensor<U>& new_squares,
                                const LocalTensor<U>& means, const LocalTensor<U>& squares,
                                const LocalTensor<T>& x, const WelfordUpdateParam& params) {
@@ -205,7 +205,7 @@ ASCTWIN_API void WelfordUpdate(const LocalTensor<U>& new_means, const LocalTenso
                       kConfig.isInplace ? params.abLength : params.abComputeLength, params.nRec);
 }
 
-template <class T, class U, bool = false, const WelfordUpdateConfig& kConfig = WFUPDATE_DEFAULT_CFG>
+template <class T, class U, bool = false, WelfordUpdateConfig kConfig = WFUPDATE_DEFAULT_CFG>
 ASCTWIN_API void WelfordUpdate(const LocalTensor<U>& new_means, const LocalTensor<U>& new_squares,
                                const LocalTensor<U>& means, const LocalTensor<U>& squares,
                                const LocalTensor<T>& x, const LocalTensor<uint8_t>& /*scratch*/,
@@ -214,7 +214,7 @@ ASCTWIN_API void WelfordUpdate(const LocalTensor<U>& new_means, const LocalTenso
   WelfordUpdate<T, U, false, kConfig>(new_means, new_squares, means, squares, x, params);
 }
 
-template <bool = false, const WelfordFinalizeConfig& kConfig = WFFINALIZE_DEFAULT_CFG>
+template <bool = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
 ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                                  const LocalTensor<float>& means, const LocalTensor<float>& squares,
                                  const LocalTensor<int32_t>& counts,
@@ -223,7 +223,7 @@ ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTens
   twin::Finalize(kConfig, mean, variance, means, squares, twin::ArrayOf(counts), params);
 }
 
-template <bool = false, const WelfordFinalizeConfig& kConfig = WFFINALIZE_DEFAULT_CFG>
+template <bool = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
 ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                                  const LocalTensor<float>& means, const LocalTensor<float>& squares,
                                  const LocalTensor<int32_t>& counts,
@@ -233,7 +233,7 @@ ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTens
   WelfordFinalize<false, kConfig>(mean, variance, means, squares, counts, params);
 }
 
-template <bool = false, const WelfordFinalizeConfig& kConfig = WFFINALIZE_DEFAULT_CFG>
+template <bool = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
 ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                                  const LocalTensor<float>& means, const LocalTensor<float>& squares,
                                  const WelfordFinalizePara& params) {
@@ -241,7 +241,7 @@ ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTens
   twin::Finalize(kConfig, mean, variance, means, squares, {}, params);
 }
 
-template <bool = false, const WelfordFinalizeConfig& kConfig = WFFINALIZE_DEFAULT_CFG>
+template <bool = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
 ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                                  const LocalTensor<float>& means, const LocalTensor<float>& squares,
                                  const LocalTensor<uint8_t>& /*scratch*/,

@@ -75,7 +75,7 @@ ASCTWIN_INLINE Factor FactorOf(const Value& value) {
   }
 }
 
-template <const auto& kConfig, class To, class From, class Scale, class Offset>
+template <auto kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_INLINE Rescaling RescalingOf(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                                      const Scale& scale, const Offset& offset,
                                      const AscendC::QuantizeParams& shape) {
@@ -113,7 +113,7 @@ ASCTWIN_INLINE Masking MaskingOf(const LocalTensor<T>& dst, const LocalTensor<T>
 namespace AscendC::inline ASCTWIN_ABI {
 
 // src * scale + offset
-template <const QuantizeConfig& kConfig, class To, class From, class Scale, class Offset>
+template <QuantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void Quantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                           const Scale& scale, const Offset& offset, const QuantizeParams& shape) {
   ASCTWIN_ENTER();
@@ -123,7 +123,7 @@ ASCTWIN_API void Quantize(const LocalTensor<To>& dst, const LocalTensor<From>& s
   twin::Rescale(job);
 }
 
-template <const QuantizeConfig& kConfig, class To, class From, class Scale, class Offset>
+template <QuantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void Quantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                           const LocalTensor<uint8_t>& /*scratch*/, const Scale& scale,
                           const Offset& offset, const QuantizeParams& shape) {
@@ -132,7 +132,7 @@ ASCTWIN_API void Quantize(const LocalTensor<To>& dst, const LocalTensor<From>& s
 }
 
 // (src + offset) * scale
-template <const AntiQuantizeConfig& kConfig, class To, class From, class Scale, class Offset>
+template <AntiQuantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void AntiQuantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                               const Scale& scale, const Offset& offset,
                               const AntiQuantizeParams& shape) {
@@ -143,7 +143,7 @@ ASCTWIN_API void AntiQuantize(const LocalTensor<To>& dst, const LocalTensor<From
   twin::Rescale(job);
 }
 
-template <const AntiQuantizeConfig& kConfig, class To, class From, class Scale, class Offset>
+template <AntiQuantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void AntiQuantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                               const Scale& scale, const Offset& offset,
                               const LocalTensor<uint8_t>& /*scratch*/,
@@ -152,7 +152,7 @@ ASCTWIN_API void AntiQuantize(const LocalTensor<To>& dst, const LocalTensor<From
   AntiQuantize<kConfig>(dst, src, scale, offset, shape);
 }
 
-template <const DequantizeConfig& kConfig, class To, class From, class Scale, class Offset>
+template <DequantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void Dequantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                             const Scale& scale, const Offset& offset,
                             const DequantizeParams& shape) {
@@ -162,7 +162,7 @@ ASCTWIN_API void Dequantize(const LocalTensor<To>& dst, const LocalTensor<From>&
   twin::Rescale(twin::RescalingOf<kConfig>(dst, src, scale, offset, shape));
 }
 
-template <const DequantizeConfig& kConfig, class To, class From, class Scale, class Offset>
+template <DequantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void Dequantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                             const Scale& scale, const Offset& offset,
                             const LocalTensor<uint8_t>& /*scratch*/,

@@ -129,7 +129,7 @@ ASCTWIN_API void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   Mean(dst, src, params);
 }
 
-template <class T, const CumSumConfig& kConfig = defaultCumSumConfig>
+template <class T, CumSumConfig kConfig = defaultCumSumConfig>
 ASCTWIN_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last_row,
                         const LocalTensor<T>& src, const CumSumInfo& info) {
   ASCTWIN_ENTER();
@@ -142,7 +142,7 @@ ASCTWIN_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last_ro
     Copy(last_row, dst[(info.outter - 1) * info.inner], info.inner);
 }
 
-template <class T, const CumSumConfig& kConfig = defaultCumSumConfig>
+template <class T, CumSumConfig kConfig = defaultCumSumConfig>
 ASCTWIN_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last_row,
                         const LocalTensor<T>& src, const LocalTensor<uint8_t>& /*scratch*/,
                         const CumSumInfo& info) {

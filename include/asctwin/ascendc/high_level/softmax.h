@@ -88,7 +88,7 @@ namespace AscendC::inline ASCTWIN_ABI {
 
 // The sums and maxima are of type S, and each fills a block.
 ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool = false, bool kNz = false,
-                               const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG, class S),
+                               SoftmaxConfig = SOFTMAX_DEFAULT_CFG, class S),
                               SoftMax,
                               (const LocalTensor<T>& y, const LocalTensor<S>& sums,
                                const LocalTensor<S>& maxima, const LocalTensor<T>& x),
@@ -97,7 +97,7 @@ ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool = false, bool kNz = f
                                             twin::ArrayOf(x), ASCTWIN_ROWS, false))
 
 ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool = false,
-                               const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG),
+                               SoftmaxConfig = SOFTMAX_DEFAULT_CFG),
                               SoftMax, (const LocalTensor<T>& y, const LocalTensor<T>& x),
                               ASCTWIN_TILING,
                               twin::Softmax(twin::ArrayOf(y), {}, twin::ArrayOf(x),
@@ -112,7 +112,7 @@ ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool kNz = false), LogSoft
                                             twin::ArrayOf(x), ASCTWIN_ROWS, true))
 
 ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool = false, bool kNz = false,
-                               const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG, class S),
+                               SoftmaxConfig = SOFTMAX_DEFAULT_CFG, class S),
                               SimpleSoftMax,
                               (const LocalTensor<T>& y, const LocalTensor<S>& sums,
                                const LocalTensor<S>& maxima, const LocalTensor<T>& x),
@@ -123,7 +123,7 @@ ASCTWIN_WITH_OPTIONAL_SCRATCH((class T, bool = false, bool = false, bool kNz = f
 
 ASCTWIN_WITH_OPTIONAL_SCRATCH(
     (class T, bool kUpdate = false, bool = false, bool = false, bool kNz = false,
-     const SoftmaxConfig& kConfig = SOFTMAX_DEFAULT_CFG, class S),
+     SoftmaxConfig kConfig = SOFTMAX_DEFAULT_CFG, class S),
     SoftmaxFlashV2,
     (const LocalTensor<T>& y, const LocalTensor<S>& sums, const LocalTensor<S>& maxima,
      const LocalTensor<T>& x, const LocalTensor<T>& corrections, const LocalTensor<S>& earlier_sums,
@@ -134,7 +134,7 @@ ASCTWIN_WITH_OPTIONAL_SCRATCH(
 // `piece_maxima` leave the earlier ones out, and are written only in an update.
 ASCTWIN_WITH_OPTIONAL_SCRATCH(
     (class T, bool kUpdate = false, bool = false, bool = false, bool kNz = false,
-     const SoftmaxConfig& kConfig = SOFTMAX_DEFAULT_CFG),
+     SoftmaxConfig kConfig = SOFTMAX_DEFAULT_CFG),
     SoftmaxFlashV2,
     (const LocalTensor<T>& y, const LocalTensor<T>& piece_maxima, const LocalTensor<T>& sums,
      const LocalTensor<T>& maxima, const LocalTensor<T>& x, const LocalTensor<T>& corrections,
@@ -155,7 +155,7 @@ ASCTWIN_WITH_OPTIONAL_SCRATCH(
 
 ASCTWIN_WITH_OPTIONAL_SCRATCH(
     (class T, class S, bool kUpdate = false, bool = false, bool = false, bool = false,
-     const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG),
+     SoftmaxConfig = SOFTMAX_DEFAULT_CFG),
     SoftmaxFlashV3,
     (const LocalTensor<T>& y, const LocalTensor<S>& means, const LocalTensor<S>& sums,
      const LocalTensor<S>& maxima, const LocalTensor<T>& x, const LocalTensor<T>& corrections,

@@ -73,7 +73,7 @@ constexpr uint32_t GetSortOffset(uint32_t position) {
 
 // The results are sorted, even where the configuration does not ask for that.
 template <class T, bool kHasIndices = false, bool kHasFinished = false, bool = false,
-          TopKMode kMode = TopKMode::TOPK_NORMAL, const TopKConfig& kConfig = defaultTopKConfig>
+          TopKMode kMode = TopKMode::TOPK_NORMAL, TopKConfig kConfig = defaultTopKConfig>
 ASCTWIN_API void TopK(const LocalTensor<T>& dst, const LocalTensor<int32_t>& dst_indices,
                       const LocalTensor<T>& src, const LocalTensor<int32_t>& src_indices,
                       const LocalTensor<bool>& finished, int32_t k, const TopkTiling& /*tiling*/,
@@ -97,7 +97,7 @@ ASCTWIN_API void TopK(const LocalTensor<T>& dst, const LocalTensor<int32_t>& dst
 }
 
 template <class T, bool kHasIndices = false, bool kHasFinished = false, bool = false,
-          TopKMode kMode = TopKMode::TOPK_NORMAL, const TopKConfig& kConfig = defaultTopKConfig>
+          TopKMode kMode = TopKMode::TOPK_NORMAL, TopKConfig kConfig = defaultTopKConfig>
 ASCTWIN_API void TopK(const LocalTensor<T>& dst, const LocalTensor<int32_t>& dst_indices,
                       const LocalTensor<T>& src, const LocalTensor<int32_t>& src_indices,
                       const LocalTensor<bool>& finished, const LocalTensor<uint8_t>& /*scratch*/,
@@ -181,7 +181,7 @@ ASCTWIN_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lis
 // Each form with a SortConfig comes with and without a scratch tensor, which is the trailing
 // argument.
 #define ASCTWIN_SORTS(...)                                                                     \
-  template <class T, class U, bool = false, const SortConfig& kConfig = DEFAULT_SORT_CONFIG>   \
+  template <class T, class U, bool = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>          \
   ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dst_indices,          \
                         const LocalTensor<T>& src, const LocalTensor<U>& src_indices,          \
                         __VA_ARGS__ __VA_OPT__(, ) int64_t count) {                            \
@@ -190,13 +190,13 @@ ASCTWIN_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lis
     twin::SortValues(twin::ArrayOf(dst), twin::ArrayOf(dst_indices), twin::ArrayOf(src),       \
                      twin::ArrayOf(src_indices), count, kConfig.isDescend);                    \
   }                                                                                            \
-  template <class T, bool = false, const SortConfig& kConfig = DEFAULT_SORT_CONFIG>            \
+  template <class T, bool = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>                   \
   ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<uint32_t>& dst_indices,   \
                         const LocalTensor<T>& src, __VA_ARGS__ __VA_OPT__(, ) int64_t count) { \
     ASCTWIN_ENTER();                                                                           \
     Sort<T, uint32_t, false, kConfig>(dst, dst_indices, src, {}, count);                       \
   }                                                                                            \
-  template <class T, bool = false, const SortConfig& kConfig = DEFAULT_SORT_CONFIG>            \
+  template <class T, bool = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>                   \
   ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src,                  \
                         __VA_ARGS__ __VA_OPT__(, ) int64_t count) {                            \
     ASCTWIN_ENTER();                                                                           \

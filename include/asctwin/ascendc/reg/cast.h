@@ -83,8 +83,9 @@ constexpr int SlotOf(AscendC::Reg::RegLayout layout) {
 
 namespace AscendC::Reg::inline ASCTWIN_ABI {
 
-// The trait's SatMode counts only while bit 60 of the control register is clear.
-template <class T = DefaultType, class U = DefaultType, const CastTrait& kTrait = kUnspecifiedCast,
+// The trait's SatMode counts only while bit 60 of the control register is clear. Traits and
+// configs go by value: a reference to a template's local static crashes g++ 12 and clang 14.
+template <class T = DefaultType, class U = DefaultType, CastTrait kTrait = kUnspecifiedCast,
           twin::AnyRegister S, twin::AnyRegister V>
 ASCTWIN_API_INLINE void Cast(S& dst, const V& src, const MaskReg& mask) {
   using To = twin::ElementOf<S>;

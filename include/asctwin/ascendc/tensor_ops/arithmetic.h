@@ -66,16 +66,16 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
 // The scalar is on either side, and may be a tensor's first element. The trailing arguments are
 // the template parameters that a caller may spell out before isSetMask.
 #define ASCTWIN_TENSOR_SCALAR_FORM(name, operation, ...)                                          \
-  template <__VA_ARGS__, bool kSetMask = true,                                                    \
-            const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, class T, class A, class B>       \
+  template <__VA_ARGS__, bool kSetMask = true, BinaryConfig kConfig = DEFAULT_BINARY_CONFIG,      \
+            class T, class A, class B>                                                            \
   ASCTWIN_API void name(const LocalTensor<T>& dst, const A& a, const B& b, int64_t count) {       \
     ASCTWIN_ENTER();                                                                              \
     ASCTWIN_REQUIRE_TYPE(name, twin::operation::template kTakes<T>);                              \
     twin::Map<twin::operation>(twin::Extent::Count(count), twin::Elements(dst),                   \
                                twin::Side<0, T, kConfig>(a, b), twin::Side<1, T, kConfig>(b, a)); \
   }                                                                                               \
-  template <__VA_ARGS__, bool kSetMask = true,                                                    \
-            const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, class T, class A, class B>       \
+  template <__VA_ARGS__, bool kSetMask = true, BinaryConfig kConfig = DEFAULT_BINARY_CONFIG,      \
+            class T, class A, class B>                                                            \
   ASCTWIN_API void name(const LocalTensor<T>& dst, const A& a, const B& b,                        \
                         twin::MaskArgument mask, int64_t repeats,                                 \
                         const UnaryRepeatParams& params) {                                        \
@@ -154,21 +154,21 @@ ASCTWIN_TENSOR_UNARY(Neg, NegOp)
 ASCTWIN_TENSOR_UNARY(Not, NotOp)
 ASCTWIN_TENSOR_UNARY(Relu, ReluOp)
 ASCTWIN_TENSOR_UNARY(Exp, ExpOp<twin::FlushesSubnormals(kConfig.algo)>,
-                     const ExpConfig& kConfig = DEFAULT_EXP_CONFIG)
+                     ExpConfig kConfig = DEFAULT_EXP_CONFIG)
 ASCTWIN_TENSOR_UNARY(Ln, LnOp<twin::FlushesSubnormals(kConfig.algo)>,
-                     const LnConfig& kConfig = DEFAULT_LN_CONFIG)
+                     LnConfig kConfig = DEFAULT_LN_CONFIG)
 ASCTWIN_TENSOR_UNARY(Sqrt, SqrtOp<twin::FlushesSubnormals(kConfig.algo)>,
-                     const SqrtConfig& kConfig = DEFAULT_SQRT_CONFIG)
+                     SqrtConfig kConfig = DEFAULT_SQRT_CONFIG)
 ASCTWIN_TENSOR_UNARY(Rsqrt, RsqrtOp<twin::FlushesSubnormals(kConfig.algo)>,
-                     const RsqrtConfig& kConfig = DEFAULT_RSQRT_CONFIG)
+                     RsqrtConfig kConfig = DEFAULT_RSQRT_CONFIG)
 ASCTWIN_TENSOR_UNARY(Reciprocal, ReciprocalOp<twin::FlushesSubnormals(kConfig.algo)>,
-                     const ReciprocalConfig& kConfig = DEFAULT_RECIPROCAL_CONFIG)
+                     ReciprocalConfig kConfig = DEFAULT_RECIPROCAL_CONFIG)
 
 ASCTWIN_TENSOR_BINARY(Add, AddOp)
 ASCTWIN_TENSOR_BINARY(Sub, SubOp)
 ASCTWIN_TENSOR_BINARY(Mul, MulOp)
 ASCTWIN_TENSOR_BINARY(Div, DivOp<twin::FlushesSubnormals(kConfig.algo)>,
-                      const DivConfig& kConfig = DEFAULT_DIV_CONFIG)
+                      DivConfig kConfig = DEFAULT_DIV_CONFIG)
 ASCTWIN_TENSOR_BINARY(Max, MaxOp)
 ASCTWIN_TENSOR_BINARY(Min, MinOp)
 ASCTWIN_TENSOR_BINARY(And, AndOp)

@@ -247,7 +247,7 @@ ASCTWIN_API void ExpSub(const LocalTensor<T>& dst, const LocalTensor<U>& a, cons
 
 // Multiplies in float, then rounds to half with ties away from zero.
 template <class = BinaryDefaultType, class = BinaryDefaultType,
-          const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, class A, class B>
+          BinaryConfig kConfig = DEFAULT_BINARY_CONFIG, class A, class B>
 ASCTWIN_API void MulsCast(const LocalTensor<half>& dst, const A& a, const B& b, int64_t count) {
   ASCTWIN_ENTER();
   twin::MapMixed<twin::MulOp, float, asctwin::Rounding::kRound>(

@@ -76,7 +76,7 @@ ASCTWIN_INLINE auto ElementsOrValue(const Value& value, Strides strides = {}) {
 }
 
 // Side kSide, 0 or 1, of an instruction that takes its scalar on either side.
-template <int kSide, class T, const AscendC::BinaryConfig& kConfig, class Value, class Other>
+template <int kSide, class T, AscendC::BinaryConfig kConfig, class Value, class Other>
 ASCTWIN_INLINE auto Side(const Value& value, const Other& /*other*/, Strides strides = {}) {
   static_assert(kIsTensor<Value> || kIsTensor<Other>, "one operand must be a LocalTensor");
   if constexpr (kIsTensor<Other> && kConfig.scalarTensorIndex == kSide) {

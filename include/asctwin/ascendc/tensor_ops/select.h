@@ -73,7 +73,7 @@ ASCTWIN_INLINE void Select(const Extent& extent, SELMODE mode, const Typed<T, fa
 }
 
 // Between two tensors the mode says whether one of them stands for a scalar.
-template <const AscendC::BinaryConfig& kConfig, class T, class A, class B>
+template <AscendC::BinaryConfig kConfig, class T, class A, class B>
 ASCTWIN_INLINE void SelectByMode(const Extent& extent, SELMODE mode, const Typed<T, false>& dst,
                                  const device::Endpoint& bits, const A& a, Strides a_strides,
                                  const B& b, Strides b_strides) {
@@ -90,7 +90,7 @@ ASCTWIN_INLINE void SelectByMode(const Extent& extent, SELMODE mode, const Typed
 
 #define ASCTWIN_TENSOR_COMPARES(name)                                                           \
   template <class = BinaryDefaultType, class = BinaryDefaultType, bool kSetMask = true,         \
-            const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, class U, class A, class B>     \
+            BinaryConfig kConfig = DEFAULT_BINARY_CONFIG, class U, class A, class B>            \
   ASCTWIN_API_INLINE void name(const LocalTensor<U>& dst, const A& a, const B& b, CMPMODE mode, \
                                int64_t count) {                                                 \
     ASCTWIN_ENTER();                                                                            \
@@ -100,7 +100,7 @@ ASCTWIN_INLINE void SelectByMode(const Extent& extent, SELMODE mode, const Typed
               twin::Extent::Count(count));                                                      \
   }                                                                                             \
   template <class = BinaryDefaultType, class = BinaryDefaultType, bool kSetMask = true,         \
-            const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, class U, class A, class B>     \
+            BinaryConfig kConfig = DEFAULT_BINARY_CONFIG, class U, class A, class B>            \
   ASCTWIN_API_INLINE void name(const LocalTensor<U>& dst, const A& a, const B& b, CMPMODE mode, \
                                twin::MaskArgument mask, int64_t repeats,                        \
                                const UnaryRepeatParams& params) {                               \
@@ -162,7 +162,7 @@ ASCTWIN_API void SetCmpMask(const LocalTensor<T>& src) {
 }
 
 template <class = BinaryDefaultType, class = BinaryDefaultType,
-          const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B>
+          BinaryConfig kConfig = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B>
 ASCTWIN_API_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits,
                                const A& if_set, const B& if_clear, SELMODE mode, int64_t count) {
   ASCTWIN_ENTER();
@@ -171,7 +171,7 @@ ASCTWIN_API_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& 
 }
 
 template <class = BinaryDefaultType, class = BinaryDefaultType, bool kSetMask = true,
-          const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B>
+          BinaryConfig kConfig = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B>
 ASCTWIN_API_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits,
                                const A& if_set, const B& if_clear, SELMODE mode,
                                twin::MaskArgument mask, int64_t repeats,
