@@ -130,9 +130,9 @@ def test_the_checker_knows_each_arrays_exact_size(axpb):
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_a_report_names_only_the_users_file(tmp_path, compiler):
-    path = tmp_path / "first.cpp"
+    path = tmp_path / "k.cpp"
     path.write_text('#include "kernel_operator.h"\n__global__ void k(GM_ADDR x) { x[9] = 1; }\n')
     kernel = asctwin.compile(path, flags=[f"--compiler={compiler}", "-O0"])
-    with pytest.raises(asctwin.KernelError, match="first.cpp:2: error: out-of-bounds") as caught:
+    with pytest.raises(asctwin.KernelError, match="k.cpp:2: error: out-of-bounds") as caught:
         kernel(np.zeros(4, np.uint8))
     assert "called from" not in caught.value.report
