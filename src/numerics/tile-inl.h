@@ -21,13 +21,20 @@ using F32Lanes = hn::Vec<F32Tag>;
 
 // Keeps memory busy while a tile's later stages, which read nothing from it, run. It fetches into
 // L2: waiting for memory in L1's few miss buffers would hold up the loads of per-channel scales.
+// Reading one group of pages fetches the next, a line from each page in turn: hardware follows a
+// stream per page, and one stream does not fill a server core's path to memory.
 HWY_INLINE void PrefetchAhead(TileInput tile, int64_t offset) {
-  constexpr int kDistance = 8192;
+  constexpr uintptr_t kPageBytes = 4096;
+  constexpr uintptr_t kPages = 8;
+  constexpr uintptr_t kGroupBytes = kPages * kPageBytes;
   constexpr int kIntoL2 = 2;
   // Once per line, where the compiler can tell without a branch.
   const bool within_line = (offset & (kCacheLineBytes - 1)) != 0;
   if (__builtin_constant_p(within_line) && within_line) return;
-  const uintptr_t ahead = reinterpret_cast<uintptr_t>(tile) + offset + kDistance;
+  const uintptr_t address = reinterpret_cast<uintptr_t>(tile) + offset;
+  const uintptr_t next_group = (address | (kGroupBytes - 1)) + 1;
+  const uintptr_t page = address / kCacheLineBytes % kPages;
+  const uintptr_t ahead = next_group + page * kPageBytes + address / kPages % kPageBytes;
   __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, kIntoL2);
 }
 
