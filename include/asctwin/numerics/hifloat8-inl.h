@@ -20,18 +20,44 @@ namespace asctwin::HWY_NAMESPACE {
 template <Dtype kFrom>
 struct DecodeTable {
   float values[256] = {};
+  alignas(64) uint16_t upper_halves[256] = {};
 
   constexpr DecodeTable() {
     for (int code = 0; code < 256; ++code) {
       values[code] = F32FromBits(Convert<kFrom, Dtype::kF32>(code));
+      upper_halves[code] = Convert<kFrom, Dtype::kF32>(code) >> 16;
     }
   }
 };
 
+// No gather instruction: beside streaming stores, one takes a Xeon some 400 cycles.
 template <Dtype kFrom, class VU>
 HWY_INLINE hn::Vec<FloatTag<VU>> DecodeByTable(VU codes) {
   static constexpr DecodeTable<kFrom> kTable;
-  return hn::GatherIndex(FloatTag<VU>(), kTable.values, hn::BitCast(SignedTag<VU>(), codes));
+  const FloatTag<VU> df;
+#if HWY_TARGET == HWY_AVX3
+  if constexpr (sizeof(VU) == sizeof(__m512i)) {
+    // Every value fits in bf16, so a permute looks up a quarter of the table.
+    const auto quarter = [&](int first) HWY_ATTR {
+      return _mm512_permutex2var_epi16(_mm512_load_si512(kTable.upper_halves + first), codes.raw,
+                                       _mm512_load_si512(kTable.upper_halves + first + 32));
+    };
+    const auto by_bit = [&](int bit, __m512i clear, __m512i set) HWY_ATTR {
+      const __mmask16 is_set = _mm512_test_epi32_mask(codes.raw, _mm512_set1_epi32(bit));
+      return _mm512_mask_blend_epi32(is_set, clear, set);
+    };
+    const VU halves{
+        by_bit(128, by_bit(64, quarter(0), quarter(64)), by_bit(64, quarter(128), quarter(192)))};
+    return hn::BitCast(df, hn::ShiftLeft<16>(halves));
+  }
+#endif
+  constexpr size_t kLanes = hn::MaxLanes(FloatTag<VU>());
+  HWY_ALIGN uint32_t indices[kLanes];
+  HWY_ALIGN float found[kLanes];
+  hn::Store(codes, UnsignedTag<VU>(), indices);
+#pragma GCC unroll 8
+  for (size_t k = 0; k < kLanes; ++k) found[k] = kTable.values[indices[k]];
+  return hn::Load(df, found);
 }
 
 // The encoder goes by rank: a magnitude's place in order of value, from 0 for zero to 127 for
