@@ -13,6 +13,7 @@ SHAPES = {
     "1Mx3": (1 << 20, 3),
     "16x1M": (16, 1 << 20),
 }
+_HEAP_BYTES = 3 << 30
 
 
 def _restart_with_environment(limit_to_avx2: bool) -> None:
@@ -28,6 +29,8 @@ def _restart_with_environment(limit_to_avx2: bool) -> None:
     if limit_to_avx2:
         wanted |= {"ASCTWIN_SIMD_TARGET": "avx2", "ATEN_CPU_CAPABILITY": "avx2"}
         wanted["NPY_DISABLE_CPU_FEATURES"] = "X86_V4 AVX512_ICL AVX512_SPR"
+        # It would reuse loops that it wrote for wider vectors, and get them wrong.
+        wanted["TORCHINDUCTOR_CACHE_DIR"] = str(Path(sys.prefix, "inductor-avx2"))
     if not wanted.items() <= os.environ.items():
         os.execve(sys.executable, sys.orig_argv, os.environ | wanted)
 
@@ -49,6 +52,7 @@ def main() -> None:
     from workloads import WORKLOADS, make_inputs
 
     require_vectorized_torch_compile()
+    bytearray(b"1") * _HEAP_BYTES  # Or the first rows would time the heap's growth.
     rows = []
     for shape in arguments.shapes:
         inputs = make_inputs(SHAPES[shape])
