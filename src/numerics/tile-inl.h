@@ -30,8 +30,8 @@ HWY_INLINE void PrefetchAhead(TileInput tile, int64_t offset) {
   constexpr int kIntoL2 = 2;
   // Once per line, where the compiler can tell without a branch.
   const bool within_line = (offset & (kCacheLineBytes - 1)) != 0;
-  if (__builtin_constant_p(within_line) && within_line) return;
-  const uintptr_t address = reinterpret_cast<uintptr_t>(tile) + offset;
+  if ((__builtin_constant_p(within_line) && within_line) || !tile.prefetch) return;
+  const uintptr_t address = reinterpret_cast<uintptr_t>(tile.data) + offset;
   const uintptr_t next_group = (address | (kGroupBytes - 1)) + 1;
   const uintptr_t page = address / kCacheLineBytes % kPages;
   const uintptr_t ahead = next_group + page * kPageBytes + address / kPages % kPageBytes;
@@ -41,7 +41,7 @@ HWY_INLINE void PrefetchAhead(TileInput tile, int64_t offset) {
 // Goes through bytes, which have no alignment to violate.
 template <class D>
 HWY_INLINE hn::Vec<D> LoadLanes(D d, TileInput tile, int64_t index) {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(tile) + index * sizeof(hn::TFromD<D>);
+  const auto* bytes = reinterpret_cast<const uint8_t*>(tile.data) + index * sizeof(hn::TFromD<D>);
   return hn::BitCast(d, hn::LoadU(hn::Repartition<uint8_t, D>(), bytes));
 }
 

@@ -16,12 +16,18 @@ inline constexpr int64_t kTileGrain = 64;
 inline constexpr int64_t kTileElements = 1024;
 inline constexpr int64_t kCacheLineBytes = 64;
 
-using TileInput = const std::byte*;
+struct TileInput {
+  TileInput(const void* first, bool uncached = false)
+      : data(static_cast<const std::byte*>(first)), prefetch(uncached) {}
+
+  const std::byte* data;
+  bool prefetch;  // Part of a tensor too large for the cache. Anywhere else prefetching only costs.
+};
 
 // An input that is often the same throughout a tile, such as a scale. Element i is at
 // i & index_mask, so a uniform tile takes one cache line.
 struct OperandTile {
-  TileInput data;
+  const std::byte* data;
   int64_t index_mask;
 
   bool IsUniform() const { return index_mask == 0; }
@@ -40,7 +46,7 @@ struct TileBuffer {
 
 inline uint64_t LoadCode(TileInput tile, Dtype dtype, int64_t index) {
   uint64_t code = 0;
-  std::memcpy(&code, tile + index * ItemBytes(dtype), ItemBytes(dtype));
+  std::memcpy(&code, tile.data + index * ItemBytes(dtype), ItemBytes(dtype));
   return code & CodeMask(dtype);
 }
 

@@ -10,6 +10,7 @@ namespace {
 // An output this large will have left the cache before anyone reads it, and storing around the
 // cache saves reading each line first.
 constexpr int64_t kBypassCacheBytes = 12 << 20;
+constexpr int64_t kPrefetchBytes = 4 << 20;
 
 void UnpackNibbles(const std::byte* __restrict pairs, std::byte* __restrict items, int64_t count) {
   for (int64_t i = 0; i < count / 2; ++i) {
@@ -38,7 +39,8 @@ void Repeat(std::byte* bytes, int64_t period, int64_t total) {
 TileReader::TileReader(const ConstView& view)
     : cursor_(view),
       packed_(view.packed),
-      direct_(!packed_ && cursor_.run_stride() == cursor_.item_bytes()) {
+      direct_(!packed_ && cursor_.run_stride() == cursor_.item_bytes()),
+      prefetch_(view.Count() * cursor_.item_bytes() >= kPrefetchBytes) {
   const int64_t period = cursor_.Period();
   repeats_run_ = direct_ && period == cursor_.run_left();
   if (packed_ || period > kTileElements / 2 || period == view.Count()) return;

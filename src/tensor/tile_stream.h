@@ -24,14 +24,14 @@ class TileReader {
   // Valid until the next call.
   TileInput Read(int64_t count) {
     if (!direct_ || count > cursor_.run_left() || count != Padded(count)) return ReadCopy(count);
-    const TileInput tile = cursor_.address();
+    const TileInput tile(cursor_.address(), prefetch_);
     cursor_.Advance(count);
     return tile;
   }
 
   OperandTile ReadOperand(int64_t count) {
     if (period_ > 0 || cursor_.run_stride() != 0 || count > cursor_.run_left()) {
-      return {Read(count), -1};
+      return {Read(count).data, -1};
     }
     if (repeated_item_ != cursor_.address()) FillLine();
     cursor_.Advance(count);
@@ -45,6 +45,7 @@ class TileReader {
   Cursor cursor_;
   bool packed_;
   bool direct_;
+  bool prefetch_;
   // A view that repeats within half a tile is copied to buffer_ once, and read from phase_ on.
   int64_t period_ = 0;
   int64_t phase_ = 0;

@@ -31,7 +31,7 @@ void Cast(const ConstView& x, const View& out, const CastOptions& options) {
   // A 4-bit type has no NaN to keep, and converting it clears the spare half of each byte.
   if (x.dtype == out.dtype && Bits(x.dtype) > 4) {
     const auto copy = [item = ItemBytes(x.dtype)](TileInput in, TileOutput tile, int64_t count) {
-      std::memmove(tile.data, in, count * item);
+      std::memmove(tile.data, in.data, count * item);
     };
     return ForEachTile(Work::kLight, copy, out, x);
   }

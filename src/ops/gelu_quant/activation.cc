@@ -34,13 +34,16 @@ HWY_INLINE F32Lanes Gelu(F32Lanes x) {
   }
 }
 
-template <class GeluAt>
-HWY_INLINE void ScaleGelu(const GeluAt& gelu_at, OperandTile scales, OperandTile offsets,
-                          std::byte* out, int64_t count) {
+template <Dtype kFrom, class GeluAt>
+HWY_INLINE void ScaleGelu(TileInput in, const GeluAt& gelu_at, OperandTile scales,
+                          OperandTile offsets, std::byte* out, int64_t count) {
   // One vector's chain of dependent steps is longer than the CPU looks ahead.
   constexpr int kTogether = 4;
   const int64_t lanes = hn::Lanes(F32Tag());
   for (int64_t i = 0; i < count; i += kTogether * lanes) {
+    // Apart from the loads, since its branch would keep the chains from being interleaved.
+#pragma GCC unroll 4
+    for (int k = 0; k < kTogether; ++k) PrefetchAhead(in, (i + k * lanes) * ItemBytes(kFrom));
     F32Lanes results[kTogether];
 #pragma GCC unroll 4
     for (int k = 0; k < kTogether; ++k) {
@@ -70,12 +73,12 @@ template <Dtype kFrom, GeluForm kForm>
 void GeluTile(TileInput in, OperandTile scales, OperandTile offsets, std::byte* out,
               int64_t count) {
   if constexpr (kFrom == Dtype::kF32) {
-    const auto computed = [&](int64_t i) HWY_ATTR { return Gelu<kForm>(LoadAsF32<kFrom>(in, i)); };
-    ScaleGelu(computed, scales, offsets, out, count);
+    const auto computed = [&](int64_t i)
+                              HWY_ATTR { return Gelu<kForm>(LoadLanes(F32Tag(), in, i)); };
+    ScaleGelu<kFrom>(in, computed, scales, offsets, out, count);
   } else {
     static const GeluTable<kFrom, kForm> table;
     const auto looked_up = [&](int64_t i) HWY_ATTR {
-      PrefetchAhead(in, i * ItemBytes(kFrom));
       // Plain loads, because the gather instruction is microcoded on many CPUs.
       constexpr size_t kLanes = hn::MaxLanes(F32Tag());
       HWY_ALIGN float found[kLanes];
@@ -83,7 +86,7 @@ void GeluTile(TileInput in, OperandTile scales, OperandTile offsets, std::byte* 
       for (size_t k = 0; k < kLanes; ++k) found[k] = table.values[LoadCode(in, kFrom, i + k)];
       return hn::Load(F32Tag(), found);
     };
-    ScaleGelu(looked_up, scales, offsets, out, count);
+    ScaleGelu<kFrom>(in, looked_up, scales, offsets, out, count);
   }
 }
 

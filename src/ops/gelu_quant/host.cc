@@ -144,14 +144,14 @@ class RowQuantizer {
 
   // Rounds the rows in values_, and activates at most as many new elements in their place.
   void RoundAndActivate(int64_t rows, int64_t length, int64_t new_elements) {
-    const bool tiny = HasTinyScale(reinterpret_cast<TileInput>(row_scales_), rows);
+    const bool tiny = HasTinyScale(row_scales_, rows);
     const TileScaler& divide = tiny ? divide_ : divide_unflushed_;
     TileReader divisors({row_scales_, Dtype::kF32, {rows, length}, {sizeof(float), 0}});
     for (int64_t i = 0; i < rows * length; i += kTileElements) {
       const int64_t count = std::min(rows * length - i, kTileElements);
       y_.Write(count, [&](TileOutput tile, int64_t padded) {
         divide(ValuesAt(i), divisors.ReadOperand(count),
-               {reinterpret_cast<TileInput>(kNoOffsets.data()), 0}, tile, padded);
+               {reinterpret_cast<const std::byte*>(kNoOffsets.data()), 0}, tile, padded);
       });
       Activate(i, std::min(i + count, new_elements));
     }
