@@ -133,6 +133,6 @@ def test_a_report_names_only_the_users_file(tmp_path, compiler):
     path = tmp_path / "k.cpp"
     path.write_text('#include "kernel_operator.h"\n__global__ void k(GM_ADDR x) { x[9] = 1; }\n')
     kernel = asctwin.compile(path, flags=[f"--compiler={compiler}", "-O0"])
-    with pytest.raises(asctwin.KernelError, match="k.cpp:2: error: out-of-bounds") as caught:
+    with pytest.raises(asctwin.KernelError, match=r"k\.cpp:2: error: out-of-bounds") as caught:
         kernel(np.zeros(4, np.uint8))
     assert "called from" not in caught.value.report
