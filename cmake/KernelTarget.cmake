@@ -7,7 +7,7 @@ function(asctwin_kernel_target target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include/ascendc)
   target_link_libraries(${target} PRIVATE asctwin hwy::hwy)
 
-  set(groups semantics)
+  set(groups semantics highway)
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     list(APPEND groups simd.neon)
   elseif(NOT arg_SIMD OR arg_SIMD STREQUAL "native")

@@ -156,6 +156,26 @@ def test_kernels_get_the_simd_target_that_was_chosen(command, tmp_path, compiler
         assert (result.returncode, result.stderr) == (0, "")
 
 
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="names x86 CPUs")
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@pytest.mark.parametrize(
+    ("cpu", "target"),
+    [
+        ("westmere", "HWY_SSSE3"),
+        ("alderlake", "HWY_AVX2"),
+        ("icelake-server", "HWY_AVX3"),
+        ("sapphirerapids", "HWY_AVX3"),
+    ],
+)
+def test_a_users_march_gives_a_target_that_kernels_have(command, tmp_path, compiler, cpu, target):
+    (tmp_path / "k.asc").write_text(
+        f"#include <hwy/detect_targets.h>\n#if HWY_STATIC_TARGET != {target}\n"
+        "#error wrong target\n#endif"
+    )
+    result = command("cc", "-M", "k.asc", "--compiler", compiler, "--simd=ssse3", f"-march={cpu}")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_clang_checks_a_simt_function_that_it_inlines(command, tmp_path):
     (tmp_path / "k.asc").write_text("""#include "acl/acl.h"
         #include "simt_api/asc_simt.h"

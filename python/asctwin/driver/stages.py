@@ -96,6 +96,7 @@ class Stages:
         if self.command.host:
             flags.append("-DASCTWIN_HOST_CODE")
         elif not source.is_c:
+            flags += FLAGS["highway"]
             macros = [
                 *(f"{qualifier}={qualifier}" for qualifier in KEPT_QUALIFIERS),
                 f"ASCTWIN_CHECKED={self.command.checked:d}",
