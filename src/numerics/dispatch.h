@@ -7,6 +7,9 @@
 #include "asctwin/numerics/simd_target.h"
 
 #if defined(__x86_64__)
+// Highway compiles its baseline last. Whatever -march says, that must be the pass without SIMD:
+// it skips the -inl.h headers, which would put their guards out of step for any pass after it.
+#define HWY_BASELINE_TARGETS HWY_BASELINE_SCALAR
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_EMU128 | HWY_SCALAR))
 #define ASCTWIN_IS_SIMD_TARGET (HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3)

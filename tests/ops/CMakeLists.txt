@@ -18,3 +18,13 @@ asctwin_add_operator_kernels(checked_operator_kernels CHECKED)
 asctwin_add_test(checked_kernels_test checked_kernels_test.cc
   $<TARGET_OBJECTS:keyed_calls> $<TARGET_OBJECTS:random_call>)
 target_link_libraries(checked_kernels_test PRIVATE checked_operator_kernels)
+
+# Packagers and users build the library with a -march of their own.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  foreach(cpu skylake sapphirerapids)
+    add_test(NAME library_compiles_for_${cpu}
+      COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -march=${cpu} -fsyntax-only
+              -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
+              -I${ASCTWIN_HIGHWAY_INCLUDE_DIR} ${PROJECT_SOURCE_DIR}/src/ops/floor/host.cc)
+  endforeach()
+endif()
