@@ -13,6 +13,7 @@ target_sources(asctwin PRIVATE
   global_memory.cc
   interrupts.cc
   launch.cc
+  library_code.cc
   mapping.cc
   nd_dma.cc
   queue.cc

@@ -76,6 +76,7 @@ struct BlockState {
   std::map<uint64_t, RoundCounts> rounds;
   int64_t awaited_round = 0;
   bool failed = false;
+  bool handling_timer = false;
   const void* bad_address = nullptr;
 };
 

@@ -1,16 +1,15 @@
 #include "device/interrupts.h"
 
-#include <link.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
-#include <string_view>
 #include <system_error>
+#include <utility>
 
 #include "device/core_internals.h"
+#include "device/library_code.h"
 
 namespace asctwin::device {
 namespace {
@@ -21,40 +20,6 @@ constexpr long kTimerRepeatNanoseconds = 500'000;
 constexpr int64_t kSignalStackBytes = 256 << 10;
 
 struct sigaction previous_actions[NSIG];
-
-// Code that may hold a lock, such as malloc's, and so must not be abandoned by a timeout.
-struct CodeRange {
-  uintptr_t begin = 0;
-  uintptr_t end = 0;
-};
-std::array<CodeRange, 16> library_code;
-
-int FindLibraryCode(dl_phdr_info* module, size_t, void* count) {
-  const std::string_view path = module->dlpi_name;
-  const std::string_view name = path.substr(path.rfind('/') + 1);
-  const auto names_module = [&](const char* prefix) { return name.starts_with(prefix); };
-  const auto libraries = {"libc.so", "libstdc++", "libgcc_s", "ld-linux", "libasctwin.so"};
-  if (std::ranges::none_of(libraries, names_module)) return 0;
-  size_t& found = *static_cast<size_t*>(count);
-  for (int index = 0; index < module->dlpi_phnum && found < library_code.size(); ++index) {
-    const auto& segment = module->dlpi_phdr[index];
-    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0) continue;
-    const uintptr_t begin = module->dlpi_addr + segment.p_vaddr;
-    library_code[found++] = {begin, begin + segment.p_memsz};
-  }
-  return 0;
-}
-
-bool InterruptedLibraryCode(void* context) {
-  const mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
-#if defined(__x86_64__)
-  const uintptr_t address = machine.gregs[REG_RIP];
-#else
-  const uintptr_t address = machine.pc;
-#endif
-  return std::ranges::any_of(
-      library_code, [&](CodeRange code) { return address >= code.begin && address < code.end; });
-}
 
 bool InKernel() { return current_core != nullptr && CurrentInternals().in_kernel; }
 
@@ -83,17 +48,20 @@ void HandleCrash(int signal, siginfo_t* info, void* context) {
 
 // The timer repeats until it catches the core in the kernel's own code, or the core yields.
 void HandleTimer(int signal, siginfo_t* info, void* context) {
-  if (info->si_code != SI_TIMER || info->si_value.sival_ptr != &library_code) {
+  if (info->si_code != SI_TIMER || info->si_value.sival_ptr != &previous_actions) {
     return PassOn(signal, info, context);
   }
-  if (!InKernel() || CurrentInternals().block.failed) return;
-  CurrentInternals().launch->timed_out = true;
-  if (CurrentCore().api_depth == 0 && !InterruptedLibraryCode(context)) FailWithTimeout();
+  if (!InKernel()) return;
+  CoreInternals& self = CurrentInternals();
+  // The signal is not blocked here, so the next tick can interrupt this one.
+  if (self.block.failed || std::exchange(self.block.handling_timer, true)) return;
+  self.launch->timed_out = true;
+  if (self.core.api_depth == 0 && !InterruptedLibraryCall(context)) FailWithTimeout();
+  self.block.handling_timer = false;
 }
 
 void InstallHandlers() {
-  size_t found = 0;
-  dl_iterate_phdr(FindLibraryCode, &found);
+  FindLibraryCode();
   struct sigaction action = {};
   // A handler leaves by switching stacks, so nothing may stay blocked.
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
@@ -128,7 +96,7 @@ InterruptScope::InterruptScope(double timeout_seconds) {
   sigevent event = {};
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = kTimerSignal;
-  event.sigev_value.sival_ptr = &library_code;
+  event.sigev_value.sival_ptr = &previous_actions;
   event._sigev_un._tid = gettid();
   timer_t timer = {};
   if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0) {

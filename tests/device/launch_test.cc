@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstring>
 #include <thread>
 
@@ -13,6 +14,7 @@
 #include "asctwin/base/thread_pool.h"
 #include "asctwin/device/fiber.h"
 #include "asctwin/device/global_memory.h"
+#include "asctwin/device/observer.h"
 #include "asctwin/device/sync.h"
 
 namespace asctwin::device {
@@ -136,6 +138,48 @@ TEST_P(LaunchTest, AnEndlessLoopTimesOutAtTheCoreThatLoops) {
   ExpectFailure({.timeout_seconds = 0.01}, Fault::kTimeout, "still running", 0, [&] {
     while (forever) Yield();
   });
+}
+
+// The timer lands somewhere else each time: in the kernel, in an allocator, or in its own handler.
+TEST_P(LaunchTest, ATimeoutEndsALaunchWhereverItLands) {
+  const volatile bool forever = true;
+  for (int launch = 0; launch < 200; ++launch) {
+    const auto failure = Launch({.blocks = 2, .timeout_seconds = 0.001}, [&] {
+      while (forever) {
+        if (launch % 2 == 0) Barrier();
+      }
+    });
+    ASSERT_TRUE(failure);
+    ASSERT_STREQ(FaultName(failure->fault), "timeout");
+  }
+}
+
+// Stands for any code outside the library that the library calls, such as a replaced malloc.
+struct SlowObserver : Observer {
+  void OnArrive(Core&, uint64_t, int64_t, Pipe) override {
+    holds_a_lock = true;
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+    while (std::chrono::steady_clock::now() < end) {
+      for (volatile int step = 0; step < 10'000;) step = step + 1;
+    }
+    holds_a_lock = false;
+  }
+
+  volatile bool holds_a_lock = false;
+};
+
+TEST(TimeoutTest, WaitsForCodeThatTheLibraryCalled) {
+  SlowObserver observer;
+  const volatile bool forever = true;
+  const auto kernel = [&] {
+    Barrier();
+    while (forever) {
+    }
+  };
+  const auto failure = Launch({.timeout_seconds = 0.02}, kernel, &observer);
+  ASSERT_TRUE(failure);
+  EXPECT_STREQ(FaultName(failure->fault), "timeout");
+  EXPECT_FALSE(observer.holds_a_lock);
 }
 
 TEST_P(LaunchTest, ThreadsLaunchAtTheSameTime) {

@@ -18,7 +18,10 @@ class FunctionRef<Result(Args...)> {
           return (*static_cast<const Callable*>(target))(std::forward<Args>(args)...);
         }) {}
 
-  Result operator()(Args... args) const { return call_(callable_, std::forward<Args>(args)...); }
+  // Inlined, or a program's copy could stand in for the library's and look like a kernel's frame.
+  [[gnu::always_inline]] Result operator()(Args... args) const {
+    return call_(callable_, std::forward<Args>(args)...);
+  }
 
  private:
   const void* callable_;
