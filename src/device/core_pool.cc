@@ -36,7 +36,10 @@ void RunBlock(void* argument) {
   self.in_kernel.store(true, std::memory_order_relaxed);
   try {
     if (core.observer) core.observer->OnCoreBegin(core);
-    self.launch->kernel();
+    {
+      const ScopedApiDepth kernel_code(core, 0);
+      self.launch->kernel();
+    }
     if (core.observer) core.observer->OnCoreEnd(core);
     self.in_kernel.store(false, std::memory_order_relaxed);
     return;
@@ -74,6 +77,7 @@ void CoreInternals::Prepare(LaunchState& state, int64_t block_index) {
   core.tiling_key = options.tiling_key;
   core.system_workspace = static_cast<uint8_t*>(options.workspace);
   core.observer = state.observer;
+  core.api_depth = kLibraryDepth;
   core.internals = this;
   launch = &state;
   block = {};

@@ -8,6 +8,7 @@
 #include "asctwin/base/error.h"
 #include "asctwin/device/observer.h"
 #include "asctwin/device/sync.h"
+#include "device/core_internals.h"
 
 namespace asctwin::device {
 
@@ -70,6 +71,7 @@ void ThreadScheduler::PublishCall() const {
 }
 
 void ThreadScheduler::Run(Dim3 grid, Dim3 extent, RowFunction run_row, const void* closure) {
+  const ScopedApiDepth library_code(core_, kLibraryDepth);
   if (!fiber_) fiber_.emplace(kStackBytes);
   call_ = {grid, extent, static_cast<int>(Volume(extent)), run_row, closure};
   // A call that failed leaves its threads behind.
@@ -144,6 +146,7 @@ void ThreadScheduler::RunNewThreads(void* scheduler) {
 }
 
 void ThreadScheduler::RunRows() {
+  const ScopedApiDepth kernel_code(core_, 0);
   while (call_.started < call_.count) {
     const uint32_t first_x = call_.next_position.x;
     thread_position = call_.next_position;
@@ -222,11 +225,10 @@ int ThreadScheduler::PrepareToWait() {
 
 void ThreadScheduler::Wait() {
   const Nesting own_nesting = nesting;
-  const int api_depth = std::exchange(core_.api_depth, 0);
+  const ScopedApiDepth library_code(core_, kLibraryDepth);
   const Site site = core_.site;
   fiber_->Suspend();
   nesting = own_nesting;
-  core_.api_depth = api_depth;
   core_.site = site;
   if (!deadlock_.empty()) Fail(Fault::kDeadlock, "%s", deadlock_.c_str());
 }

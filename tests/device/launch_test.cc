@@ -156,7 +156,16 @@ TEST_P(LaunchTest, ATimeoutEndsALaunchWhereverItLands) {
 
 // Stands for any code outside the library that the library calls, such as a replaced malloc.
 struct SlowObserver : Observer {
-  void OnArrive(Core&, uint64_t, int64_t, Pipe) override {
+  enum Event { kBegin, kArrive, kEnd };
+
+  explicit SlowObserver(Event event) : slow_event(event) {}
+
+  void OnCoreBegin(Core&) override { Handle(kBegin); }
+  void OnArrive(Core&, uint64_t, int64_t, Pipe) override { Handle(kArrive); }
+  void OnCoreEnd(Core&) override { Handle(kEnd); }
+
+  void Handle(Event event) {
+    if (event != slow_event) return;
     holds_a_lock = true;
     const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
     while (std::chrono::steady_clock::now() < end) {
@@ -165,21 +174,23 @@ struct SlowObserver : Observer {
     holds_a_lock = false;
   }
 
+  Event slow_event;
   volatile bool holds_a_lock = false;
 };
 
 TEST(TimeoutTest, WaitsForCodeThatTheLibraryCalled) {
-  SlowObserver observer;
-  const volatile bool forever = true;
-  const auto kernel = [&] {
-    Barrier();
-    while (forever) {
-    }
-  };
-  const auto failure = Launch({.timeout_seconds = 0.02}, kernel, &observer);
-  ASSERT_TRUE(failure);
-  EXPECT_STREQ(FaultName(failure->fault), "timeout");
-  EXPECT_FALSE(observer.holds_a_lock);
+  for (const auto event : {SlowObserver::kBegin, SlowObserver::kArrive, SlowObserver::kEnd}) {
+    SlowObserver observer(event);
+    const volatile bool loops = event != SlowObserver::kEnd;
+    const auto kernel = [&] {
+      Barrier();
+      while (loops) {
+      }
+    };
+    const auto failure = Launch({.timeout_seconds = 0.02}, kernel, &observer);
+    EXPECT_TRUE(failure ? failure->fault == Fault::kTimeout : !loops) << event;
+    EXPECT_FALSE(observer.holds_a_lock) << event;
+  }
 }
 
 TEST_P(LaunchTest, ThreadsLaunchAtTheSameTime) {

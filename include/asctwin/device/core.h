@@ -45,8 +45,8 @@ struct Core {
   // Kept by checked kernels only.
   Observer* observer = nullptr;
   Site site;
-  int32_t seat = 0;  // The observer's own index for this core.
-  int32_t api_depth = 0;
+  int32_t seat = 0;       // The observer's own index for this core.
+  int32_t api_depth = 0;  // 0 in the kernel's own code. The library raises it in any build.
   int32_t vector_scope_depth = 0;
   int32_t simt_thread = -1;  // The running SIMT thread's linear index, or -1.
 
