@@ -225,10 +225,12 @@ int ThreadScheduler::PrepareToWait() {
 
 void ThreadScheduler::Wait() {
   const Nesting own_nesting = nesting;
-  const ScopedApiDepth library_code(core_, kLibraryDepth);
+  // Not a ScopedApiDepth, which would enlarge every waiting thread's saved frames.
+  const int api_depth = std::exchange(core_.api_depth, kLibraryDepth);
   const Site site = core_.site;
   fiber_->Suspend();
   nesting = own_nesting;
+  core_.api_depth = api_depth;
   core_.site = site;
   if (!deadlock_.empty()) Fail(Fault::kDeadlock, "%s", deadlock_.c_str());
 }
