@@ -46,22 +46,13 @@ void ForEachActiveRun(const RegisterAccess& access, Visit visit) {
   }
 }
 
-// Keeps the hooks out. The standard library may call a checked program's instrumented templates.
-class Busy {
- public:
-  explicit Busy(Core& core) : core_(core) { ++core_.api_depth; }
-  ~Busy() { --core_.api_depth; }
-
- private:
-  Core& core_;
-};
-
 #define ASCTWIN_TELL_CHECKS(call) std::apply([&](auto&... check) { (check.call, ...); }, checks_)
-// For an event that changes what happens before what.
-#define ASCTWIN_SYNCHRONIZE(call)                   \
-  const Busy busy(core);                            \
-  ASCTWIN_TELL_CHECKS(BeforeSynchronization(core)); \
-  ordering_.call;                                   \
+// For an event that changes what happens before what. The depth keeps the hooks out: the standard
+// library may call a checked program's instrumented templates.
+#define ASCTWIN_SYNCHRONIZE(call)                                 \
+  const device::ScopedApiDepth busy(core, device::kLibraryDepth); \
+  ASCTWIN_TELL_CHECKS(BeforeSynchronization(core));               \
+  ordering_.call;                                                 \
   ASCTWIN_TELL_CHECKS(call)
 
 // Locates accesses once, and passes each event on to the checks.
@@ -224,7 +215,7 @@ class Checker final : public device::Observer {
     ASCTWIN_TELL_CHECKS(OnMemoryBarrier(core, earlier, later));
   }
   void OnVectorScopeEdge(Core& core) override {
-    const Busy busy(core);
+    const device::ScopedApiDepth busy(core, device::kLibraryDepth);
     bounds_.OnVectorScopeEdge();
     ASCTWIN_TELL_CHECKS(OnVectorScopeEdge(core));
   }

@@ -8,7 +8,6 @@
 #include <mutex>
 #include <optional>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "asctwin/device/core.h"
@@ -107,22 +106,6 @@ struct CoreInternals {
   Mapping ub_mapping_;
   uint8_t* ub_ = nullptr;
   int64_t open_ub_bytes_ = 0;
-};
-
-// A fiber starts in library code, at this depth, and leaves it only to call the kernel.
-inline constexpr int32_t kLibraryDepth = 1;
-
-class ScopedApiDepth {
- public:
-  ScopedApiDepth(Core& core, int32_t depth)
-      : core_(core), previous_(std::exchange(core.api_depth, depth)) {}
-  ~ScopedApiDepth() { core_.api_depth = previous_; }
-  ScopedApiDepth(const ScopedApiDepth&) = delete;
-  ScopedApiDepth& operator=(const ScopedApiDepth&) = delete;
-
- private:
-  Core& core_;
-  int32_t previous_;
 };
 
 inline CoreInternals& CurrentInternals() { return *CurrentCore().internals; }

@@ -8,7 +8,6 @@
 #include "asctwin/base/error.h"
 #include "asctwin/device/observer.h"
 #include "asctwin/device/sync.h"
-#include "device/core_internals.h"
 
 namespace asctwin::device {
 

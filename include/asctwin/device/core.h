@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "asctwin/device/access.h"
 #include "asctwin/device/control_register.h"
@@ -42,15 +43,31 @@ struct Core {
   void* tpipe = nullptr;   // The live TPipe.
   void* simt = nullptr;    // The SIMT call in progress.
 
-  // Kept by checked kernels only.
+  // Kept by checked kernels only, except that the library always keeps api_depth.
   Observer* observer = nullptr;
   Site site;
   int32_t seat = 0;       // The observer's own index for this core.
-  int32_t api_depth = 0;  // 0 in the kernel's own code. The library raises it in any build.
+  int32_t api_depth = 0;  // 0 in the kernel's own code.
   int32_t vector_scope_depth = 0;
   int32_t simt_thread = -1;  // The running SIMT thread's linear index, or -1.
 
   CoreInternals* internals = nullptr;
+};
+
+// Keeps timeouts and the checker's hooks out. A fiber leaves this depth only to call the kernel.
+inline constexpr int32_t kLibraryDepth = 1;
+
+class ScopedApiDepth {
+ public:
+  ScopedApiDepth(Core& core, int32_t depth)
+      : core_(core), previous_(std::exchange(core.api_depth, depth)) {}
+  ~ScopedApiDepth() { core_.api_depth = previous_; }
+  ScopedApiDepth(const ScopedApiDepth&) = delete;
+  ScopedApiDepth& operator=(const ScopedApiDepth&) = delete;
+
+ private:
+  Core& core_;
+  int32_t previous_;
 };
 
 // Null outside a kernel. A core stays on one thread for a whole launch.
