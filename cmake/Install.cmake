@@ -6,8 +6,9 @@ set(driver_dir ${CMAKE_INSTALL_DATADIR}/asctwin/python)
 set(bundled_dir ${CMAKE_INSTALL_INCLUDEDIR}/asctwin/bundled)
 
 install(TARGETS asctwin EXPORT asctwinTargets
-  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_INCLUDEDIR}/ascendc)
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_INCLUDEDIR}/vendor)
 install(DIRECTORY include/ TYPE INCLUDE)
+include(${CMAKE_CURRENT_LIST_DIR}/FormerHeaders.cmake)
 install(DIRECTORY python/asctwin/driver DESTINATION ${driver_dir}/asctwin
   FILES_MATCHING PATTERN *.py PATTERN *.ini PATTERN __pycache__ EXCLUDE)
 

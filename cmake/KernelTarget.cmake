@@ -4,7 +4,7 @@
 # but not <<<...>>> or __ubuf__ arrays. A kernel has one SIMD target, by default this CPU's.
 function(asctwin_kernel_target target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "CHECKED" "SIMD" "")
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include/ascendc)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include/vendor)
   target_link_libraries(${target} PRIVATE asctwin hwy::hwy)
 
   set(groups semantics highway)

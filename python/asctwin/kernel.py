@@ -26,7 +26,7 @@ class KernelWarning(UserWarning):
     """The checker found something suspicious in a launch that passed."""
 
 
-# These mirror asctwin/acl/module.h.
+# These mirror asctwin/launch/module.h.
 class _Module(ctypes.Structure):
     _fields_ = (("name", c_char_p), ("parameters", POINTER(Parameter)), ("count", c_int64))
 

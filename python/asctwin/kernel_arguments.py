@@ -36,7 +36,7 @@ class TensorList:
     shapes: Sequence[tuple[int, ...]] | None = None  # where they are not the arrays' own
 
     def table(self) -> NDArray[np.uint64]:
-        """In the layout of asctwin/ascendc/tensor_lists.h, whose addresses the launch sets."""
+        """As asctwin/ascendc/memory/tensor_lists.h reads it. The launch sets the addresses."""
         shapes = [
             word
             for index, shape in enumerate(self.shapes or map(np.shape, self.arrays))
@@ -45,7 +45,7 @@ class TensorList:
         return np.array([8 * (1 + len(shapes)), *shapes, *[0] * len(self.arrays)], np.uint64)
 
 
-# These mirror asctwin/acl/module.h.
+# These mirror asctwin/launch/module.h.
 class Parameter(ctypes.Structure):
     _fields_ = (("dtype", c_char_p), ("bytes", c_int64), ("is_pointer", c_bool))
 

@@ -1,5 +1,12 @@
-target_sources(asctwin PRIVATE copies.cc debug.cc layout_copies.cc)
-target_sources(asctwin PRIVATE tensor_dequantize.cc tensor_engine.cc tensor_rearrange.cc
-  tensor_reduce.cc tensor_walk.cc)
-target_sources(asctwin PRIVATE float_math.cc formats.cc)
-target_sources(asctwin PRIVATE normalization.cc philox.cc rescaling.cc row_sums.cc softmax.cc sorting.cc)
+target_sources(asctwin PRIVATE
+  copies/data_copy.cc
+  copies/layout_changes.cc
+  high_level/formats.cc
+  high_level/normalization.cc
+  high_level/philox.cc
+  high_level/rescaling.cc
+  high_level/row_sums.cc
+  high_level/softmax.cc
+  high_level/sorting.cc
+  simt/float_math.cc
+  system/debug.cc)

@@ -5,18 +5,12 @@ target_sources(asctwin PRIVATE
   finding_log.cc
   gm_races.cc
   hooks.cc
-  json.cc
-  launch.cc
   membars.cc
   memory_map.cc
   ordering.cc
   pipe_hazard.cc
   protocol.cc
-  report.cc
-  suppressions.cc
-  symbolizer.cc
   thread_races.cc
   ub_races.cc)
-target_link_libraries(asctwin PRIVATE ${CMAKE_DL_LIBS})
 # Otherwise the library would call a checked program's instrumented copies of standard templates.
 target_link_options(asctwin PRIVATE LINKER:-Bsymbolic-functions)

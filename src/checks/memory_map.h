@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "asctwin/base/platform.h"
+#include "asctwin/arch/platform.h"
 #include "asctwin/device/global_memory.h"
 #include "asctwin/device/queue.h"
 #include "asctwin/device/unified_buffer.h"

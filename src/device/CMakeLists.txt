@@ -23,4 +23,9 @@ target_sources(asctwin PRIVATE
   thread_scheduler.cc
   threads.cc
   unified_buffer.cc
+  vector/dequantize.cc
+  vector/elementwise.cc
+  vector/rearrange.cc
+  vector/reduce.cc
+  vector/walk.cc
   warp.cc)

@@ -6,12 +6,17 @@ target_sources(asctwin PRIVATE
   gelu_quant/activation.cc gelu_quant/gelu_quant.cc gelu_quant/host.cc gelu_quant/peaks.cc
   quantize/host.cc quantize/quantize.cc)
 
+# The vendor's C interface to them.
+target_sources(asctwin PRIVATE
+  aclnn/arguments.cc aclnn/clamp.cc aclnn/conversion.cc aclnn/floor.cc aclnn/phases.cc
+  aclnn/quantizers.cc)
+
 # The device engine.
 target_sources(asctwin PRIVATE
   clip/tiling.cc floor/tiling.cc gelu_quant/tiling.cc quantize/tiling.cc
-  device/engine.cc device/plan.cc device/prebuilt.cc device/tiling.cc)
+  offload/engine.cc offload/plan.cc offload/prebuilt.cc offload/work_split.cc)
 target_link_libraries(asctwin PRIVATE ${CMAKE_DL_LIBS})
-include(device/Kernels.cmake)
+include(offload/Kernels.cmake)
 # On x86, g++ interleaves independent vectors only when asked.
 set_source_files_properties(gelu_quant/activation.cc TARGET_DIRECTORY asctwin PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")

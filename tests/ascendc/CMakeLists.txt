@@ -1,6 +1,6 @@
 # Misuse of buffers must end a fast launch too, and only there do cores run on several threads.
-set(both_modes buffers_test.cc system_test.cc reference/reference_kernels_test.cc)
-asctwin_add_test(ascendc_checked_test ${both_modes} copies_test.cc)
+set(both_modes memory/buffers_test.cc system/system_test.cc reference/reference_kernels_test.cc)
+asctwin_add_test(ascendc_checked_test ${both_modes} copies/copies_test.cc)
 asctwin_kernel_target(ascendc_checked_test CHECKED)
 asctwin_add_test(ascendc_fast_test ${both_modes})
 asctwin_kernel_target(ascendc_fast_test)
@@ -10,3 +10,21 @@ foreach(test ascendc_checked_test ascendc_fast_test)
   target_include_directories(${test} PRIVATE reference)
   target_include_directories(${test} SYSTEM PRIVATE $ENV{ASCTWIN_REFERENCE_DIR})
 endforeach()
+
+asctwin_add_test(number_types_test language/number_types_test.cc)
+
+foreach(path IN ITEMS high_level/high_level high_level/row_functions reg/reg_compute reg/reg_memory
+                      tensor_ops/tensor_ops)
+  cmake_path(GET path FILENAME family)
+  asctwin_add_test(${family}_test ${path}_test.cc)
+  asctwin_kernel_target(${family}_test)
+endforeach()
+
+asctwin_add_test(shadow_test lanes/shadow_test.cc)
+asctwin_kernel_target(shadow_test CHECKED)
+target_compile_options(shadow_test PRIVATE $<$<CONFIG:Release>:-O1>)
+
+asctwin_add_test(c_api_test c_api/c_api_test.asc)
+asctwin_compile_kernels(c_api_test)
+
+add_subdirectory(simt)

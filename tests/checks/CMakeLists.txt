@@ -2,7 +2,6 @@ asctwin_add_test(checks_test
   byte_map_test.cc
   memory_test.cc
   register_test.cc
-  report_test.cc
   synchronization_test.cc
   threads_test.cc)
 asctwin_kernel_target(checks_test CHECKED)

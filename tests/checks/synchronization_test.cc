@@ -177,7 +177,7 @@ TEST_F(PipeRaceTest, RandomProgramsMatchTheirDependencyGraph) {
       issued[pipe] |= 1 << index;
       steps.push_back(step);
     }
-    const checks::Outcome outcome = Check({}, [&] {
+    const launch::Outcome outcome = Check({}, [&] {
       const auto tiles = Local<float>(0, 24);
       DataCopy(tiles, Global(input), 24);
       PipeBarrier<PIPE_ALL>();
@@ -248,7 +248,7 @@ TEST_F(CoreRaceTest, AtomicCopiesRaceOnlyWithTheZeroing) {
 TEST_F(CoreRaceTest, APolledFlagIsAWarningAndOrdersTheDataBehindIt) {
   const auto errors = [&](int writer, bool flag_follows_data) {
     GmArray<int32_t> flags(1);
-    const checks::Outcome outcome = Check({2}, [&] {
+    const launch::Outcome outcome = Check({2}, [&] {
       auto flag = Global(flags);
       if (GetBlockIdx() == writer) {
         DataCopy(Global(output), LoadedTile(), 8);
@@ -272,7 +272,7 @@ TEST_F(CoreRaceTest, APolledFlagIsAWarningAndOrdersTheDataBehindIt) {
 
 TEST_F(CoreRaceTest, ATurnOrdersPipesAsWellAsCores) {
   const GmArray<int32_t> workspace(3 * 8);
-  const checks::Outcome outcome = Check({3}, [&] {
+  const launch::Outcome outcome = Check({3}, [&] {
     const auto scratch = Local<int32_t>(32, 4 * 8);
     const auto tile = Local<float>(0, 8);
     InitDetermineComputeWorkspace(Global(workspace), scratch);

@@ -1,5 +1,5 @@
+#include "ascendc/simt/simt_test.h"
 #include "checks/verdict.h"
-#include "simt/simt_test.h"
 
 namespace asctwin::testing {
 namespace {

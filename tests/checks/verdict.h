@@ -2,7 +2,7 @@
 // comment "// error"; otherwise it must be silent. A race's other side ends in "// other".
 #pragma once
 
-#include "checks/suppressions.h"
+#include "report/suppressions.h"
 #include "support/kernel_tensors.h"
 
 namespace asctwin::testing {
@@ -14,20 +14,20 @@ struct Conditions {
   bool auto_sync = true;
 };
 
-inline checks::Outcome Check(Conditions conditions, FunctionRef<void()> kernel) {
-  return checks::Run({true, conditions.auto_sync}, {.blocks = conditions.blocks}, kernel);
+inline launch::Outcome Check(Conditions conditions, FunctionRef<void()> kernel) {
+  return launch::Run({true, conditions.auto_sync}, {.blocks = conditions.blocks}, kernel);
 }
 
-inline bool IsMarked(const checks::Place& place, const char* marker) {
-  return checks::SourceLine(place).find(marker) != std::string::npos;
+inline bool IsMarked(const report::Place& place, const char* marker) {
+  return report::SourceLine(place).find(marker) != std::string::npos;
 }
 
 // Not a macro, inside which all of a kernel's lines would count as the first.
 inline void ExpectCaught(Fault fault, const char* text, Conditions conditions,
                          FunctionRef<void(bool broken)> kernel) {
   EXPECT_EQ(Check(conditions, [&] { kernel(false); }).report, "") << text;
-  const checks::Outcome broken = Check(conditions, [&] { kernel(true); });
-  const auto is_expected = [&](const checks::Finding& finding) {
+  const launch::Outcome broken = Check(conditions, [&] { kernel(true); });
+  const auto is_expected = [&](const report::Finding& finding) {
     const bool is_race = fault >= Fault::kPipeRace && fault <= Fault::kThreadRace;
     return finding.fault == fault && finding.message.find(text) != std::string::npos &&
            IsMarked(finding.place, "// error") &&

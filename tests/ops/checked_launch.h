@@ -4,14 +4,14 @@
 
 #include <list>
 
-#include "asctwin/checks/launch.h"
 #include "asctwin/device/global_memory.h"
 #include "asctwin/device/observer.h"
-#include "ops/device/prebuilt.h"
+#include "asctwin/launch/run.h"
+#include "ops/offload/prebuilt.h"
 
 namespace asctwin::test {
 
-inline checks::Outcome LaunchChecked(const KernelLaunch& launch) {
+inline launch::Outcome LaunchChecked(const KernelLaunch& launch) {
   std::list<device::RegisteredGm> memory;
   memory.emplace_back(launch.plan.tiling.data(), std::ssize(launch.plan.tiling));
   for (const auto tensors : {launch.inputs, launch.outputs}) {
@@ -19,7 +19,7 @@ inline checks::Outcome LaunchChecked(const KernelLaunch& launch) {
       if (tensor.data != nullptr) memory.emplace_back(tensor.data, tensor.bytes);
     }
   }
-  return checks::Run({.checked = true, .auto_sync = false}, LaunchOptionsFor(launch),
+  return launch::Run({.checked = true, .auto_sync = false}, LaunchOptionsFor(launch),
                      [&] { asctwin_run_block(launch); });
 }
 

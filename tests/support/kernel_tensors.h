@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "asctwin/ascendc/runtime.h"
+#include "asctwin/ascendc/basic_api.h"
 #include "support/kernel_test.h"
 
 namespace asctwin::testing {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "asctwin/checks/launch.h"
 #include "asctwin/device/global_memory.h"
+#include "asctwin/launch/run.h"
 
 #if !ASCTWIN_CHECKED || defined(ASCTWIN_RAW_ACCESS_HOOKS)
 #define SKIP_WITHOUT_HOOKS() static_cast<void>(0)
@@ -44,20 +44,20 @@ class GmArray {
 
 inline namespace ASCTWIN_ABI {
 
-inline checks::Outcome RunKernel(int64_t blocks, FunctionRef<void()> kernel) {
-  return checks::Run(checks::kThisBuild, {.blocks = blocks}, kernel);
+inline launch::Outcome RunKernel(int64_t blocks, FunctionRef<void()> kernel) {
+  return launch::Run(launch::kThisBuild, {.blocks = blocks}, kernel);
 }
 
 // EXPECT_TRUE(RunsClean(1, [&] { ... })) prints the findings if there are any.
 inline ::testing::AssertionResult RunsClean(int64_t blocks, FunctionRef<void()> kernel) {
-  const checks::Outcome outcome = RunKernel(blocks, kernel);
+  const launch::Outcome outcome = RunKernel(blocks, kernel);
   return ::testing::AssertionResult(outcome.report.empty()) << "\n" << outcome.report;
 }
 
 // Whether the launch fails with a report that holds `text`.
 inline ::testing::AssertionResult FailsWith(const std::string& text, int64_t blocks,
                                             FunctionRef<void()> kernel) {
-  const checks::Outcome outcome = RunKernel(blocks, kernel);
+  const launch::Outcome outcome = RunKernel(blocks, kernel);
   return ::testing::AssertionResult(!outcome.ok() && outcome.report.find(text) != std::string::npos)
          << "the report is:\n"
          << outcome.report;

@@ -32,7 +32,7 @@ SUBJECTS = {
     ),
     "examples/simt/*.asc": "examples/simt/check.py 33 1024",
     "src/ops/*/kernel*.cc src/ops/*/kernel*.h": (
-        f"{RUN} -O1 -Isrc -Itests src/ops/device/module.cc src/ops/floor/kernel.cc "
+        f"{RUN} -O1 -Isrc -Itests src/ops/offload/module.cc src/ops/floor/kernel.cc "
         "src/ops/clip/kernel.cc src/ops/quantize/kernel.cc src/ops/gelu_quant/kernel.cc "
         f"tests/ops/checked_kernels_test.cc tests/ops/keyed_calls.cc tests/ops/random_call.cc "
         f"{GTEST} --gtest_filter=*NoFinding*"

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "asctwin/acl/launch.h"
+#include "asctwin/acl/submit_kernel.h"
 #include "asctwin/device/global_memory.h"
 #include "asctwin/device/mode.h"
 
@@ -26,9 +26,9 @@ namespace asctwin {
 inline namespace ASCTWIN_ABI {
 
 template <class Call, class... Arguments>
-checks::Outcome RunKernelFunction(const char* name, Call call, int64_t blocks,
+launch::Outcome RunKernelFunction(const char* name, Call call, int64_t blocks,
                                   Arguments... arguments) {
-  return acl::Launch(checks::kThisBuild, {.name = name, .blocks = blocks},
+  return acl::Launch(launch::kThisBuild, {.name = name, .blocks = blocks},
                      [&] { call(arguments...); });
 }
 

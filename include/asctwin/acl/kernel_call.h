@@ -7,9 +7,10 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "asctwin/acl/launch.h"
+#include "asctwin/acl/submit_kernel.h"
 #include "asctwin/ascendc/simt/builtins.h"
 #include "asctwin/device/mode.h"
+#include "asctwin/launch/signature.h"
 
 #ifndef ASCTWIN_ENABLE_SIMT
 #define ASCTWIN_ENABLE_SIMT 0
@@ -17,13 +18,6 @@
 
 namespace asctwin {
 inline namespace ASCTWIN_ABI {
-
-template <class... Parameters>
-struct ParameterList {};
-
-// Deduces only for a kernel that is not an overload set. The tag defers that until it is asked.
-template <class Tag, class... Parameters>
-ParameterList<Parameters...> ParametersOf(Tag tag, void (*kernel)(Parameters...));
 
 struct UnknownParameter {};
 
@@ -56,7 +50,7 @@ class ConfiguredKernel {
   void Run(Arguments&... arguments) const {
     auto function = [call = call_, arguments...]() mutable { call(arguments...); };
     KernelClosure<kSelfContained, decltype(function)> kernel(function);
-    acl::LaunchOrCapture(checks::kThisBuild, launch_, kernel);
+    acl::LaunchOrCapture(launch::kThisBuild, launch_, kernel);
   }
 
   acl::KernelLaunch launch_;

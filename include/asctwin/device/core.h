@@ -7,7 +7,7 @@
 #include "asctwin/device/access.h"
 #include "asctwin/device/control_register.h"
 #include "asctwin/device/mode.h"
-#include "asctwin/device/vector_state.h"
+#include "asctwin/device/vector/state.h"
 
 namespace asctwin::device {
 

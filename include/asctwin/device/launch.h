@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "asctwin/arch/platform.h"
 #include "asctwin/base/function_ref.h"
-#include "asctwin/base/platform.h"
 #include "asctwin/device/control_register.h"
 #include "asctwin/device/fault.h"
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "asctwin/base/platform.h"
+#include "asctwin/arch/platform.h"
 
 namespace asctwin {
 

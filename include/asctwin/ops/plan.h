@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "asctwin/arch/platform.h"
 #include "asctwin/base/function_ref.h"
-#include "asctwin/base/platform.h"
 #include "asctwin/numerics/dtype.h"
 #include "asctwin/ops/execution.h"
 #include "asctwin/tensor/dims.h"

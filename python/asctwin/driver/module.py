@@ -21,7 +21,7 @@ def build_module(source: Path, entry: str, words: Sequence[str]) -> Path:
         raise FileNotFoundError(f"no such file: {source}")
     exporter = generated_file(
         "asctwin_entry.cc",  # the checker leaves a file of this name out of its reports
-        f'#include "asctwin/acl/export_kernel.h"\nASCTWIN_EXPORT_KERNEL({entry})\n',
+        f'#include "asctwin/launch/export_kernel.h"\nASCTWIN_EXPORT_KERNEL({entry})\n',
     )
     # -include takes any path, which an #include line does not.
     arguments = [*words, *_MODULE_FLAGS, "-include", str(source.absolute()), str(exporter)]

@@ -18,7 +18,7 @@ from asctwin.driver.rewrite import KEPT_QUALIFIERS, resolve_conditionals, rewrit
 from asctwin.driver.tokens import ENCODING, Location
 from asctwin.driver.toolchain import best_simd_target, driver_files, find_toolchain
 
-_PRELUDE = "asctwin/acl/prelude.h"
+_PRELUDE = ("-include", "asctwin/launch/prelude.h", "-include", "asctwin/acl/kernel_call.h")
 
 
 @cache
@@ -106,7 +106,7 @@ class Stages:
             ]
             if self._hooks_raw_accesses():
                 macros.append("ASCTWIN_RAW_ACCESS_HOOKS")
-            flags += [*(f"-D{macro}" for macro in macros), "-include", _PRELUDE]
+            flags += [*(f"-D{macro}" for macro in macros), *_PRELUDE]
         return [*flags, *self.command.preprocessor_flags]
 
     def run_compiler(

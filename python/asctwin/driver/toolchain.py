@@ -46,7 +46,7 @@ def find_toolchain(compiler: str | None) -> Toolchain:
         prefix = install_prefix()
         library = prefix / "lib/libasctwin.so"
         include = prefix / "include"
-        include_dirs = (include, include / "ascendc", include / "asctwin/bundled")
+        include_dirs = (include, include / "vendor", include / "asctwin/bundled")
     return Toolchain(_find_compiler(compiler), include_dirs, library)
 
 

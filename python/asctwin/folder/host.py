@@ -19,7 +19,7 @@ from asctwin.folder.layout import FolderLayout
 
 # Tiling takes microseconds, so only its build time matters.
 _FLAGS = ("--host", "-O0", "-g0", "-w", "-fmax-errors=5", "-shared", "-fPIC")
-_PREFIX = ("-include", "asctwin/folder/host_prefix.h")
+_PREFIX = ("-include", "asctwin/op_host/prefix.h")
 _TIME_LIMIT_SECONDS = 60
 
 

@@ -35,7 +35,7 @@ class KernelBuilder:
 
     def _build(self, macros: Sequence[str], key: int | None) -> Kernel:
         outline = self.outline(macros)
-        flags = [*self._flags(macros), "-include", "asctwin/folder/kernel_prefix.h"]
+        flags = [*self._flags(macros), "-include", "asctwin/launch/operator_prefix.h"]
         entry, struct = outline.entry, outline.default_struct
         if template := outline.template:
             key = next(template.keys({}), 0) if key is None else key

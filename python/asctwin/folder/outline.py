@@ -29,7 +29,7 @@ class Outline:
 
 
 def read_outline(source: Path, name: str, flags: Sequence[str]) -> Outline:
-    command = parse_command([*flags, "-include", "asctwin/folder/outline_prefix.h", str(source)])
+    command = parse_command([*flags, "-include", "asctwin/launch/outline_prefix.h", str(source)])
     text = Stages(command, keep_messages=True).preprocess(command.sources[0])
     text = re.sub(r"\n#.*", "", text.partition("#pragma asctwin outline")[2])
     entries = _ENTRY.findall(text)

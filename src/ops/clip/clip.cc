@@ -6,7 +6,7 @@
 #include "ops/clip/problem.h"
 #include "ops/clip/tiling.h"
 #include "ops/common/validate.h"
-#include "ops/device/engine.h"
+#include "ops/offload/engine.h"
 
 namespace asctwin {
 namespace {

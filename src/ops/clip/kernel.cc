@@ -2,8 +2,8 @@
 // the result: in a register, in the copy from GM, or inside UB.
 #include "kernel_operator.h"
 #include "ops/clip/tiling_data.h"
-#include "ops/device/kernel_tiles.h"
-#include "ops/device/kernels.h"
+#include "ops/offload/kernel_tiles.h"
+#include "ops/offload/kernels.h"
 
 namespace asctwin::kernels {
 namespace {

@@ -1,7 +1,7 @@
 // A validated call of either clip, and the engines that run it.
 #pragma once
 
-#include "asctwin/base/platform.h"
+#include "asctwin/arch/platform.h"
 #include "asctwin/tensor/view.h"
 
 namespace asctwin {

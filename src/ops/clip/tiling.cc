@@ -4,7 +4,7 @@
 
 #include "asctwin/base/error.h"
 #include "ops/clip/tiling_data.h"
-#include "ops/device/tiling.h"
+#include "ops/offload/work_split.h"
 
 namespace asctwin {
 namespace {

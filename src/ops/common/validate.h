@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "asctwin/base/platform.h"
+#include "asctwin/arch/platform.h"
 #include "asctwin/numerics/names.h"
 #include "asctwin/tensor/view.h"
 

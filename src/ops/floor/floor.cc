@@ -2,9 +2,9 @@
 
 #include "asctwin/ops/support.h"
 #include "ops/common/validate.h"
-#include "ops/device/engine.h"
 #include "ops/floor/problem.h"
 #include "ops/floor/tiling.h"
+#include "ops/offload/engine.h"
 
 namespace asctwin {
 

@@ -1,8 +1,8 @@
 // Floor in Ascend C. This is the simplest of our kernels, and the one to read first.
 #include "kernel_operator.h"
-#include "ops/device/kernel_tiles.h"
-#include "ops/device/kernels.h"
 #include "ops/floor/tiling_data.h"
+#include "ops/offload/kernel_tiles.h"
+#include "ops/offload/kernels.h"
 
 namespace asctwin::kernels {
 namespace {

@@ -1,7 +1,7 @@
 // The engines that run a validated call of Floor.
 #pragma once
 
-#include "asctwin/base/platform.h"
+#include "asctwin/arch/platform.h"
 #include "asctwin/tensor/view.h"
 
 namespace asctwin {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "asctwin/base/error.h"
-#include "ops/device/tiling.h"
 #include "ops/floor/tiling_data.h"
+#include "ops/offload/work_split.h"
 
 namespace asctwin {
 

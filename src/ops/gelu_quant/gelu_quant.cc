@@ -3,9 +3,9 @@
 #include "asctwin/base/error.h"
 #include "asctwin/ops/support.h"
 #include "ops/common/validate.h"
-#include "ops/device/engine.h"
 #include "ops/gelu_quant/problem.h"
 #include "ops/gelu_quant/tiling.h"
+#include "ops/offload/engine.h"
 #include "tensor/overlap.h"
 
 namespace asctwin {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "kernel_operator.h"
-#include "ops/device/kernel_casts.h"
 #include "ops/gelu_quant/constants.h"
 #include "ops/gelu_quant/tiling_data.h"
+#include "ops/offload/kernel_casts.h"
 
 namespace asctwin::kernels {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "asctwin/base/error.h"
-#include "ops/device/tiling.h"
-#include "ops/device/type_codes.h"
 #include "ops/gelu_quant/problem.h"
+#include "ops/offload/type_codes.h"
+#include "ops/offload/work_split.h"
 
 namespace asctwin {
 namespace {

@@ -3,9 +3,9 @@
 // Every strategy cuts x into tiles of rows. In a tile, a scale belongs either to a row (per tensor
 // and per head) or to a column (per channel).
 #include "kernel_operator.h"
-#include "ops/device/kernel_casts.h"
-#include "ops/device/kernel_tiles.h"
-#include "ops/device/kernels.h"
+#include "ops/offload/kernel_casts.h"
+#include "ops/offload/kernel_tiles.h"
+#include "ops/offload/kernels.h"
 #include "ops/quantize/tiling_data.h"
 
 namespace asctwin::kernels {

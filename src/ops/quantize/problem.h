@@ -1,7 +1,7 @@
 // A validated call of Quantize or AscendQuant, and the engines that run it.
 #pragma once
 
-#include "asctwin/base/platform.h"
+#include "asctwin/arch/platform.h"
 #include "asctwin/numerics/rounding.h"
 #include "ops/common/scaling.h"
 #include "ops/common/tile_scaler.h"

@@ -2,7 +2,7 @@
 
 #include "asctwin/ops/support.h"
 #include "ops/common/validate.h"
-#include "ops/device/engine.h"
+#include "ops/offload/engine.h"
 #include "ops/quantize/problem.h"
 #include "ops/quantize/tiling.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "asctwin/base/error.h"
-#include "ops/device/tiling.h"
+#include "ops/offload/work_split.h"
 #include "ops/quantize/tiling_data.h"
 
 namespace asctwin {

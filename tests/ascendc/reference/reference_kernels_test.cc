@@ -48,7 +48,7 @@ TEST(ReferenceFloorTest, FloorsEveryBfloat16WithRaggedTails) {
                                  (last_share - 1) % tile + 1,
                                  tile};
     const GmArray<uint16_t> output(kCount);
-    const checks::Outcome outcome = checks::Run({kChecked, false}, {.blocks = cores}, [&] {
+    const launch::Outcome outcome = launch::Run({kChecked, false}, {.blocks = cores}, [&] {
       TPipe pipe;
       ::Floor::FloorBf16 kernel;
       kernel.Init(input.bytes(), output.bytes(), nullptr, &tiling, &pipe);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "asctwin/ascendc/simt/builtins.h"
-#include "asctwin/ascendc/system.h"
-#include "asctwin/ascendc/vector.h"
+#include "asctwin/ascendc/system/registers.h"
+#include "asctwin/ascendc/vector_api.h"
 
 using vector_int8_t = AscendC::Reg::RegTensor<int8_t>;
 using vector_uint8_t = AscendC::Reg::RegTensor<uint8_t>;

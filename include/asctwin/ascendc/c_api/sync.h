@@ -1,9 +1,9 @@
 // The C spelling of flags, mutexes and barriers, where a pipe is an argument.
 #pragma once
 
-#include "asctwin/ascendc/pipe_sync.h"
 #include "asctwin/ascendc/simt/builtins.h"
-#include "asctwin/ascendc/system.h"
+#include "asctwin/ascendc/sync/pipes.h"
+#include "asctwin/ascendc/system/registers.h"
 
 #define ASC_IS_AIV ASCEND_IS_AIV
 #define ASC_IS_AIC ASCEND_IS_AIC

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "asctwin/ascendc/argument_limits.h"
 #include "asctwin/ascendc/high_level/quantize.h"
+#include "asctwin/device/argument_limits.h"
 
 namespace AscendC {
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <tuple>
 
-#include "asctwin/ascendc/high_level/kernel_tilings.h"
+#include "asctwin/ascendc/high_level/kernel_structs.h"
 #include "asctwin/ascendc/high_level/routines.h"
-#include "asctwin/ascendc/layouts.h"
+#include "asctwin/ascendc/language/layouts.h"
 #include "asctwin/ascendc/tensor_ops/rearrange.h"
 
 namespace AscendC {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "asctwin/ascendc/vector/operations.h"
+#include "asctwin/ascendc/lanes/operations.h"
 #include "asctwin/numerics/elementary.h"
 
 namespace asctwin::vec::inline ASCTWIN_ABI {

@@ -6,8 +6,8 @@
 #include <type_traits>
 
 #include "asctwin/ascendc/high_level/routines.h"
+#include "asctwin/ascendc/lanes/conversions.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
-#include "asctwin/ascendc/vector/conversions.h"
 
 namespace AscendC {
 

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "asctwin/ascendc/argument_limits.h"
 #include "asctwin/ascendc/high_level/routines.h"
 #include "asctwin/ascendc/tensor_ops/arithmetic.h"
 #include "asctwin/ascendc/tensor_ops/fill.h"
 #include "asctwin/ascendc/tensor_ops/reduce.h"
+#include "asctwin/device/argument_limits.h"
 
 namespace AscendC {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
-#include "asctwin/ascendc/tensor_ops/engine.h"
-#include "asctwin/ascendc/tensor_ops/rearrangements.h"
+#include "asctwin/device/vector/engine.h"
+#include "asctwin/device/vector/rearrangements.h"
 #include "asctwin/numerics/rounding.h"
 
 namespace asctwin::vec {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "asctwin/ascendc/high_level/kernel_tilings.h"
+#include "asctwin/ascendc/high_level/kernel_structs.h"
 #include "asctwin/ascendc/high_level/optional_scratch.h"
 #include "asctwin/ascendc/high_level/routines.h"
 #include "asctwin/ascendc/tensor_ops/map.h"

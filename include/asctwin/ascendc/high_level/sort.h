@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "asctwin/ascendc/argument_limits.h"
-#include "asctwin/ascendc/high_level/kernel_tilings.h"
+#include "asctwin/ascendc/high_level/kernel_structs.h"
 #include "asctwin/ascendc/high_level/routines.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
+#include "asctwin/device/argument_limits.h"
 
 namespace AscendC {
 

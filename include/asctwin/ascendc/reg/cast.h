@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/lanes/conversions.h"
 #include "asctwin/ascendc/reg/execute.h"
 #include "asctwin/ascendc/reg/masks.h"
-#include "asctwin/ascendc/vector/conversions.h"
 
 namespace AscendC::Reg {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/lanes/operations.h"
 #include "asctwin/ascendc/reg/types.h"
-#include "asctwin/ascendc/vector/operations.h"
 #include "asctwin/device/events.h"
 
 namespace asctwin::vec::inline ASCTWIN_ABI {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/lanes/reductions.h"
 #include "asctwin/ascendc/reg/execute.h"
-#include "asctwin/ascendc/vector/reductions.h"
 
 namespace AscendC::Reg {
 enum class PairReduce { SUM = 0 };

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "asctwin/ascendc/number_types.h"
-#include "asctwin/ascendc/vector/bytes.h"
-#include "asctwin/ascendc/vector/modes.h"
+#include "asctwin/ascendc/lanes/bytes.h"
+#include "asctwin/ascendc/lanes/modes.h"
+#include "asctwin/ascendc/language/number_types.h"
 #include "asctwin/device/mode.h"
 
 namespace asctwin::vec::inline ASCTWIN_ABI {

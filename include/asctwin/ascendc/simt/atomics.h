@@ -1,7 +1,7 @@
 // Atomic updates of GM and UB. Each returns the old value.
 #pragma once
 
-#include "asctwin/ascendc/atomics.h"
+#include "asctwin/ascendc/memory/atomics.h"
 #include "asctwin/ascendc/simt/arithmetic.h"
 
 namespace asctwin::simt {

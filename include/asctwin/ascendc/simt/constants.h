@@ -1,7 +1,7 @@
 // The named constants of SIMT code.
 #pragma once
 
-#include "asctwin/ascendc/number_types.h"
+#include "asctwin/ascendc/language/number_types.h"
 
 #define ASCRT_INF_F __builtin_inff()
 #define ASCRT_NAN_F ::asctwin::FromCode<float>(0x7FFFFFFF)

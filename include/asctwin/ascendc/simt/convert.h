@@ -1,8 +1,8 @@
 // The one conversion behind every SIMT intrinsic, and the compiler's own __cvt_* forms of it.
 #pragma once
 
+#include "asctwin/ascendc/lanes/saturation.h"
 #include "asctwin/ascendc/simt/short_vectors.h"
-#include "asctwin/ascendc/vector/saturation.h"
 
 enum class ROUND {
   CAST_RINT,

@@ -1,7 +1,7 @@
 // Values of two or four elements, aligned to their size.
 #pragma once
 
-#include "asctwin/ascendc/number_types.h"
+#include "asctwin/ascendc/language/number_types.h"
 #include "asctwin/ascendc/simt/builtins.h"
 
 namespace asctwin::numbers {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "asctwin/ascendc/argument_limits.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
+#include "asctwin/device/argument_limits.h"
 
 #define ASCTWIN_ALGORITHM_CONFIG(name, constant) \
   struct name##Config {                          \

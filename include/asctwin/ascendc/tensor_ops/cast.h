@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/lanes/conversions.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
-#include "asctwin/ascendc/vector/conversions.h"
 #include "asctwin/device/fault.h"
 
 namespace asctwin::vec::inline ASCTWIN_ABI {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "asctwin/ascendc/argument_limits.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
-#include "asctwin/ascendc/tensor_ops/rearrangements.h"
+#include "asctwin/device/argument_limits.h"
+#include "asctwin/device/vector/rearrangements.h"
 
 namespace AscendC {
 

@@ -5,10 +5,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "asctwin/ascendc/tensor_ops/engine.h"
+#include "asctwin/ascendc/lanes/operations.h"
+#include "asctwin/ascendc/memory/tensors.h"
 #include "asctwin/ascendc/tensor_ops/params.h"
-#include "asctwin/ascendc/tensors.h"
-#include "asctwin/ascendc/vector/operations.h"
+#include "asctwin/device/vector/engine.h"
 
 namespace asctwin::vec::inline ASCTWIN_ABI {
 

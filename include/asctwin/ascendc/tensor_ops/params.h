@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "asctwin/ascendc/constants.h"
-#include "asctwin/ascendc/vector/byte_mask.h"
+#include "asctwin/ascendc/language/constants.h"
 #include "asctwin/device/core.h"
+#include "asctwin/device/vector/byte_mask.h"
 
 namespace AscendC {
 

@@ -3,10 +3,10 @@
 
 #include <cstdint>
 
-#include "asctwin/ascendc/argument_limits.h"
 #include "asctwin/ascendc/tensor_ops/fill.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
-#include "asctwin/ascendc/tensor_ops/rearrangements.h"
+#include "asctwin/device/argument_limits.h"
+#include "asctwin/device/vector/rearrangements.h"
 
 namespace AscendC {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/lanes/reductions.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
-#include "asctwin/ascendc/vector/reductions.h"
 
 namespace AscendC {
 // In the order of asctwin::vec::Report.

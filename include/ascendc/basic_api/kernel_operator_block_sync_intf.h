@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/ascendc/core_sync.h"

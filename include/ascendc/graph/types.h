@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/tiling/types.h"

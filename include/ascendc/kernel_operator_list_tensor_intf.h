@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/ascendc/tensor_lists.h"

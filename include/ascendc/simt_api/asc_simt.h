@@ -1,4 +1,0 @@
-// The SIMT API, under the vendor's file name.
-#pragma once
-
-#include "asctwin/ascendc/simt.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/ascendc/debug.h"

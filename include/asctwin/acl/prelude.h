@@ -1,9 +1,0 @@
-// The driver includes this before every source, since a kernel file may include nothing of ours.
-#pragma once
-
-#include <cstring>  // The toolkit's headers bring it in, and sources rely on that.
-
-#include "asctwin/acl/kernel_call.h"
-#include "asctwin/acl/ub_variable.h"
-#include "asctwin/ascendc/builtins.h"
-#include "asctwin/ascendc/simt/builtins.h"

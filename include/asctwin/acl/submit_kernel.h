@@ -1,0 +1,38 @@
+// The launch behind <<<...>>> and ICPU_RUN_KF.
+#pragma once
+
+#include <cstdint>
+
+#include "asctwin/acl/types.h"
+#include "asctwin/base/function_ref.h"
+#include "asctwin/launch/run.h"
+
+namespace asctwin::acl {
+
+struct KernelLaunch {
+  const char* name;
+  int64_t blocks;
+  int64_t dynamic_ub_bytes = 0;
+  aclrtStream stream = nullptr;
+};
+
+// Runs the kernel to its end. A failure is printed, fails the stream's next synchronization, and
+// makes the program's exit status nonzero.
+launch::Outcome Launch(launch::Build build, const KernelLaunch& launch, FunctionRef<void()> kernel);
+
+// A kernel with its arguments.
+class BoundKernel {
+ public:
+  virtual ~BoundKernel() = default;
+  virtual void Run() = 0;
+  // The caller owns the copy. Null if it would refer to the launching function's variables.
+  virtual BoundKernel* Copy() const = 0;
+};
+
+// The same, unless the stream is capturing. Then a copy of the kernel runs at each replay.
+void LaunchOrCapture(launch::Build build, const KernelLaunch& launch, BoundKernel& kernel);
+
+// The key of this thread's later launches.
+void SetTilingKey(uint64_t key);
+
+}  // namespace asctwin::acl

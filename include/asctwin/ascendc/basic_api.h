@@ -1,0 +1,20 @@
+// All of Ascend C but the vector unit: memory, copies, synchronization and scalar helpers.
+#pragma once
+
+#include "asctwin/ascendc/copies/data_copy.h"
+#include "asctwin/ascendc/copies/layout_changes.h"
+#include "asctwin/ascendc/cube/refusals.h"
+#include "asctwin/ascendc/entry/key_and_data.h"
+#include "asctwin/ascendc/language/builtins.h"
+#include "asctwin/ascendc/language/scalars.h"
+#include "asctwin/ascendc/language/vector_call.h"
+#include "asctwin/ascendc/memory/allocators.h"
+#include "asctwin/ascendc/memory/atomics.h"
+#include "asctwin/ascendc/memory/queues.h"
+#include "asctwin/ascendc/memory/tensor_lists.h"
+#include "asctwin/ascendc/memory/tensors.h"
+#include "asctwin/ascendc/sync/cores.h"
+#include "asctwin/ascendc/sync/groups.h"
+#include "asctwin/ascendc/sync/pipes.h"
+#include "asctwin/ascendc/system/debug.h"
+#include "asctwin/ascendc/system/registers.h"

@@ -1,0 +1,114 @@
+// What the vendor's compiler knows without any include: qualifiers, built-in types and constants.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "asctwin/ascendc/language/number_types.h"
+#include "asctwin/device/events.h"
+
+#ifndef __NPU_ARCH__
+#define __NPU_ARCH__ 3510
+#endif
+#ifndef __CCE_AICORE__
+#define __CCE_AICORE__ 310
+#endif
+#ifndef __DAV_C310__
+#define __DAV_C310__
+#endif
+#ifndef ASC_DEVKIT_MAJOR
+#define ASC_DEVKIT_MAJOR 9
+#endif
+
+// The compile driver defines these two as themselves, to find them in the preprocessed text.
+#ifndef __global__
+#define __global__
+#endif
+#ifndef __ubuf__
+#define __ubuf__
+#endif
+
+#define __aicore__
+#define __host__
+#define __vector__
+#define __mix__(cube_cores, vector_cores)
+#define __schedmode__(mode)
+#define __gm__
+#define __local_mem__ __ubuf__
+#define __tiling_data_ptr__
+#define __kfc_workspace__
+#define __inout_pipe__(...)
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __forceinline__ inline __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __simd_callee__
+
+// A vector function may be called directly, so the driver puts a VectorScope in its body. Without
+// the driver it stays out of line, where its entry and exit reach the checker.
+#ifndef __simd_vf__
+#if ASCTWIN_CHECKED
+#define __simd_vf__ __attribute__((noinline))
+#else
+#define __simd_vf__
+#endif
+#endif
+#define __VEC_SCOPE__                                             \
+  if (const ::asctwin::VectorScope asctwin_vector_scope; false) { \
+  } else
+
+#define ASCTWIN_NO_CUBE \
+  _Pragma("GCC error \"asctwin models the vector cores only; the cube unit is not supported\"")
+#define __cube__ ASCTWIN_NO_CUBE
+#define __cbuf__ ASCTWIN_NO_CUBE
+#define __ca__ ASCTWIN_NO_CUBE
+#define __cb__ ASCTWIN_NO_CUBE
+#define __cc__ ASCTWIN_NO_CUBE
+
+#define GM_ADDR __gm__ uint8_t*
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
+
+enum event_t : int32_t {
+  EVENT_ID0,
+  EVENT_ID1,
+  EVENT_ID2,
+  EVENT_ID3,
+  EVENT_ID4,
+  EVENT_ID5,
+  EVENT_ID6,
+  EVENT_ID7,
+};
+
+namespace AscendC {
+inline constexpr int32_t MIX = 0;
+inline constexpr int32_t AIC = 1;
+inline constexpr int32_t AIV = 2;
+}  // namespace AscendC
+
+inline constexpr int32_t g_coreType = AscendC::AIV;
+
+// Written as `if ASCEND_IS_AIV {`.
+#define ASCEND_IS_AIV constexpr(true)
+#define ASCEND_IS_AIC constexpr(false)
+#define ASCEND_IS_NOT_AIV constexpr(false)
+#define ASCEND_IS_NOT_AIC constexpr(true)
+
+// Two type parameters, so that std::min and a kernel's own min both win over these.
+template <asctwin::Real A, asctwin::Real B>
+constexpr auto min(A a, B b) {
+  using Result = std::conditional_t<std::is_same_v<A, B>, A, decltype(a + b)>;
+  return Result(b) < Result(a) ? Result(b) : Result(a);
+}
+
+template <asctwin::Real A, asctwin::Real B>
+constexpr auto max(A a, B b) {
+  using Result = std::conditional_t<std::is_same_v<A, B>, A, decltype(a + b)>;
+  return Result(a) < Result(b) ? Result(b) : Result(a);
+}

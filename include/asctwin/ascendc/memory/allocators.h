@@ -1,0 +1,253 @@
+// TPipe, TBufPool and LocalMemAllocator: the ways to divide UB.
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+
+#include "asctwin/ascendc/memory/queues.h"
+#include "asctwin/ascendc/sync/pipes.h"
+#include "asctwin/ascendc/system/registers.h"
+#include "asctwin/base/arithmetic.h"
+#include "asctwin/device/unified_buffer.h"
+
+namespace asctwin {
+inline namespace ASCTWIN_ABI {
+
+// What a TPipe and a TBufPool have in common.
+class BufferSource {
+ public:
+  template <AscendC::TPosition kFrom, AscendC::TPosition kTo, int32_t kDepth, auto kMask>
+  ASCTWIN_API bool InitBuffer(AscendC::TQueBind<kFrom, kTo, kDepth, kMask>& queue, uint8_t count,
+                              uint32_t bytes) {
+    ASCTWIN_ENTER();
+    queue.queue_.Reset(kDepth);
+    const int64_t rounded = RoundUp(bytes, kUbBlockBytes);
+    const int64_t offset = device::TakeUb(arena_, count * rounded);
+    for (int index = 0; index < count; ++index) {
+      queue.queue_.AddBuffer(offset + index * rounded, rounded);
+    }
+    return true;
+  }
+
+  // Each tuple is a buffer's UB address and length.
+  template <AscendC::TPosition kFrom, AscendC::TPosition kTo, int32_t kDepth, auto kMask,
+            class... Address, class... Length>
+  ASCTWIN_API bool InitBuffer(AscendC::TQueBind<kFrom, kTo, kDepth, kMask>& queue,
+                              const std::tuple<Address, Length>&... buffers) {
+    ASCTWIN_ENTER();
+    queue.queue_.Reset(kDepth);
+    (queue.queue_.AddBuffer(std::get<0>(buffers), RoundUp(std::get<1>(buffers), kUbBlockBytes)),
+     ...);
+    return true;
+  }
+
+  template <AscendC::TPosition kPosition>
+  ASCTWIN_API bool InitBuffer(AscendC::TBuf<kPosition>& buffer, uint32_t bytes) {
+    ASCTWIN_ENTER();
+    buffer.origin_ = device::PlaceBuffer(
+        device::BufferKind::kScratch, device::TakeUb(arena_, bytes), RoundUp(bytes, kUbBlockBytes));
+    return true;
+  }
+
+  template <class Pool>
+  ASCTWIN_API bool InitBufPool(Pool& pool, uint32_t bytes) {
+    ASCTWIN_ENTER();
+    const int64_t begin = device::TakeUb(arena_, bytes);
+    ArenaOf(pool) = {begin, begin, arena_.next};
+    return true;
+  }
+
+  // The new pool lies over `shared`.
+  template <class Pool, class Shared>
+  ASCTWIN_API bool InitBufPool(Pool& pool, uint32_t bytes, Shared& shared) {
+    ASCTWIN_ENTER();
+    device::UbArena room = ArenaOf(shared);
+    room.next = room.begin;
+    const int64_t begin = device::TakeUb(room, bytes);
+    ArenaOf(pool) = {begin, begin, room.next};
+    return true;
+  }
+
+ protected:
+  device::UbArena arena_;
+
+ private:
+  template <class Pool>
+  static auto& ArenaOf(Pool& pool) {
+    if constexpr (requires { pool.asctwin_pool; }) {
+      return pool.asctwin_pool.arena;
+    } else {
+      return pool.BufferSource::arena_;
+    }
+  }
+};
+
+}  // namespace ASCTWIN_ABI
+}  // namespace asctwin
+
+namespace AscendC {
+inline namespace ASCTWIN_ABI {
+
+class TPipe : public asctwin::BufferSource {
+ public:
+  ASCTWIN_API TPipe() {
+    ASCTWIN_ENTER();
+    Init();
+  }
+  ASCTWIN_API ~TPipe() {
+    ASCTWIN_ENTER();
+    Destroy();
+  }
+  // Some kernels keep a copy of the entry's pipe, and take their buffers from that.
+  TPipe(const TPipe&) = default;
+  TPipe& operator=(const TPipe&) = default;
+
+  ASCTWIN_API void Init() {
+    ASCTWIN_ENTER();
+    void*& live = asctwin::device::CurrentCore().tpipe;
+    if (live != nullptr && live != this) {
+      asctwin::device::Complain(asctwin::device::Severity::kError,
+                                asctwin::device::Fault::kQueueMisuse,
+                                "a second TPipe while the first is alive; Destroy the first");
+    }
+    live = this;
+    arena_ = asctwin::device::WholeUb();
+    for (uint8_t& ids : taken_event_ids_) ids = 0;
+    InitSocState();
+  }
+
+  ASCTWIN_API void Destroy() {
+    ASCTWIN_ENTER();
+    if (asctwin::device::CurrentCore().tpipe == this) PipeBarrier<PIPE_ALL>();
+    DestroyWithoutPipeAll();
+  }
+
+  ASCTWIN_API void DestroyWithoutPipeAll() {
+    ASCTWIN_ENTER();
+    void*& live = asctwin::device::CurrentCore().tpipe;
+    if (live != this) return;
+    asctwin::device::ReleaseArena(arena_);
+    live = nullptr;
+  }
+
+  ASCTWIN_API void Reset() {
+    ASCTWIN_ENTER();
+    Destroy();
+    Init();
+  }
+
+  // The lowest ID that AllocEventID has not given out.
+  ASCTWIN_API TEventID FetchEventID(HardEvent event) {
+    ASCTWIN_ENTER();
+    const int id = __builtin_ctz(~uint32_t{taken_event_ids_[static_cast<int>(event)]});
+    if (id == asctwin::kEventIds) {
+      asctwin::device::Fail(asctwin::device::Fault::kFlagMisuse,
+                            "all %d IDs of this event are taken; a ReleaseEventID is missing", id);
+    }
+    return static_cast<TEventID>(id);
+  }
+  template <HardEvent kEvent>
+  ASCTWIN_API TEventID FetchEventID() {
+    ASCTWIN_ENTER();
+    return FetchEventID(kEvent);
+  }
+
+  template <HardEvent kEvent>
+  ASCTWIN_API TEventID AllocEventID() {
+    ASCTWIN_ENTER();
+    const TEventID id = FetchEventID(kEvent);
+    taken_event_ids_[static_cast<int>(kEvent)] |= 1 << id;
+    return id;
+  }
+
+  template <HardEvent kEvent>
+  ASCTWIN_API void ReleaseEventID(TEventID id) {
+    ASCTWIN_ENTER();
+    asctwin::RequireInRange("ReleaseEventID: the event ID", id, 0, asctwin::kEventIds - 1);
+    uint8_t& taken = taken_event_ids_[static_cast<int>(kEvent)];
+    if ((taken >> id & 1) == 0) {
+      asctwin::device::Complain(asctwin::device::Severity::kWarning,
+                                asctwin::device::Fault::kFlagMisuse,
+                                "ReleaseEventID: ID %d did not come from AllocEventID", id);
+    }
+    taken &= ~(1 << id);
+  }
+
+  uint8_t* GetBaseAddr(int8_t /*position*/) const { return asctwin::device::CurrentCore().ub; }
+
+  // asctwin's own: what InitBuffer has left.
+  const asctwin::device::UbArena& arena() const { return arena_; }
+
+ private:
+  uint8_t taken_event_ids_[256];  // By HardEvent, one bit for each ID.
+};
+
+ASCTWIN_API TPipe* GetTPipePtr() {
+  ASCTWIN_ENTER();
+  void* live = asctwin::device::CurrentCore().tpipe;
+  if (live == nullptr) {
+    asctwin::device::Fail(asctwin::device::Fault::kQueueMisuse, "this core has no live TPipe");
+  }
+  return static_cast<TPipe*>(live);
+}
+
+// All of UB that the TPipe has not given out.
+template <class T, TPosition kPosition>
+ASCTWIN_API bool PopStackBuffer(LocalTensor<T>& tensor) {
+  ASCTWIN_ENTER();
+  const asctwin::device::UbArena& arena = GetTPipePtr()->arena();
+  tensor = LocalTensor<T>(kPosition, arena.next, (arena.end - arena.next) / sizeof(T));
+  return arena.next < arena.end;
+}
+
+template <TPosition kPosition, uint32_t kMaxBuffers = 4>
+class TBufPool : public asctwin::BufferSource {
+  static_assert(asctwin::IsUbPosition(kPosition),
+                "a TBufPool must be at VECIN, VECOUT or VECCALC: asctwin has no cube unit");
+
+ public:
+  // Waits for the pool's work. Its queues stay usable, and it can also be divided anew.
+  ASCTWIN_API void Reset() {
+    ASCTWIN_ENTER();
+    PipeBarrier<PIPE_ALL>();
+    asctwin::device::ReleaseArena(arena_);
+  }
+};
+
+template <Hardware kMemory = Hardware::UB>
+class LocalMemAllocator {
+  static_assert(kMemory == Hardware::UB, "only UB can be allocated: asctwin has no cube unit");
+
+ public:
+  uint32_t GetCurAddr() const { return arena_.next; }
+
+  template <TPosition kPosition, class T>
+  ASCTWIN_API LocalTensor<T> Alloc(uint32_t count) {
+    ASCTWIN_ENTER();
+    const int64_t offset = asctwin::device::TakeUb(arena_, asctwin::BytesOf<T>(count));
+    return {kPosition, static_cast<uint32_t>(offset), count};
+  }
+  template <TPosition kPosition, class T, uint32_t kCount>
+  ASCTWIN_API LocalTensor<T> Alloc() {
+    ASCTWIN_ENTER();
+    return Alloc<kPosition, T>(kCount);
+  }
+  template <class T>
+  ASCTWIN_API LocalTensor<T> Alloc(uint32_t count) {
+    ASCTWIN_ENTER();
+    return Alloc<TPosition::VECCALC, T>(count);
+  }
+  template <class T, uint32_t kCount>
+  ASCTWIN_API LocalTensor<T> Alloc() {
+    ASCTWIN_ENTER();
+    return Alloc<T>(kCount);
+  }
+
+ private:
+  asctwin::device::UbArena arena_ = asctwin::device::WholeUb();
+};
+
+}  // namespace ASCTWIN_ABI
+}  // namespace AscendC
+
+using AscendC::GetTPipePtr;

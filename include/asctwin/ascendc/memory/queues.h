@@ -1,0 +1,220 @@
+// TQue, TQueBind and TBuf: the holders of UB buffers.
+#pragma once
+
+#include <cstdint>
+
+#include "asctwin/ascendc/memory/custom_pool.h"
+#include "asctwin/ascendc/memory/tensors.h"
+#include "asctwin/device/queue.h"
+
+namespace asctwin {
+
+// The pipe that fills a buffer on its way from `from` to `to`, and the one that then uses it.
+// VECIN to VECCALC is a copy in, and VECCALC to VECOUT a copy out.
+constexpr device::Pipe ProducerOf(AscendC::TPosition from, AscendC::TPosition to) {
+  using enum AscendC::TPosition;
+  const bool from_gm = from == GM || (from == VECIN && (to == VECOUT || to == VECCALC));
+  return from_gm ? device::Pipe::kMte2 : device::Pipe::kVector;
+}
+constexpr device::Pipe ConsumerOf(AscendC::TPosition from, AscendC::TPosition to) {
+  using enum AscendC::TPosition;
+  const bool to_gm = to == GM || (to == VECOUT && (from == VECIN || from == VECCALC));
+  return to_gm ? device::Pipe::kMte3 : device::Pipe::kVector;
+}
+
+inline namespace ASCTWIN_ABI {
+class BufferSource;
+}
+}  // namespace asctwin
+
+namespace AscendC {
+
+// Only cube queues and the vendor's optimizer read it.
+struct TQueConfig {
+  bool nd2nz = false;
+  bool nz2nd = false;
+  bool scmBlockGroup = false;
+  uint32_t bufferLen = 0;
+  uint32_t bufferNumber = 0;
+  uint32_t consumerSize = 0;
+  TPosition consumer[8] = {};
+  bool enableStaticEvtId = false;
+  bool enableLoopQueue = false;
+};
+
+inline namespace ASCTWIN_ABI {
+
+template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask = 0>
+class TQueBind {
+  static_assert((asctwin::IsUbPosition(kFrom) || kFrom == TPosition::GM) &&
+                    (asctwin::IsUbPosition(kTo) || kTo == TPosition::GM),
+                "a queue must be at VECIN, VECOUT or VECCALC: asctwin has no cube unit");
+
+ public:
+  template <class T>
+  ASCTWIN_API LocalTensor<T> AllocTensor() {
+    ASCTWIN_ENTER();
+    return Wrap<T>(queue_.Allocate(kProducer));
+  }
+  template <class T>
+  ASCTWIN_API void AllocTensor(LocalTensor<T>& tensor) {
+    ASCTWIN_ENTER();
+    tensor = AllocTensor<T>();
+  }
+
+  template <class T>
+  ASCTWIN_API bool EnQue(const LocalTensor<T>& tensor) {
+    ASCTWIN_ENTER();
+    return EnQue<kFrom, kTo>(tensor);
+  }
+  template <TPosition kStepFrom, TPosition kStepTo, class T>
+  ASCTWIN_API bool EnQue(const LocalTensor<T>& tensor) {
+    ASCTWIN_ENTER();
+    constexpr asctwin::device::Pipe kPipe = asctwin::ProducerOf(kStepFrom, kStepTo);
+    return queue_.Enqueue(tensor.origin(), kPipe, tensor.GetUserTag());
+  }
+
+  template <class T>
+  ASCTWIN_API LocalTensor<T> DeQue() {
+    ASCTWIN_ENTER();
+    return DeQue<kFrom, kTo, T>();
+  }
+  template <class T>
+  ASCTWIN_API void DeQue(LocalTensor<T>& tensor) {
+    ASCTWIN_ENTER();
+    tensor = DeQue<T>();
+  }
+  template <TPosition kStepFrom, TPosition kStepTo, class T>
+  ASCTWIN_API LocalTensor<T> DeQue() {
+    ASCTWIN_ENTER();
+    constexpr asctwin::device::Pipe kPipe = asctwin::ConsumerOf(kStepFrom, kStepTo);
+    return Wrap<T>(queue_.Dequeue(kPipe));
+  }
+
+  template <class T>
+  ASCTWIN_API void FreeTensor(const LocalTensor<T>& tensor) {
+    ASCTWIN_ENTER();
+    queue_.Free(tensor.origin(), kConsumer);
+  }
+
+  bool VacantInQue() const { return queue_.waiting() < kDepth; }
+  bool HasTensorInQue() const { return queue_.waiting() > 0; }
+  int32_t GetTensorCountInQue() const { return queue_.waiting(); }
+  bool HasIdleBuffer() const { return queue_.HasFreeBuffer(); }
+
+  // Waits until the consumer has finished with every freed buffer.
+  ASCTWIN_API void FreeAllEvent() {
+    ASCTWIN_ENTER();
+    queue_.AwaitFreed(kProducer);
+  }
+
+  // A custom pool's InitBuffer calls the first once, then the second for each buffer in order.
+  ASCTWIN_API void InitStartBufHandle(TBufHandle /*first*/, uint8_t /*count*/, uint32_t /*bytes*/) {
+    ASCTWIN_ENTER();
+    queue_.Reset(kDepth);
+  }
+  template <class Pool>
+  ASCTWIN_API void InitBufHandle(Pool* pool, uint32_t /*index*/, TBufHandle /*first*/,
+                                 uint32_t address, uint32_t bytes) {
+    ASCTWIN_ENTER();
+    pool->asctwin_pool.RequireRoomFor(address, bytes);
+    queue_.AddBuffer(address, bytes);
+  }
+
+ private:
+  friend class asctwin::BufferSource;
+
+  static constexpr asctwin::device::Pipe kProducer = asctwin::ProducerOf(kFrom, kTo);
+  static constexpr asctwin::device::Pipe kConsumer = asctwin::ConsumerOf(kFrom, kTo);
+
+  template <class T>
+  ASCTWIN_INLINE static LocalTensor<T> Wrap(const asctwin::device::QueueSlot& slot) {
+    LocalTensor<T> tensor({slot.origin.base, slot.origin}, slot.origin.bytes,
+                          kTo == TPosition::GM ? kFrom : kTo);
+    tensor.SetUserTag(slot.tag);
+    return tensor;
+  }
+
+  asctwin::device::Queue queue_;
+};
+
+template <TPosition kPosition, int32_t kDepth, auto kMask = 0>
+class TQue
+    : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPosition,
+                      kPosition == TPosition::VECOUT ? TPosition::GM : kPosition, kDepth, kMask> {};
+
+// One buffer, with no ordering of its own.
+template <TPosition kPosition = TPosition::LCM>
+class TBuf {
+  static_assert(asctwin::IsUbPosition(kPosition),
+                "a TBuf must be at VECIN, VECOUT or VECCALC: asctwin has no cube unit");
+
+ public:
+  template <class T>
+  ASCTWIN_API LocalTensor<T> Get() {
+    ASCTWIN_ENTER();
+    return Part<T>(0, origin_.bytes);
+  }
+  template <class T>
+  ASCTWIN_API LocalTensor<T> Get(uint32_t count) {
+    ASCTWIN_ENTER();
+    return Part<T>(0, asctwin::BytesOf<T>(count));
+  }
+  template <class T>
+  ASCTWIN_API LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byte_offset) {
+    ASCTWIN_ENTER();
+    return Part<T>(byte_offset, asctwin::BytesOf<T>(count));
+  }
+
+  // Older kernels treat a TBuf as a queue of one. It still orders nothing.
+  template <class T>
+  ASCTWIN_API LocalTensor<T> AllocTensor() {
+    ASCTWIN_ENTER();
+    return Get<T>();
+  }
+  template <class T>
+  bool EnQue(const LocalTensor<T>&) {
+    return true;
+  }
+  template <class T>
+  ASCTWIN_API LocalTensor<T> DeQue() {
+    ASCTWIN_ENTER();
+    return Get<T>();
+  }
+  template <class T>
+  void FreeTensor(const LocalTensor<T>&) {}
+
+  // For a custom pool, as with a queue.
+  ASCTWIN_API void InitStartBufHandle(TBufHandle /*first*/, uint8_t count, uint32_t /*bytes*/) {
+    ASCTWIN_ENTER();
+    asctwin::RequireInRange("InitStartBufHandle: the count of a TBuf", count, 1, 1);
+    origin_ = {};
+  }
+  template <class Pool>
+  ASCTWIN_API void InitBufHandle(Pool* pool, uint32_t /*index*/, TBufHandle /*first*/,
+                                 uint32_t address, uint32_t bytes) {
+    ASCTWIN_ENTER();
+    pool->asctwin_pool.RequireRoomFor(address, bytes);
+    origin_ = asctwin::device::PlaceBuffer(asctwin::device::BufferKind::kScratch, address, bytes);
+  }
+
+ private:
+  friend class asctwin::BufferSource;
+
+  template <class T>
+  ASCTWIN_INLINE LocalTensor<T> Part(int64_t offset, int64_t bytes) const {
+    namespace device = asctwin::device;
+    if (offset + bytes > origin_.bytes && origin_.base != nullptr) {
+      device::Complain(device::Severity::kError, device::Fault::kOutOfBounds,
+                       "asks for bytes [%ld, %ld) of a TBuf of %u bytes", offset, offset + bytes,
+                       origin_.bytes);
+    }
+    return {asctwin::Offset({origin_.base, origin_}, offset), static_cast<uint32_t>(bytes),
+            kPosition};
+  }
+
+  asctwin::device::Origin origin_;
+};
+
+}  // namespace ASCTWIN_ABI
+}  // namespace AscendC

@@ -1,0 +1,278 @@
+// LocalTensor and GlobalTensor: views of UB and of GM.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "asctwin/ascendc/high_level/shared_structs.h"
+#include "asctwin/ascendc/language/builtins.h"
+#include "asctwin/ascendc/language/constants.h"
+#include "asctwin/device/dma.h"
+#include "asctwin/device/events.h"
+#include "asctwin/device/sync.h"
+#include "asctwin/device/unified_buffer.h"
+
+namespace asctwin {
+
+// Tensors count the values of the 4-bit types, two to a byte.
+template <class T>
+inline constexpr int64_t kElementBits = OneOf<T, int4b_t, fp4x2_e2m1_t, fp4x2_e1m2_t>
+                                            ? 4
+                                            : 8 * sizeof(T);
+
+// In unsigned arithmetic, so that an offset that wrapped is the checker's to report.
+template <class T>
+ASCTWIN_INLINE constexpr uint64_t BytesOf(uint64_t elements) {
+  return kElementBits<T> == 4 ? elements / 2 : elements * sizeof(T);
+}
+
+ASCTWIN_INLINE device::Endpoint Offset(const device::Endpoint& start, uint64_t bytes) {
+  return {reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(start.address) + bytes),
+          start.origin};
+}
+
+inline namespace ASCTWIN_ABI {
+
+// The address of an element that a scalar is about to read or write.
+template <class T>
+ASCTWIN_INLINE T* TouchValue(device::AccessKind kind, const device::Endpoint& element) {
+  ASCTWIN_EMIT(OnValueAccess, kind, {element.address, sizeof(T), 1, 0, element.origin, alignof(T)});
+  return reinterpret_cast<T*>(element.address);
+}
+
+}  // namespace ASCTWIN_ABI
+}  // namespace asctwin
+
+namespace AscendC {
+
+template <class T>
+using PrimT = T;
+using TTagType = int32_t;
+
+inline constexpr int K_MAX_DIM = 8;
+
+enum class CacheMode : uint8_t {
+  CACHE_MODE_DISABLE = 0,
+  CACHE_MODE_NORMAL = 1,
+  CACHE_MODE_PERSISTENT = 4,
+};
+enum CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
+
+inline namespace ASCTWIN_ABI {
+
+struct ShapeInfo {
+  ShapeInfo() = default;
+  ShapeInfo(uint8_t rank, const uint32_t extents[], DataFormat format = DataFormat::ND)
+      : ShapeInfo(rank, extents, rank, extents, format) {}
+  ShapeInfo(uint8_t rank, const uint32_t extents[], uint8_t original_rank,
+            const uint32_t original_extents[], DataFormat format)
+      : shapeDim(rank), originalShapeDim(original_rank), dataFormat(format) {
+    if (rank > K_MAX_DIM || original_rank > K_MAX_DIM) {
+      asctwin::device::Fail(asctwin::device::Fault::kInvalidArgument,
+                            "ShapeInfo holds at most %d dimensions", K_MAX_DIM);
+    }
+    for (int axis = 0; axis < rank; ++axis) shape[axis] = extents[axis];
+    for (int axis = 0; axis < original_rank; ++axis) originalShape[axis] = original_extents[axis];
+  }
+
+  uint8_t shapeDim = 0;
+  uint8_t originalShapeDim = 0;
+  uint32_t shape[K_MAX_DIM] = {};
+  uint32_t originalShape[K_MAX_DIM] = {};
+  DataFormat dataFormat = DataFormat::ND;
+};
+
+inline int GetShapeSize(const ShapeInfo& info) {
+  int size = 1;
+  for (int axis = 0; axis < info.shapeDim; ++axis) size *= static_cast<int>(info.shape[axis]);
+  return size;
+}
+
+template <class T>
+class LocalTensor {
+ public:
+  using PrimType = T;
+
+  LocalTensor() = default;
+
+  // Static tensor programming: `count` elements at byte `address` of UB.
+  ASCTWIN_API LocalTensor(TPosition position, uint32_t address, uint32_t count)
+      : bytes_(asctwin::BytesOf<T>(count)), position_(position) {
+    ASCTWIN_ENTER();
+    namespace device = asctwin::device;
+    if (!asctwin::IsUbPosition(position)) {
+      device::Fail(device::Fault::kInvalidArgument,
+                   "a LocalTensor must be at VECIN, VECOUT or VECCALC: asctwin has no cube unit");
+    }
+    start_.origin =
+        device::PlaceBuffer(device::BufferKind::kTensor, address, asctwin::BytesOf<T>(count));
+    start_.address = start_.origin.base;
+  }
+
+  // From `a + b` and its kin.
+  template <class Pending, class = decltype(&Pending::AssignTo)>
+  ASCTWIN_API LocalTensor& operator=(const Pending& pending) {
+    ASCTWIN_ENTER();
+    pending.AssignTo(*this);
+    return *this;
+  }
+
+  // A host address, which casts to a usable pointer.
+  ASCTWIN_API_INLINE uint64_t GetPhyAddr(uint32_t offset = 0) const {
+    ASCTWIN_ENTER();
+    ASCTWIN_EMIT(OnAddressTaken, start_.origin);
+    return reinterpret_cast<uint64_t>(At(offset).address);
+  }
+
+  ASCTWIN_API_INLINE T GetValue(uint32_t index) const {
+    ASCTWIN_ENTER();
+    const T* element = asctwin::TouchValue<T>(asctwin::device::AccessKind::kRead, At(index));
+    if constexpr (asctwin::kElementBits<T> == 4) {
+      return asctwin::FromCode<T>(element->code >> NibbleShift(index) & 0xF);
+    } else {
+      return *element;
+    }
+  }
+
+  template <class Value>
+  ASCTWIN_API_INLINE void SetValue(uint32_t index, Value value) const {
+    ASCTWIN_ENTER();
+    T* element = asctwin::TouchValue<T>(asctwin::device::AccessKind::kWrite, At(index));
+    if constexpr (asctwin::kElementBits<T> == 4) {
+      const int shift = NibbleShift(index);
+      element->code = (element->code & ~(0xF << shift)) | static_cast<T>(value).code << shift;
+    } else {
+      *element = static_cast<T>(value);
+    }
+  }
+
+  // The checker sees the use of the reference as a raw access.
+  ASCTWIN_API_INLINE T& operator()(uint32_t index) const {
+    ASCTWIN_ENTER();
+    return *reinterpret_cast<T*>(GetPhyAddr(index));
+  }
+
+  ASCTWIN_API_INLINE LocalTensor operator[](uint32_t offset) const {
+    LocalTensor rest = *this;
+    rest.start_ = At(offset);
+    rest.bytes_ = asctwin::BytesOf<T>(offset) < bytes_ ? bytes_ - asctwin::BytesOf<T>(offset) : 0;
+    return rest;
+  }
+
+  template <class U>
+  ASCTWIN_API_INLINE LocalTensor<U> ReinterpretCast() const {
+    LocalTensor<U> same(start_, bytes_, position_);
+    same.SetUserTag(tag_);
+    return same;
+  }
+
+  template <class U>
+  void SetAddrWithOffset(const LocalTensor<U>& source, uint32_t offset) {
+    *this = source[offset].template ReinterpretCast<T>();
+  }
+
+  uint32_t GetSize() const { return int64_t{bytes_} * 8 / asctwin::kElementBits<T>; }
+  uint32_t GetLength() const { return bytes_; }
+  void SetSize(uint32_t count) { bytes_ = asctwin::BytesOf<T>(count); }
+  void SetBufferLen(uint32_t count) { SetSize(count); }
+  int32_t GetPosition() const { return static_cast<int32_t>(position_); }
+  void SetUserTag(TTagType tag) { tag_ = tag; }
+  TTagType GetUserTag() const { return tag_; }
+  void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
+
+  // The rest is asctwin's own, for the functions that make and take tensors.
+  ASCTWIN_INLINE LocalTensor(const asctwin::device::Endpoint& start, uint32_t bytes,
+                             TPosition position)
+      : start_(start), bytes_(bytes), position_(position) {}
+  ASCTWIN_INLINE T* data() const { return reinterpret_cast<T*>(start_.address); }
+  ASCTWIN_INLINE const asctwin::device::Origin& origin() const { return start_.origin; }
+  ASCTWIN_INLINE const asctwin::device::Endpoint& endpoint() const { return start_; }
+
+ private:
+  ASCTWIN_INLINE asctwin::device::Endpoint At(uint32_t index) const {
+    return asctwin::Offset(start_, asctwin::BytesOf<T>(index));
+  }
+  ASCTWIN_INLINE static int NibbleShift(uint32_t index) { return index % 2 * 4; }
+
+  asctwin::device::Endpoint start_;
+  uint32_t bytes_ = 0;
+  TPosition position_ = TPosition::MAX;
+  TTagType tag_ = 0;
+  ShapeInfo shape_;
+};
+
+template <class T>
+class GlobalTensor {
+ public:
+  using PrimType = T;
+
+  // `count` is only what GetSize returns. The allocation bounds the accesses.
+  ASCTWIN_API_INLINE void SetGlobalBuffer(T* buffer, uint64_t count = 0) {
+    start_.address = reinterpret_cast<uint8_t*>(const_cast<std::remove_cv_t<T>*>(buffer));
+    start_.origin.base = start_.address;
+    count_ = count;
+  }
+
+  ASCTWIN_INLINE T* GetPhyAddr(uint64_t offset = 0) const {
+    return reinterpret_cast<T*>(At(offset).address);
+  }
+
+  ASCTWIN_API_INLINE T GetValue(uint64_t index) const {
+    ASCTWIN_ENTER();
+    asctwin::device::YieldIfPolling(asctwin::device::CurrentCore(), At(index).address);
+    return *asctwin::TouchValue<T>(asctwin::device::AccessKind::kRead, At(index));
+  }
+
+  ASCTWIN_API_INLINE void SetValue(uint64_t index, T value) const {
+    ASCTWIN_ENTER();
+    *asctwin::TouchValue<T>(asctwin::device::AccessKind::kWrite, At(index)) = value;
+  }
+
+  ASCTWIN_API_INLINE T& operator()(uint64_t index) const {
+    ASCTWIN_ENTER();
+    asctwin::device::YieldIfPolling(asctwin::device::CurrentCore(), At(index).address);
+    return *GetPhyAddr(index);
+  }
+
+  ASCTWIN_API_INLINE GlobalTensor operator[](uint64_t offset) const {
+    GlobalTensor rest = *this;
+    rest.start_ = At(offset);
+    rest.count_ = offset < count_ ? count_ - offset : 0;
+    return rest;
+  }
+
+  template <class U>
+  ASCTWIN_API_INLINE GlobalTensor<U> ReinterpretCast() const {
+    GlobalTensor<U> same;
+    same.start_ = start_;
+    same.count_ = count_ * asctwin::kElementBits<T> / asctwin::kElementBits<U>;
+    return same;
+  }
+
+  uint64_t GetSize() const { return count_; }
+  void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
+
+  // The L2 cache changes timing only.
+  template <CacheRwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode) {}
+
+  // asctwin's own.
+  ASCTWIN_INLINE const asctwin::device::Endpoint& endpoint() const { return start_; }
+
+ private:
+  template <class>
+  friend class GlobalTensor;
+
+  ASCTWIN_INLINE asctwin::device::Endpoint At(uint64_t index) const {
+    return asctwin::Offset(start_, asctwin::BytesOf<T>(index));
+  }
+
+  asctwin::device::Endpoint start_;
+  uint64_t count_ = 0;
+  ShapeInfo shape_;
+};
+
+}  // namespace ASCTWIN_ABI
+}  // namespace AscendC

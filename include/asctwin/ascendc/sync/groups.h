@@ -1,0 +1,103 @@
+// Ordering among some of the cores: one group after another, or each core after the one before.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "asctwin/ascendc/sync/cores.h"
+
+namespace asctwin {
+inline namespace ASCTWIN_ABI {
+
+inline constexpr int kTurnWordsPerCore = 8;
+
+// That `block` has had its turn. The key is apart from SyncAll's and IBSet's on the same workspace.
+ASCTWIN_INLINE device::Rendezvous EndOfTurn(const AscendC::GlobalTensor<int32_t>& workspace,
+                                            int64_t block) {
+  const int32_t* flag = workspace.GetPhyAddr(block * kTurnWordsPerCore + 2);
+  return {"WaitPreBlock", reinterpret_cast<uint64_t>(flag), 1};
+}
+
+}  // namespace ASCTWIN_ABI
+}  // namespace asctwin
+
+namespace AscendC {
+
+enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE, MAX };
+
+inline namespace ASCTWIN_ABI {
+
+// Each core clears its 32 bytes of the workspace, and waits until all have.
+ASCTWIN_API void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gm_workspace,
+                                               const LocalTensor<int32_t>& ub_workspace) {
+  ASCTWIN_ENTER();
+  constexpr int kWords = asctwin::kTurnWordsPerCore;
+  asctwin::RequireInRange("InitDetermineComputeWorkspace: the size of ubWorkspace",
+                          ub_workspace.GetSize(), (GetBlockNum() + 1) * kWords, UINT32_MAX);
+  GlobalTensor<int32_t> own = gm_workspace[GetBlockIdx() * kWords];
+  for (int word = 0; word < kWords; ++word) own.SetValue(word, 0);
+  asctwin::Meet({"InitDetermineComputeWorkspace",
+                 reinterpret_cast<uint64_t>(gm_workspace.GetPhyAddr()), GetBlockNum()},
+                asctwin::device::Pipe::kAll, asctwin::device::Pipe::kAll);
+}
+
+// Both ends of a turn drain every pipe: the documented use has no other wait around its copies.
+ASCTWIN_API void WaitPreBlock(const GlobalTensor<int32_t>& gm_workspace,
+                              const LocalTensor<int32_t>& /*ub_workspace*/) {
+  ASCTWIN_ENTER();
+  ASCTWIN_EMIT(OnPipeBarrier, asctwin::device::Pipe::kAll);
+  if (GetBlockIdx() == 0) return;
+  asctwin::device::Await(asctwin::EndOfTurn(gm_workspace, GetBlockIdx() - 1),
+                         asctwin::device::Pipe::kAll);
+}
+
+ASCTWIN_API void NotifyNextBlock(const GlobalTensor<int32_t>& gm_workspace,
+                                 const LocalTensor<int32_t>& /*ub_workspace*/) {
+  ASCTWIN_ENTER();
+  ASCTWIN_EMIT(OnPipeBarrier, asctwin::device::Pipe::kAll);
+  asctwin::device::Arrive(asctwin::EndOfTurn(gm_workspace, GetBlockIdx()),
+                          asctwin::device::Pipe::kAll);
+}
+
+// The cores that Wait go on once all that Arrive have finished their copies out.
+template <PipeMode kMode>
+class GroupBarrier {
+  static_assert(kMode == PipeMode::MTE3_MODE, "GroupBarrier takes only PipeMode::MTE3_MODE");
+
+ public:
+  ASCTWIN_API GroupBarrier(uint8_t* workspace, uint32_t arriving, uint32_t waiting)
+      : arrivals_{"GroupBarrier::Wait", reinterpret_cast<uint64_t>(workspace), arriving},
+        waiting_(waiting) {
+    ASCTWIN_ENTER();
+    if (arrivals_.key % kBytesPerCore != 0) {
+      asctwin::device::Complain(asctwin::device::Severity::kError,
+                                asctwin::device::Fault::kMisaligned,
+                                "GroupBarrier: the workspace must start at a multiple of 512");
+    }
+  }
+
+  ASCTWIN_API void Arrive(uint32_t index) {
+    ASCTWIN_ENTER();
+    asctwin::RequireInRange("GroupBarrier: arriveIndex", index, 0, arrivals_.participants - 1);
+    asctwin::device::Arrive(arrivals_, asctwin::device::Pipe::kMte3);
+  }
+
+  ASCTWIN_API void Wait(uint32_t index) {
+    ASCTWIN_ENTER();
+    asctwin::RequireInRange("GroupBarrier: waitIndex", index, 0, waiting_ - 1);
+    asctwin::device::Await(arrivals_, asctwin::device::Pipe::kScalar);
+  }
+
+  uint64_t GetWorkspaceLen() const {
+    return std::max(arrivals_.participants, waiting_) * kBytesPerCore;
+  }
+
+ private:
+  static constexpr uint64_t kBytesPerCore = 512;
+
+  asctwin::device::Rendezvous arrivals_;
+  int64_t waiting_;
+};
+
+}  // namespace ASCTWIN_ABI
+}  // namespace AscendC

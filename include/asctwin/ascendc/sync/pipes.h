@@ -1,0 +1,158 @@
+// Ordering between one core's pipes. Here instructions run in program order, so these calls only
+// tell the checker what the card would wait for.
+#pragma once
+
+#include <cstdint>
+
+#include "asctwin/ascendc/language/builtins.h"
+#include "asctwin/device/argument_limits.h"
+#include "asctwin/device/events.h"
+#include "asctwin/device/sync.h"
+
+namespace asctwin {
+
+inline constexpr int kEventIds = 8;
+inline constexpr int kMutexIds = 32;
+
+template <pipe_t kPipe>
+constexpr device::Pipe ToPipe() {
+  static_assert(kPipe != PIPE_M && kPipe != PIPE_MTE1 && kPipe != PIPE_FIX,
+                "PIPE_M, PIPE_MTE1 and PIPE_FIX belong to the cube unit, which asctwin lacks");
+  return kPipe == PIPE_S      ? device::Pipe::kScalar
+         : kPipe == PIPE_V    ? device::Pipe::kVector
+         : kPipe == PIPE_MTE2 ? device::Pipe::kMte2
+         : kPipe == PIPE_MTE3 ? device::Pipe::kMte3
+                              : device::Pipe::kAll;
+}
+
+template <pipe_t kPipe>
+inline constexpr device::Pipe kPipeOf = ToPipe<kPipe>();
+
+constexpr uint8_t EventCode(pipe_t from, pipe_t to) { return from << 4 | to; }
+
+}  // namespace asctwin
+
+namespace AscendC {
+
+using TEventID = int8_t;
+using MutexID = uint8_t;
+
+#define ASCTWIN_EVENT(from, to) from##_##to = asctwin::EventCode(PIPE_##from, PIPE_##to)
+#define ASCTWIN_EVENTS(a, b) ASCTWIN_EVENT(a, b), ASCTWIN_EVENT(b, a)
+// FROM_TO: the second pipe waits for the first.
+enum class HardEvent : uint8_t {
+  ASCTWIN_EVENTS(S, V),
+  ASCTWIN_EVENTS(S, MTE2),
+  ASCTWIN_EVENTS(S, MTE3),
+  ASCTWIN_EVENTS(V, MTE2),
+  ASCTWIN_EVENTS(V, MTE3),
+  ASCTWIN_EVENTS(MTE2, MTE3),
+  ASCTWIN_EVENT(V, V),
+  ASCTWIN_EVENTS(M, V),
+  ASCTWIN_EVENTS(M, MTE1),
+  ASCTWIN_EVENTS(M, MTE2),
+  ASCTWIN_EVENTS(M, FIX),
+  ASCTWIN_EVENTS(MTE1, V),
+  ASCTWIN_EVENTS(MTE1, MTE2),
+  ASCTWIN_EVENTS(MTE1, MTE3),
+  ASCTWIN_EVENTS(FIX, MTE1),
+  ASCTWIN_EVENTS(FIX, MTE2),
+  MAX = 0xFF,
+};
+#undef ASCTWIN_EVENTS
+#undef ASCTWIN_EVENT
+
+enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
+
+inline namespace ASCTWIN_ABI {
+
+template <pipe_t kFrom, pipe_t kTo>
+class TQueSync {
+  static_assert(kFrom != PIPE_ALL && kTo != PIPE_ALL, "a flag joins two single pipes");
+
+ public:
+  static ASCTWIN_API_INLINE void SetFlag(int32_t id) {
+    ASCTWIN_ENTER();
+    asctwin::RequireInRange("SetFlag: the event ID", id, 0, asctwin::kEventIds - 1);
+    ASCTWIN_EMIT(OnSetFlag, asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id);
+  }
+  static ASCTWIN_API_INLINE void WaitFlag(int32_t id) {
+    ASCTWIN_ENTER();
+    asctwin::RequireInRange("WaitFlag: the event ID", id, 0, asctwin::kEventIds - 1);
+    ASCTWIN_EMIT(OnWaitFlag, asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id);
+  }
+};
+
+template <HardEvent kEvent>
+using HardEventSync = TQueSync<static_cast<pipe_t>(static_cast<int>(kEvent) >> 4),
+                               static_cast<pipe_t>(static_cast<int>(kEvent) & 0xF)>;
+
+template <HardEvent kEvent>
+ASCTWIN_API_INLINE void SetFlag(int32_t id) {
+  ASCTWIN_ENTER();
+  HardEventSync<kEvent>::SetFlag(id);
+}
+
+template <HardEvent kEvent>
+ASCTWIN_API_INLINE void WaitFlag(int32_t id) {
+  ASCTWIN_ENTER();
+  HardEventSync<kEvent>::WaitFlag(id);
+}
+
+template <pipe_t kPipe>
+ASCTWIN_API_INLINE void PipeBarrier() {
+  static_assert(kPipe != PIPE_S, "PipeBarrier does not take PIPE_S, which orders itself");
+  ASCTWIN_ENTER();
+  ASCTWIN_EMIT(OnPipeBarrier, asctwin::kPipeOf<kPipe>);
+}
+
+template <MemDsbT kMemory>
+ASCTWIN_API_INLINE void DataSyncBarrier() {
+  ASCTWIN_ENTER();
+  ASCTWIN_EMIT(OnDataSyncBarrier);
+  if constexpr (kMemory != MemDsbT::UB) __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+class Mutex {
+ public:
+  template <pipe_t kPipe>
+  static ASCTWIN_API_INLINE void Lock(MutexID id) {
+    static_assert(kPipe != PIPE_ALL, "Mutex::Lock takes a single pipe");
+    ASCTWIN_ENTER();
+    asctwin::RequireInRange("Mutex::Lock: the ID", id, 0, asctwin::kMutexIds - 1);
+    ASCTWIN_EMIT(OnLock, asctwin::kPipeOf<kPipe>, id);
+  }
+  template <pipe_t kPipe>
+  static ASCTWIN_API_INLINE void Unlock(MutexID id) {
+    static_assert(kPipe != PIPE_ALL, "Mutex::Unlock takes a single pipe");
+    ASCTWIN_ENTER();
+    asctwin::RequireInRange("Mutex::Unlock: the ID", id, 0, asctwin::kMutexIds - 1);
+    ASCTWIN_EMIT(OnUnlock, asctwin::kPipeOf<kPipe>, id);
+  }
+};
+
+ASCTWIN_API MutexID AllocMutexID() {
+  ASCTWIN_ENTER();
+  constexpr int kUserIds = 28;
+  uint32_t& taken = asctwin::device::CurrentCore().mutex_ids;
+  const int id = __builtin_ctz(~taken);
+  if (id == kUserIds) {
+    asctwin::device::Fail(asctwin::device::Fault::kFlagMisuse,
+                          "AllocMutexID: all %d are taken; a ReleaseMutexID is missing", kUserIds);
+  }
+  taken |= 1U << id;
+  return id;
+}
+
+ASCTWIN_API void ReleaseMutexID(MutexID id) {
+  ASCTWIN_ENTER();
+  uint32_t& taken = asctwin::device::CurrentCore().mutex_ids;
+  if (id >= asctwin::kMutexIds || (taken >> id & 1) == 0) {
+    asctwin::device::Fail(asctwin::device::Fault::kFlagMisuse,
+                          "ReleaseMutexID: ID %d did not come from AllocMutexID", id);
+  }
+  taken &= ~(1U << id);
+}
+
+}  // namespace ASCTWIN_ABI
+}  // namespace AscendC

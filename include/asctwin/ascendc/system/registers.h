@@ -1,0 +1,108 @@
+// Which core this is, its special registers, and the workspace.
+#pragma once
+
+#include <cstdint>
+
+#include "asctwin/ascendc/language/builtins.h"
+#include "asctwin/ascendc/language/constants.h"
+#include "asctwin/device/dma.h"
+#include "asctwin/device/events.h"
+#include "asctwin/device/global_memory.h"
+
+namespace asctwin {
+
+constexpr bool IsWritableControlField(int first, int last) {
+  if (first != last) return (first == 6 && last == 8) || (first == 9 && last == 10);
+  return first == 45 || first == 48 || first == 50 || first == 53 || first == 59 || first == 60;
+}
+
+}  // namespace asctwin
+
+namespace AscendC {
+
+enum class SaturationMode : uint8_t { FLOAT, CAST };
+
+inline namespace ASCTWIN_ABI {
+
+ASCTWIN_API_INLINE int64_t GetBlockIdx() { return asctwin::device::CurrentCore().block_index; }
+ASCTWIN_API_INLINE int64_t GetBlockNum() { return asctwin::device::CurrentCore().block_count; }
+
+// Every block is one vector core.
+constexpr int64_t GetSubBlockIdx() { return 0; }
+constexpr int64_t GetSubBlockNum() { return 1; }
+constexpr int64_t GetTaskRatio() { return 1; }
+constexpr int64_t GetTaskRation() { return 1; }
+
+constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
+ASCTWIN_API uint32_t GetRuntimeUBSize() { return asctwin::device::CurrentCore().ub_bytes; }
+
+ASCTWIN_API void SetSysWorkspace(GM_ADDR workspace) {
+  asctwin::device::CurrentCore().system_workspace = workspace;
+}
+ASCTWIN_API void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
+ASCTWIN_API GM_ADDR GetSysWorkSpacePtr() { return asctwin::device::CurrentCore().system_workspace; }
+
+// The user's part follows the system's.
+inline GM_ADDR GetUserWorkspace(GM_ADDR workspace) {
+  return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(workspace) +
+                                    asctwin::device::kSystemWorkspaceBytes);
+}
+
+template <int8_t kFirst, int8_t kLast>
+ASCTWIN_API_INLINE int64_t GetCtrlSpr() {
+  static_assert(0 <= kFirst && kFirst <= kLast && kLast < 64, "GetCtrlSpr takes bits 0 to 63");
+  return asctwin::device::ReadBits(asctwin::device::CurrentCore().control, kFirst, kLast);
+}
+
+template <int8_t kFirst, int8_t kLast>
+ASCTWIN_API_INLINE void SetCtrlSpr(int64_t value) {
+  static_assert(asctwin::IsWritableControlField(kFirst, kLast),
+                "the writable control bits are <6, 8>, <9, 10>, 45, 48, 50, 53, 59 and 60");
+  uint64_t& control = asctwin::device::CurrentCore().control;
+  control = asctwin::device::WithBits(control, kFirst, kLast, value);
+}
+
+template <int8_t kFirst, int8_t kLast>
+ASCTWIN_API_INLINE void ResetCtrlSpr() {
+  SetCtrlSpr<kFirst, kLast>(
+      asctwin::device::ReadBits(asctwin::device::kControlAtReset, kFirst, kLast));
+}
+
+template <SaturationMode kMode>
+void SetSaturationFlag(bool saturate) {
+  constexpr int8_t kBit = kMode == SaturationMode::FLOAT ? asctwin::device::kKeepInfinityBit
+                                                         : asctwin::device::kWrapIntegerCastBit;
+  SetCtrlSpr<kBit, kBit>(saturate ? 0 : 1);
+}
+
+template <SaturationMode kMode>
+bool GetSaturationFlag() {
+  constexpr int8_t kBit = kMode == SaturationMode::FLOAT ? asctwin::device::kKeepInfinityBit
+                                                         : asctwin::device::kWrapIntegerCastBit;
+  return GetCtrlSpr<kBit, kBit>() == 0;
+}
+
+// Resets the masks, the loop modes and every control bit but 48.
+ASCTWIN_API void InitSocState() {
+  namespace device = asctwin::device;
+  constexpr uint64_t kKept = uint64_t{1} << device::kKeepInfinityBit;
+  device::Core& core = device::CurrentCore();
+  core.control = device::kControlAtReset | (core.control & kKept);
+  core.vector = {};
+  device::SetLoopMode(device::Route::kGmToUb, {});
+  device::SetLoopMode(device::Route::kUbToGm, {});
+}
+
+// These change timing only.
+template <int kCycles = 1>
+void Nop() {}
+inline void ICachePreLoad(int64_t) {}
+inline void SetNextTaskStart() {}
+inline void WaitPreTaskEnd() {}
+
+}  // namespace ASCTWIN_ABI
+}  // namespace AscendC
+
+#define PRELOAD(length) ::AscendC::ICachePreLoad(length)

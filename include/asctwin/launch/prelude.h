@@ -1,0 +1,8 @@
+// The driver includes this before every source, since a kernel file may include nothing of ours.
+#pragma once
+
+#include <cstring>  // The toolkit's headers bring it in, and sources rely on that.
+
+#include "asctwin/ascendc/language/builtins.h"
+#include "asctwin/ascendc/simt/builtins.h"
+#include "asctwin/launch/ub_variable.h"

@@ -1,0 +1,58 @@
+// The launch that kernel programs use: it checks checked kernels, and reports what went wrong.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "asctwin/base/function_ref.h"
+#include "asctwin/device/launch.h"
+#include "asctwin/device/mode.h"
+#include "asctwin/report/finding.h"
+
+#ifndef ASCTWIN_AUTO_SYNC
+#define ASCTWIN_AUTO_SYNC 1
+#endif
+
+namespace asctwin::launch {
+
+// How the kernel was compiled.
+struct Build {
+  bool checked = false;
+  bool auto_sync = true;
+};
+
+struct Outcome {
+  int errors = 0;
+  int warnings = 0;
+  std::vector<report::Finding> findings;
+  std::string report;  // Every finding, as text for a terminal.
+
+  bool ok() const { return errors == 0; }
+};
+
+// Prints nothing, and leaves the process's exit status alone. Drops the findings that
+// ASCTWIN_DISABLE or a comment switches off, and appends a line to ASCTWIN_REPORT_JSON if it is
+// set.
+[[nodiscard]] Outcome Run(Build build, const device::LaunchOptions& options,
+                          FunctionRef<void()> kernel);
+
+// Also prints findings that are new to this process on standard error. After an error, an exit
+// status of 0 becomes 1.
+Outcome RunAndReport(Build build, const device::LaunchOptions& options, FunctionRef<void()> kernel);
+
+// Reports a mistake in host code, at the user's line that led here, as RunAndReport would.
+Outcome ReportHostError(device::Fault fault, const std::string& message);
+
+inline namespace ASCTWIN_ABI {
+// The build of the file that includes this one.
+constexpr Build kThisBuild{kChecked, ASCTWIN_AUTO_SYNC != 0};
+}  // namespace ASCTWIN_ABI
+
+}  // namespace asctwin::launch
+
+// Programs also know these under the checker's name.
+namespace asctwin::checks {
+using launch::Build, launch::kThisBuild, launch::Outcome;
+using launch::ReportHostError, launch::Run, launch::RunAndReport;
+using report::Finding, report::Note, report::Place;
+}  // namespace asctwin::checks

@@ -1,0 +1,39 @@
+// Removes the kernel's DT_ and FORMAT_ macros, after the headers that need them.
+#pragma once
+
+#include "asctwin/ascendc/entry/template_arguments.h"
+#include "asctwin/ascendc/language/constants.h"
+
+#undef DT_FLOAT
+#undef DT_FLOAT16
+#undef DT_INT8
+#undef DT_INT32
+#undef DT_UINT8
+#undef DT_INT16
+#undef DT_UINT16
+#undef DT_UINT32
+#undef DT_INT64
+#undef DT_UINT64
+#undef DT_DOUBLE
+#undef DT_BOOL
+#undef DT_COMPLEX64
+#undef DT_COMPLEX128
+#undef DT_BF16
+#undef DT_INT4
+#undef DT_UINT1
+#undef DT_COMPLEX32
+#undef DT_HIFLOAT8
+#undef DT_FLOAT8_E5M2
+#undef DT_FLOAT8_E4M3FN
+#undef DT_FLOAT8_E8M0
+#undef DT_FLOAT4_E2M1
+#undef DT_FLOAT4_E1M2
+#undef FORMAT_NCHW
+#undef FORMAT_NHWC
+#undef FORMAT_ND
+#undef FORMAT_NC1HWC0
+#undef FORMAT_FRACTAL_Z
+#undef FORMAT_HWCN
+#undef FORMAT_NDHWC
+#undef FORMAT_FRACTAL_NZ
+#undef FORMAT_NCDHW

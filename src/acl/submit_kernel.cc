@@ -1,0 +1,80 @@
+#include "asctwin/acl/submit_kernel.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <memory>
+
+#include "acl/capture.h"
+#include "acl/stream.h"
+#include "asctwin/acl/cpu_debug.h"
+#include "asctwin/base/error.h"
+#include "asctwin/device/fault.h"
+
+namespace asctwin::acl {
+namespace {
+
+// Lets a program go on to its later launches once the deadline has passed.
+constexpr double kShortestTimeoutSeconds = 0.5;
+
+thread_local uint64_t tiling_key = 0;
+
+// `asctwin run --timeout` limits the whole program, and gives its end on the monotonic clock.
+double TimeoutSeconds() {
+  const char* deadline = std::getenv("ASCTWIN_DEADLINE");
+  if (deadline == nullptr) return device::DefaultTimeoutSeconds();
+  const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+  return std::max(std::strtod(deadline, nullptr) - now.count(), kShortestTimeoutSeconds);
+}
+
+launch::Outcome RunOrRefuse(launch::Build build, const KernelLaunch& launch,
+                            FunctionRef<void()> kernel) {
+  try {
+    CheckStream(launch.stream);
+    return launch::RunAndReport(build,
+                                {.blocks = launch.blocks,
+                                 .tiling_key = tiling_key,
+                                 .dynamic_ub_bytes = launch.dynamic_ub_bytes,
+                                 .kernel_name = launch.name,
+                                 .timeout_seconds = TimeoutSeconds()},
+                                kernel);
+  } catch (const InvalidArgument& error) {
+    return launch::ReportHostError(device::Fault::kInvalidArgument,
+                                   Concat(launch.name, ": ", error.what()));
+  }
+}
+
+}  // namespace
+
+launch::Outcome Launch(launch::Build build, const KernelLaunch& launch,
+                       FunctionRef<void()> kernel) {
+  launch::Outcome outcome = RunOrRefuse(build, launch, kernel);
+  if (!outcome.ok()) FailStream(launch.stream, outcome.report);
+  return outcome;
+}
+
+void LaunchOrCapture(launch::Build build, const KernelLaunch& launch, BoundKernel& kernel) {
+  if (!IsCapturing(launch.stream)) {
+    Launch(build, launch, [&] { kernel.Run(); });
+  } else if (const std::shared_ptr<BoundKernel> copy{kernel.Copy()}) {
+    Submit(launch.stream, launch.name, [build, replay = launch, copy](aclrtStream stream) mutable {
+      replay.stream = stream;
+      Launch(build, replay, [&] { copy->Run(); });
+    });
+  } else {
+    const launch::Outcome refusal = launch::ReportHostError(
+        device::Fault::kInvalidArgument,
+        Concat(launch.name, ": a captured launch must name its kernel, not a local variable"));
+    FailStream(launch.stream, refusal.report);
+  }
+}
+
+void SetTilingKey(uint64_t key) { tiling_key = key; }
+
+}  // namespace asctwin::acl
+
+void AscendC::SetKernelMode(KernelMode mode) {
+  if (mode == KernelMode::AIC_MODE) {
+    throw asctwin::InvalidArgument("SetKernelMode: asctwin has no cube unit, so no AIC_MODE");
+  }
+}

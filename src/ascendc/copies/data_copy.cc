@@ -1,0 +1,125 @@
+#include "asctwin/ascendc/copies/data_copy.h"
+
+#include <cinttypes>
+
+#include "asctwin/base/arithmetic.h"
+#include "asctwin/device/argument_limits.h"
+
+namespace asctwin::copies {
+namespace {
+
+using device::Complain;
+using device::Fault;
+using device::Severity;
+
+constexpr int64_t kMaxBlockCount = 4095;
+constexpr int64_t kMaxUbGap = 65535;
+constexpr int64_t kMax20Bits = (int64_t{1} << 20) - 1;
+constexpr int64_t kMax21Bits = (int64_t{1} << 21) - 1;
+constexpr int64_t kMax40Bits = (int64_t{1} << 40) - 1;
+
+void CheckPaddedBlocks(const AscendC::DataCopyExtParams& params, int32_t element_bytes) {
+  RequireInRange("DataCopyPad: blockCount", params.blockCount, 0, kMaxBlockCount);
+  RequireInRange("DataCopyPad: blockLen", params.blockLen, 0, kMax21Bits);
+  if (params.blockLen % element_bytes != 0) {
+    Complain(Severity::kError, Fault::kInvalidArgument,
+             "DataCopyPad: blockLen is %u, which is not a whole number of %d-byte elements; it "
+             "counts bytes",
+             params.blockLen, element_bytes);
+  }
+}
+
+// The distance between the starts of blocks. One block has no gap, so kernels leave anything there.
+int64_t Pitch(const AscendC::DataCopyExtParams& params, int64_t block_bytes, const char* gap_name,
+              int64_t gap, int64_t gap_unit, int64_t lowest_gap = 0) {
+  if (params.blockCount <= 1) return block_bytes;
+  RequireInRange(gap_name, gap, lowest_gap, gap_unit == 1 ? kMax40Bits : kMaxUbGap);
+  return block_bytes + gap * gap_unit;
+}
+
+}  // namespace
+
+void CopyContiguous(Route route, const Endpoint& to, const Endpoint& from, int64_t bytes,
+                    int32_t element_bytes) {
+  const int64_t moved = RoundDown(bytes, kUbBlockBytes);
+  if (moved != bytes) {
+    Complain(Severity::kWarning, Fault::kMisaligned,
+             "DataCopy of %" PRId64 " bytes moves only %" PRId64
+             ", a multiple of 32; DataCopyPad would move them all",
+             bytes, moved);
+  }
+  device::Copy({route, to, from, moved, 1, 0, 0, element_bytes});
+}
+
+void CopyBlocks(Route route, const Endpoint& to, const Endpoint& from,
+                const AscendC::DataCopyParams& params, int32_t element_bytes) {
+  RequireInRange("DataCopy: blockCount", params.blockCount, 0, kMaxBlockCount);
+  const int64_t bytes = params.blockLen * kUbBlockBytes;
+  device::Copy({route, to, from, bytes, params.blockCount, bytes + params.dstStride * kUbBlockBytes,
+                bytes + params.srcStride * kUbBlockBytes, element_bytes});
+}
+
+void CopyInPadded(const Endpoint& to, const Endpoint& from,
+                  const AscendC::DataCopyExtParams& params, const device::Padding& padding) {
+  CheckPaddedBlocks(params, padding.element_bytes);
+  const int64_t bytes = params.blockLen;
+  int64_t ub_pitch = bytes;
+  if (!padding.compact) {
+    RequireInRange("DataCopyPad: leftPadding in bytes", padding.left_bytes, 0, kUbBlockBytes);
+    RequireInRange("DataCopyPad: rightPadding in bytes", padding.right_bytes, 0, kUbBlockBytes);
+    const int64_t row = RoundUp(padding.left_bytes + bytes + padding.right_bytes, kUbBlockBytes);
+    ub_pitch = Pitch(params, row, "DataCopyPad: dstStride", params.dstStride, kUbBlockBytes);
+  }
+  if (padding.has_value && padding.element_bytes == 8 && padding.value != 0) {
+    Complain(Severity::kError, Fault::kInvalidArgument,
+             "DataCopyPad: paddingValue must be 0 for a 64-bit type");
+  }
+  const int64_t gm_pitch =
+      Pitch(params, bytes, "DataCopyPad: srcStride", params.srcStride, 1, -bytes);
+  device::CopyPadded({Route::kGmToUb, to, from, bytes, params.blockCount, ub_pitch, gm_pitch},
+                     padding);
+}
+
+void CopyOutPadded(const Endpoint& to, const Endpoint& from,
+                   const AscendC::DataCopyExtParams& params, int32_t element_bytes, bool compact) {
+  CheckPaddedBlocks(params, element_bytes);
+  const int64_t bytes = params.blockLen;
+  const int64_t ub_pitch = compact
+                               ? bytes
+                               : Pitch(params, RoundUp(bytes, kUbBlockBytes),
+                                       "DataCopyPad: srcStride", params.srcStride, kUbBlockBytes);
+  const int64_t gm_pitch = Pitch(params, bytes, "DataCopyPad: dstStride", params.dstStride, 1);
+  device::Copy({Route::kUbToGm, to, from, bytes, params.blockCount, gm_pitch, ub_pitch});
+}
+
+void CopyNd(const device::NdCopy& copy) {
+  for (int axis = 0; axis < copy.rank; ++axis) {
+    const device::NdCopy::Dimension& dimension = copy.dimensions[axis];
+    RequireInRange("DataCopy: loopSize", dimension.size, 0, kMax20Bits);
+    RequireInRange("DataCopy: loopLpSize", dimension.left_padding, 0, 255);
+    RequireInRange("DataCopy: loopRpSize", dimension.right_padding, 0, 255);
+    if (dimension.size <= 1) continue;
+    RequireInRange("DataCopy: loopSrcStride", dimension.from_pitch, 0, kMax40Bits);
+    RequireInRange("DataCopy: loopDstStride", dimension.to_pitch, 0, kMax20Bits);
+  }
+  device::CopyNd(copy);
+}
+
+void SetLoopMode(AscendC::DataCopyMVType type, const AscendC::LoopModeParams& params) {
+  const bool inward = type == AscendC::DataCopyMVType::OUT_TO_UB;
+  const auto pitch = [](uint64_t stride) { return static_cast<int64_t>(stride); };
+  const device::LoopMode loops{{params.loop1Size, params.loop2Size},
+                               {pitch(params.loop1DstStride), pitch(params.loop2DstStride)},
+                               {pitch(params.loop1SrcStride), pitch(params.loop2SrcStride)}};
+  for (int loop = 0; loop < 2; ++loop) {
+    RequireInRange("SetLoopModePara: a loop's size", loops.count[loop], 0, kMax21Bits);
+    if (loops.count[loop] <= 1) continue;
+    RequireInRange("SetLoopModePara: a stride in UB",
+                   (inward ? loops.to_pitch : loops.from_pitch)[loop], 0, kMax21Bits);
+    RequireInRange("SetLoopModePara: a stride in GM",
+                   (inward ? loops.from_pitch : loops.to_pitch)[loop], 0, kMax40Bits);
+  }
+  device::SetLoopMode(inward ? Route::kGmToUb : Route::kUbToGm, loops);
+}
+
+}  // namespace asctwin::copies

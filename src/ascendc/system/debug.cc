@@ -1,0 +1,143 @@
+#include "asctwin/ascendc/system/debug.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#include "asctwin/device/global_memory.h"
+
+namespace asctwin::debug {
+namespace {
+
+template <class... Values>
+void Append(std::string& text, const std::string& format, Values... values) {
+  const size_t end = text.size();
+  const int length = std::max(std::snprintf(nullptr, 0, format.c_str(), values...), 0);
+  text.resize(end + length);
+  std::snprintf(text.data() + end, length + 1, format.c_str(), values...);
+}
+
+// `flags` is the conversion from its % up to its length letters.
+void AppendArgument(std::string& text, const std::string& flags, char conversion,
+                    const Argument& argument) {
+  const bool is_float = argument.kind == Argument::kFloat;
+  const auto whole = static_cast<long long>(argument.bits);
+  if (std::strchr("fFeEgGaA", conversion) != nullptr) {
+    Append(text, flags + conversion, is_float ? argument.real : static_cast<double>(whole));
+  } else if (is_float) {
+    Append(text, flags + 'g', argument.real);
+  } else if (conversion == 's' && argument.kind == Argument::kPointer) {
+    Append(text, flags + 's', argument.bits == 0 ? "(null)" : reinterpret_cast<const char*>(whole));
+  } else if (conversion == 'p') {
+    Append(text, flags + 'p', reinterpret_cast<const void*>(whole));
+  } else if (conversion == 'c') {
+    Append(text, flags + 'c', static_cast<int>(whole));
+  } else if (std::strchr("uxXo", conversion) != nullptr) {
+    const bool narrow = argument.bytes <= 4;
+    Append(text, flags + "ll" + conversion, narrow ? static_cast<uint32_t>(whole) : whole);
+  } else {
+    Append(text, flags + (argument.kind == Argument::kUnsigned ? "llu" : "lld"), whole);
+  }
+}
+
+// A conversion that has no argument left prints as it stands.
+std::string Format(std::string_view format, std::initializer_list<Argument> arguments) {
+  std::string text;
+  const Argument* next = arguments.begin();
+  while (!format.empty()) {
+    const size_t start = format.find('%');
+    const size_t flags_end = format.find_first_not_of("-+ #.*0123456789", start + 1);
+    const size_t end = format.find_first_not_of("hlLjzt", flags_end);
+    if (start == format.npos || end == format.npos) break;
+    text += format.substr(0, start);
+    std::string flags(format.substr(start, flags_end - start));
+    while (flags.find('*') != flags.npos && next != arguments.end()) {
+      flags.replace(flags.find('*'), 1, std::to_string(static_cast<int>(next++->bits)));
+    }
+    if (format[end] == '%') {
+      text += '%';
+    } else if (next == arguments.end()) {
+      text += format.substr(start, end + 1 - start);
+    } else {
+      AppendArgument(text, flags, format[end], *next++);
+    }
+    format.remove_prefix(end + 1);
+  }
+  return text.append(format);
+}
+
+int Write(const std::string& text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+  return static_cast<int>(text.size());
+}
+
+void AppendElement(std::string& text, const uint8_t* data, Dtype dtype, int64_t index) {
+  uint64_t code = 0;
+  std::memcpy(&code, data + index * Bits(dtype) / 8, ItemBytes(dtype));
+  code = code >> (index * Bits(dtype) % 8) & CodeMask(dtype);
+  if (IsFloat(dtype)) {
+    const uint64_t wide = Convert(code, dtype, Dtype::kF64, Rounding::kRint, Saturation::kOff);
+    Append(text, "%f", std::bit_cast<double>(wide));
+  } else if (IsSigned(dtype)) {
+    text += std::to_string(static_cast<int64_t>((code ^ SignBit(dtype)) - SignBit(dtype)));
+  } else {
+    text += std::to_string(code);
+  }
+}
+
+}  // namespace
+
+int Print(const char* format, std::initializer_list<Argument> arguments) {
+  return Write(Format(format, arguments));
+}
+
+void FailAssertion(const char* condition, const char* format,
+                   std::initializer_list<Argument> arguments) {
+  // Fail does not unwind, so no string may be alive when it is called.
+  std::array<char, 256> message = {};
+  Format(format, arguments).copy(message.data(), message.size() - 1);
+  message[std::strcspn(message.data(), "\n")] = '\0';
+  device::Fail(device::Fault::kTrap, "assertion '%s' failed%s%s", condition,
+               message[0] == '\0' ? "" : ": ", message.data());
+}
+
+void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int rank,
+          const uint32_t* shape) {
+  const device::Core& core = device::CurrentCore();
+  const bool in_ub = device::IsInUb(core, data);
+  std::string text =
+      Format("DumpTensor: desc=%u, addr=%x, data_type=%s, position=%s, dump_size=%u\n",
+             {label, in_ub ? data - core.ub : reinterpret_cast<intptr_t>(data), Name(dtype),
+              in_ub                  ? "UB"
+              : device::FindGm(data) ? "GM"
+                                     : "REG",
+              count});
+  int64_t position = 0;
+  const auto append_axis = [&](const auto& self, int axis) -> void {
+    const bool innermost = axis + 1 >= rank;
+    text += '[';
+    for (uint32_t index = 0; index < (rank == 0 ? count : shape[axis]); ++index) {
+      if (index > 0) text += innermost ? ", " : ",\n";
+      if (!innermost) {
+        self(self, axis + 1);
+      } else if (position < count) {
+        AppendElement(text, data, dtype, position++);
+      } else {
+        text += '-';
+      }
+    }
+    text += ']';
+  };
+  append_axis(append_axis, 0);
+  Write(text + '\n');
+}
+
+int64_t Clock() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace asctwin::debug

@@ -1,0 +1,96 @@
+#include "asctwin/launch/module.h"
+
+#include <algorithm>
+#include <exception>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "asctwin/device/global_memory.h"
+
+namespace asctwin::launch {
+namespace {
+
+using GmPointer = std::unique_ptr<uint8_t, decltype(&device::FreeGm)>;
+
+// The GM that stands in for a launch's arrays. An array that is passed twice has one copy.
+class Staging {
+ public:
+  uint8_t* CopyIn(const Argument& array) {
+    auto* host = static_cast<uint8_t*>(array.data);
+    const auto [copy, is_new] = copies_.try_emplace({host, array.bytes});
+    if (is_new) {
+      copy->second = Allocate(array.bytes, device::GmContents::kInitialized);
+      std::copy_n(host, array.bytes, copy->second);
+      for (int64_t i = 0; i < array.member_count; ++i) {
+        reinterpret_cast<uint8_t**>(copy->second + array.bytes)[i - array.member_count] =
+            CopyIn(array.members[i]);
+      }
+    }
+    return copy->second;
+  }
+
+  uint8_t* Allocate(int64_t bytes, device::GmContents contents) {
+    return allocations_.emplace_back(device::AllocateGm(bytes, contents), &device::FreeGm).get();
+  }
+
+  void CopyBack() const {
+    for (const auto& [host, gm] : copies_) std::copy_n(gm, host.second, host.first);
+  }
+
+ private:
+  std::map<std::pair<uint8_t*, int64_t>, uint8_t*> copies_;
+  std::vector<GmPointer> allocations_;
+};
+
+device::LaunchOptions OptionsOf(const KernelModule& module, const ModuleLaunch& launch) {
+  device::LaunchOptions options{.blocks = launch.blocks,
+                                .tiling_key = launch.tiling_key,
+                                .dynamic_ub_bytes = launch.dynamic_ub_bytes,
+                                .kernel_name = module.name};
+  if (launch.cores != 0) options.platform.cores = launch.cores;
+  if (launch.ub_bytes != 0) options.platform.ub_bytes = launch.ub_bytes;
+  if (launch.timeout_seconds != 0) options.timeout_seconds = launch.timeout_seconds;
+  return options;
+}
+
+Outcome RunModule(const KernelModule& module, const Argument* arguments,
+                  device::LaunchOptions options) {
+  Staging staging;
+  std::vector<uint8_t*> pointers(module.parameter_count);
+  std::vector<void*> addresses(module.parameter_count);
+  for (int64_t i = 0; i < module.parameter_count; ++i) {
+    const Argument& argument = arguments[i];
+    addresses[i] = module.parameters[i].is_pointer ? &pointers[i] : argument.data;
+    if (argument.is_workspace) {
+      pointers[i] = staging.Allocate(device::kSystemWorkspaceBytes + argument.bytes,
+                                     device::GmContents::kUninitialized);
+      options.workspace = pointers[i];
+    } else if (module.parameters[i].is_pointer && argument.data != nullptr) {
+      pointers[i] = staging.CopyIn(argument);
+    }
+  }
+  Outcome outcome = Run(module.build, options, [&] { module.call(addresses.data()); });
+  if (outcome.ok()) staging.CopyBack();
+  return outcome;
+}
+
+}  // namespace
+
+ModuleStatus asctwin_launch_module(const KernelModule* module, const Argument* arguments,
+                                   const ModuleLaunch* launch, const char** report) {
+  thread_local std::string text;
+  ModuleStatus status = ModuleStatus::kBadLaunch;
+  try {
+    const Outcome outcome = RunModule(*module, arguments, OptionsOf(*module, *launch));
+    status = outcome.ok() ? ModuleStatus::kPassed : ModuleStatus::kFailed;
+    text = outcome.report;
+  } catch (const std::exception& error) {
+    text = error.what();
+  }
+  *report = text.c_str();
+  return status;
+}
+
+}  // namespace asctwin::launch

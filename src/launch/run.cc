@@ -1,0 +1,113 @@
+#include "asctwin/launch/run.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include "asctwin/base/error.h"
+#include "checks/checker.h"
+#include "report/report.h"
+
+namespace asctwin::launch {
+namespace {
+
+using device::Severity;
+using report::Finding;
+
+std::string_view Setting(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+// One write, so that lines from several threads or processes stay whole.
+void AppendLine(const char* path, const std::string& line) {
+  const int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+  const bool written = file >= 0 && write(file, line.data(), line.size()) == std::ssize(line);
+  const int error = errno;
+  if (file >= 0) close(file);
+  if (!written) {
+    throw InvalidArgument(
+        Concat("ASCTWIN_REPORT_JSON: cannot write to ", path, ": ", std::strerror(error)));
+  }
+}
+
+Outcome Summarize(std::vector<Finding> findings, const char* kernel_name) {
+  Outcome outcome;
+  for (const Finding& finding : findings) {
+    ++(finding.severity == Severity::kError ? outcome.errors : outcome.warnings);
+    outcome.report += ToText(finding, kernel_name);
+  }
+  outcome.findings = std::move(findings);
+  return outcome;
+}
+
+struct Printed {
+  std::mutex mutex;
+  std::set<std::string> findings;
+  bool has_error = false;
+};
+
+// Never destroyed: a static object's destructor may launch.
+Printed* const printed = [] {
+  const auto unlock = [] { printed->mutex.unlock(); };
+  pthread_atfork([] { printed->mutex.lock(); }, unlock, unlock);
+  return new Printed;
+}();
+
+// glibc lets a handler call exit again: the other handlers still run, and the new status stands.
+void FailAtExit(int status, void*) {
+  if (status == 0) std::exit(1);
+}
+
+void Print(const Outcome& outcome, const char* kernel_name) {
+  if (outcome.findings.empty()) return;
+  const std::lock_guard lock(printed->mutex);
+  std::fflush(stdout);
+  for (const Finding& finding : outcome.findings) {
+    if (!printed->findings.insert(Identity(finding)).second) continue;
+    std::fputs(ToText(finding, kernel_name).c_str(), stderr);
+  }
+  if (!outcome.ok() && !std::exchange(printed->has_error, true)) on_exit(FailAtExit, nullptr);
+}
+
+}  // namespace
+
+Outcome Run(Build build, const device::LaunchOptions& options, FunctionRef<void()> kernel) {
+  const report::Suppressions suppressions(Setting("ASCTWIN_DISABLE"));
+  checks::RawOutcome raw;
+  if (build.checked) {
+    raw = checks::RunChecked(options, kernel, build.auto_sync);
+  } else if (const auto failure = device::Launch(options, kernel)) {
+    raw.findings.push_back(checks::FindingOf(*failure));
+  }
+  Outcome outcome = Summarize(report::Resolve(raw.findings, suppressions), options.kernel_name);
+  if (const std::string_view path = Setting("ASCTWIN_REPORT_JSON"); !path.empty()) {
+    AppendLine(path.data(), report::ToJson(options, build.checked, outcome.findings, raw.counts));
+  }
+  return outcome;
+}
+
+Outcome RunAndReport(Build build, const device::LaunchOptions& options,
+                     FunctionRef<void()> kernel) {
+  Outcome outcome = Run(build, options, kernel);
+  Print(outcome, options.kernel_name);
+  return outcome;
+}
+
+Outcome ReportHostError(device::Fault fault, const std::string& message) {
+  const checks::RawFinding raw =
+      checks::FindingOf({fault, message, -1, checks::CurrentStack(), nullptr});
+  Outcome outcome = Summarize(report::Resolve({raw}, report::Suppressions("")), "");
+  Print(outcome, "");
+  return outcome;
+}
+
+}  // namespace asctwin::launch

@@ -1,0 +1,66 @@
+#include "asctwin/op_host/platform.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "asctwin/base/arithmetic.h"
+#include "asctwin/device/global_memory.h"
+#include "asctwin/device/launch.h"
+
+namespace fe {
+
+PlatFormInfos::PlatFormInfos() : platform_(asctwin::device::DefaultPlatform()) {}
+
+uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
+  return type == "VectorCore" ? platform_.cores : asctwin::CeilDiv(platform_.cores, 2);
+}
+
+// Vector operators size their work by UB and at times by L2. The cube's buffers are not modelled.
+void PlatFormInfos::GetLocalMemSize(LocalMemType type, uint64_t& size) const {
+  constexpr uint64_t kL2Bytes = uint64_t{128} << 20;
+  size = type == LocalMemType::UB ? platform_.ub_bytes : type == LocalMemType::L2 ? kL2Bytes : 0;
+}
+
+bool PlatFormInfos::GetPlatformRes(const std::string& label, const std::string& key,
+                                   std::string& value) const {
+  const std::map<std::pair<std::string, std::string>, std::string> known = {
+      {{"version", "SoC_version"}, "Ascend950"},
+      {{"version", "Short_SoC_version"}, "Ascend950"},
+      {{"version", "NpuArch"}, "3510"},
+      {{"SoCInfo", "ai_core_cnt"}, std::to_string(GetCoreNumByType("AiCore"))},
+      {{"SoCInfo", "vector_core_cnt"}, std::to_string(platform_.cores)},
+      {{"AICoreSpec", "ub_size"}, std::to_string(platform_.ub_bytes)},
+      {{"AICoreSpec", "ubblock_size"}, std::to_string(asctwin::kUbBlockBytes)},
+  };
+  const auto found = known.find({label, key});
+  if (found != known.end()) value = found->second;
+  return found != known.end();
+}
+
+}  // namespace fe
+
+namespace platform_ascendc {
+
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const {
+  return asctwin::device::kSystemWorkspaceBytes;
+}
+
+uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores,
+                                            uint32_t vector_cores) const {
+  if (cube_cores == 0 || vector_cores < cube_cores) return slices;
+  return asctwin::CeilDiv(slices, vector_cores / cube_cores);
+}
+
+void PlatformAscendC::GetCoreMemSize(CoreMemType type, uint64_t& size) const {
+  platform_->GetLocalMemSize(static_cast<fe::LocalMemType>(type), size);
+  if (type == CoreMemType::UB) size -= std::min<uint64_t>(size, reserved_bytes_);
+}
+
+PlatformAscendC* PlatformAscendCManager::GetInstance() {
+  static fe::PlatFormInfos infos;
+  static PlatformAscendC platform(&infos);
+  return &platform;
+}
+
+}  // namespace platform_ascendc

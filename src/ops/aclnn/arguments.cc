@@ -1,0 +1,180 @@
+#include "ops/aclnn/arguments.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "acl/handles.h"
+#include "asctwin/device/global_memory.h"
+#include "ops/aclnn/phases.h"
+#include "ops/offload/type_codes.h"
+
+namespace asctwin::aclnn {
+namespace {
+
+acl::HandleTable<Tensor> tensors("tensor");
+acl::HandleTable<Scalar> scalars("scalar");
+
+// Below this, no product or sum of sizes in bytes overflows.
+constexpr double kMostElements = 0x1p56;
+
+std::optional<Dtype> StoredDtype(aclDataType type) {
+  return type == ACL_BOOL ? Dtype::kU8 : DtypeWithCode(type);
+}
+
+// A view that starts in a device allocation must also end in it.
+void RequireInItsAllocation(const Tensor& tensor, const View& view) {
+  const auto allocation = device::FindGm(tensor.data);
+  if (!allocation) return;
+  const View items = view.Storage();
+  int64_t begin = reinterpret_cast<uint8_t*>(view.data) - allocation->base;
+  int64_t end = begin + ItemBytes(view.dtype);
+  for (int axis = 0; axis < items.rank(); ++axis) {
+    (items.strides[axis] < 0 ? begin : end) += items.strides[axis] * (items.shape[axis] - 1);
+  }
+  Require(begin >= 0 && end <= allocation->bytes, tensor.name, " covers bytes [", begin, ", ", end,
+          ") of an allocation of ", allocation->bytes);
+}
+
+Tensor Describe(std::span<const int64_t> extents, const int64_t* strides, int64_t offset) {
+  Tensor tensor;
+  tensor.extents.assign(extents.begin(), extents.end());
+  tensor.strides.resize(extents.size());
+  tensor.offset = offset;
+  double count = 1;
+  double reach = std::abs(static_cast<double>(offset));
+  for (int64_t axis = tensor.rank() - 1, dense = 1; axis >= 0; --axis) {
+    Require(extents[axis] >= 0, "extent ", axis, " is ", extents[axis], "; expected 0 or more");
+    tensor.strides[axis] = strides != nullptr ? strides[axis] : dense;
+    const auto extent = static_cast<double>(std::max<int64_t>(extents[axis], 1));
+    count *= extent;
+    reach += extent * std::abs(static_cast<double>(tensor.strides[axis]));
+    Require(count < kMostElements && reach < kMostElements, "the tensor is too large to address");
+    dense *= extents[axis];
+  }
+  return tensor;
+}
+
+}  // namespace
+
+std::string TypeName(int64_t type) {
+  const std::optional<Dtype> dtype = DtypeWithCode(type);
+  return dtype ? Name(*dtype) : type == ACL_BOOL ? "bool" : Concat("type ", type);
+}
+
+bool Tensor::IsEmpty() const { return std::ranges::count(extents, 0) > 0; }
+
+Dtype Tensor::RequireDtype(DtypeSet accepted) const {
+  const std::optional<Dtype> dtype = DtypeWithCode(type);
+  if (dtype && accepted.Has(*dtype)) return *dtype;
+  throw InvalidArgument(Concat(name, " is ", TypeName(type), "; expected ", accepted.Describe()));
+}
+
+void Tensor::RequireDtypeOf(const Tensor& other) const {
+  Require(type == other.type, name, " is ", TypeName(type), "; expected ", TypeName(other.type),
+          ", as ", other.name, " is");
+}
+
+void Tensor::RequireRank(int64_t lowest, int64_t highest) const {
+  Require(rank() >= lowest && rank() <= highest, name, " has rank ", rank(), "; expected ", lowest,
+          lowest == highest ? "" : Concat(" to ", highest));
+}
+
+void Tensor::RequireShapeOf(const Tensor& other) const {
+  Require(extents == other.extents, name, " has shape ", Shape(), "; expected ", other.Shape(),
+          ", as ", other.name, " has");
+}
+
+void Tensor::RequirePlainFormat() const {
+  constexpr aclFormat kPlain[] = {ACL_FORMAT_ND,   ACL_FORMAT_NCHW,  ACL_FORMAT_NHWC,
+                                  ACL_FORMAT_HWCN, ACL_FORMAT_NDHWC, ACL_FORMAT_NCDHW};
+  Require(std::ranges::count(kPlain, format) > 0, name, " has the private format ", format,
+          "; expected ACL_FORMAT_ND or another plain one");
+}
+
+Dims Tensor::Shape() const {
+  RequireRank();
+  return Dims(extents);
+}
+
+View Tensor::AsView() const {
+  const std::optional<Dtype> dtype = StoredDtype(type);
+  Require(dtype.has_value(), name, " is ", TypeName(type), ", which asctwin lacks");
+  Require(data != nullptr || IsEmpty(), name, " has no data");
+  View view(data, *dtype, Shape());
+  if (IsEmpty()) return view;
+  const auto in_bytes = [&](int64_t elements) {
+    Require(!view.packed || elements % 2 == 0, "the rows of ", name, " must start on whole bytes");
+    return view.packed ? elements / 2 : elements * ItemBytes(*dtype);
+  };
+  Require(!view.packed || strides.back() == 1, "the 4-bit elements of ", name, " must be adjacent");
+  view.data += in_bytes(offset);
+  for (int axis = 0; axis < rank() - (view.packed ? 1 : 0); ++axis) {
+    view.strides[axis] = in_bytes(strides[axis]);
+  }
+  RequireInItsAllocation(*this, view);
+  return view;
+}
+
+Tensor Required(const aclTensor* handle, const char* name) {
+  RequireNotNull(handle, name);
+  Tensor tensor = tensors.Get(const_cast<aclTensor*>(handle));
+  tensor.name = name;
+  return tensor;
+}
+
+std::optional<Tensor> Optional(const aclTensor* handle, const char* name) {
+  return handle != nullptr ? std::optional(Required(handle, name)) : std::nullopt;
+}
+
+std::optional<View> ViewOf(const std::optional<Tensor>& tensor) {
+  return tensor ? std::optional(tensor->AsView()) : std::nullopt;
+}
+
+std::optional<Scalar> Optional(const aclScalar* handle) {
+  if (handle == nullptr) return std::nullopt;
+  return scalars.Get(const_cast<aclScalar*>(handle));
+}
+
+}  // namespace asctwin::aclnn
+
+using namespace asctwin::aclnn;
+
+aclTensor* aclCreateTensor(const int64_t* view_dims, uint64_t rank, aclDataType type,
+                           const int64_t* strides, int64_t offset, aclFormat format,
+                           const int64_t* /*storage_dims*/, uint64_t /*storage_rank*/, void* data) {
+  void* handle = nullptr;
+  Guarded(__func__, [&] {
+    if (rank > 0) RequireNotNull(view_dims, "viewDims");
+    Tensor tensor = Describe({view_dims, rank}, strides, offset);
+    tensor.type = type;
+    tensor.format = format;
+    tensor.data = data;
+    handle = tensors.Create();
+    tensors.Set(handle, tensor);
+  });
+  return static_cast<aclTensor*>(handle);
+}
+
+aclScalar* aclCreateScalar(void* value, aclDataType type) {
+  void* handle = nullptr;
+  Guarded(__func__, [&] {
+    RequireNotNull(value, "value");
+    const auto dtype = StoredDtype(type);
+    Require(dtype.has_value(), "the value is ", TypeName(type), ", which asctwin lacks");
+    Scalar scalar{*dtype};
+    std::memcpy(&scalar.code, value, ItemBytes(*dtype));
+    handle = scalars.Create();
+    scalars.Set(handle, scalar);
+  });
+  return static_cast<aclScalar*>(handle);
+}
+
+aclnnStatus aclDestroyTensor(const aclTensor* tensor) {
+  if (tensor == nullptr) return ACLNN_SUCCESS;
+  return Guarded(__func__, [&] { tensors.Destroy(const_cast<aclTensor*>(tensor)); });
+}
+
+aclnnStatus aclDestroyScalar(const aclScalar* scalar) {
+  if (scalar == nullptr) return ACLNN_SUCCESS;
+  return Guarded(__func__, [&] { scalars.Destroy(const_cast<aclScalar*>(scalar)); });
+}

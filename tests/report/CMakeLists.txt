@@ -1,0 +1,3 @@
+asctwin_add_test(report_test report_test.cc)
+asctwin_kernel_target(report_test CHECKED)
+target_compile_options(report_test PRIVATE $<$<CONFIG:Release>:-O1>)
