@@ -88,8 +88,8 @@ std::string CoresJson(const LaunchCounts& counts) {
   return List(counts.cores, [&](const checks::CoreCounts& core) {
     std::string instructions;
     for (int pipe = 0; pipe < device::kPipeCount; ++pipe) {
-      instructions += Concat(pipe == 0 ? "" : ",", Quote(PipeName(static_cast<Pipe>(pipe))), ":",
-                             core.instructions[pipe]);
+      instructions += Concat(pipe == 0 ? "" : ",", Quote(PipeName(static_cast<device::Pipe>(pipe))),
+                             ":", core.instructions[pipe]);
     }
     return Concat(R"({"core":)", &core - counts.cores.data(), R"(,"gm_bytes_read":)",
                   core.gm_bytes_read, R"(,"gm_bytes_written":)", core.gm_bytes_written,
