@@ -20,6 +20,7 @@ include(cmake/KernelTarget.cmake)
 include(cmake/RequirePackage.cmake)
 find_package(Threads REQUIRED)
 asctwin_require_package(hwy 1.0.3 DEBIAN libhwy-dev CONDA libhwy)
+asctwin_require_package(nlohmann_json 3.10 DEBIAN nlohmann-json3-dev CONDA nlohmann_json)
 
 include(cmake/InTreeDriver.cmake)
 add_subdirectory(src)

@@ -7,7 +7,7 @@ target_include_directories(asctwin
 target_compile_features(asctwin PUBLIC cxx_std_20)
 # A fused multiply-add changes bits, so only the ones that the source spells out may exist.
 target_compile_options(asctwin PUBLIC -ffp-contract=off PRIVATE -fno-semantic-interposition)
-target_link_libraries(asctwin PRIVATE Threads::Threads)
+target_link_libraries(asctwin PRIVATE Threads::Threads nlohmann_json::nlohmann_json)
 # Highway's assertions, which only unoptimized and sanitized builds have, are in its library.
 target_link_libraries(asctwin PRIVATE $<$<NOT:$<CONFIG:Release>>:hwy::hwy>)
 # Only Highway's headers are used, so nothing of it has to be there at run time.
