@@ -4,8 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from asctwin.folder.host import TilingError
-    from asctwin.folder.operator import Operator
     from asctwin.host import (
         num_threads,
         set_num_threads,
@@ -15,6 +13,8 @@ if TYPE_CHECKING:
     )
     from asctwin.kernel import Kernel, KernelError, KernelWarning, compile
     from asctwin.kernel_arguments import TensorList, Workspace
+    from asctwin.operator_testing.host.code import TilingError
+    from asctwin.operator_testing.operator import Operator
     from asctwin.operators import (
         Platform,
         ascend_quant,
@@ -63,8 +63,8 @@ _MODULES = (
     "plan",
     "kernel_arguments",
     "kernel",
-    "folder.host",
-    "folder.operator",
+    "operator_testing.host.code",
+    "operator_testing.operator",
 )
 
 

@@ -1,5 +1,5 @@
 // Leaves a kernel's declarations of keys, template arguments and tiling structs in its preprocessed
-// text, where python/asctwin/folder/outline.py reads them.
+// text, where operator_testing/kernel/outline.py reads them.
 #pragma once
 
 #include "asctwin/ascendc/entry/template_arguments.h"

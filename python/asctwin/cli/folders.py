@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from asctwin.cli.common import ExitCode, Subparsers, positive_count, positive_number
 
 if TYPE_CHECKING:
-    from asctwin.cases.case import Case
-    from asctwin.folder.operator import Operator
+    from asctwin.operator_testing.cases.case import Case
+    from asctwin.operator_testing.operator import Operator
 
 _MIB = 1 << 20
 _MEMORY_MIB = 1024
@@ -69,10 +69,10 @@ def register(subparsers: Subparsers) -> None:
 
 
 def _test(arguments: argparse.Namespace) -> int:
-    from asctwin.cases import display
-    from asctwin.cases.golden import Golden
-    from asctwin.cases.junit import write_junit
-    from asctwin.cases.runner import Result, Runner, Verdict
+    from asctwin.operator_testing.golden.script import Golden
+    from asctwin.operator_testing.results import display
+    from asctwin.operator_testing.results.junit import write_junit
+    from asctwin.operator_testing.runner import Result, Runner, Verdict
 
     operator = _operator(arguments)
     cases = _cases(arguments, operator)
@@ -112,7 +112,7 @@ def _test(arguments: argparse.Namespace) -> int:
 
 
 def _operator(arguments: argparse.Namespace) -> "Operator":
-    from asctwin.folder.operator import Operator
+    from asctwin.operator_testing.operator import Operator
     from asctwin.operators import Platform
 
     default = Platform()
@@ -127,8 +127,8 @@ def _operator(arguments: argparse.Namespace) -> "Operator":
 
 
 def _cases(arguments: argparse.Namespace, operator: "Operator") -> list["Case"]:
-    from asctwin.cases.case_list import read_cases
-    from asctwin.cases.command_line import command_line_case
+    from asctwin.operator_testing.cases.case_list import read_cases
+    from asctwin.operator_testing.cases.command_line import command_line_case
 
     if arguments.input:
         if arguments.case or arguments.cases:

@@ -5,11 +5,11 @@ from typing import Any
 
 from asctwin.driver.cache_folder import generated_file
 from asctwin.driver.module import build_module
-from asctwin.folder.dtypes import Dtype
-from asctwin.folder.host import HostCode
-from asctwin.folder.layout import FolderLayout, read_source
-from asctwin.folder.outline import Outline, read_outline
 from asctwin.kernel import Kernel
+from asctwin.operator_testing.dtypes import Dtype
+from asctwin.operator_testing.host.code import HostCode
+from asctwin.operator_testing.kernel.outline import Outline, read_outline
+from asctwin.operator_testing.layout import FolderLayout, read_source
 
 
 class KernelBuilder:

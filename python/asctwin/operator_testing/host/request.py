@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from asctwin.folder.definition import Call, Definition, Operand, Parameter
+from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter
 
 _MOST_DIMENSIONS = 25
 _ELEMENT_DTYPES = {"bool": "?", "int": "i8", "float": "f4"}

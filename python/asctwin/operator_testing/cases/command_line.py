@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from asctwin.cases.case import Case
-from asctwin.cases.literals import parse_literal
-from asctwin.folder.definition import Definition
+from asctwin.operator_testing.cases.case import Case
+from asctwin.operator_testing.cases.literals import parse_literal
+from asctwin.operator_testing.definition import Definition
 
 _TENSOR = re.compile(r"(\w+):((?:\d+[x,])*\d+)?")
 

@@ -10,9 +10,9 @@ import ml_dtypes
 import numpy as np
 
 from asctwin._arrays import Array
-from asctwin.cases.case import Case
-from asctwin.folder.definition import Call, Definition, Tensor
-from asctwin.folder.dtypes import Dtype
+from asctwin.operator_testing.cases.case import Case
+from asctwin.operator_testing.definition import Call, Definition, Tensor
+from asctwin.operator_testing.dtypes import Dtype
 
 # Their constructors have no annotations.
 _iinfo: Any = ml_dtypes.iinfo

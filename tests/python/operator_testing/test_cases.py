@@ -7,14 +7,14 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from asctwin.cases.case import Case
-from asctwin.cases.case_list import read_cases
-from asctwin.cases.golden import Golden
-from asctwin.cases.inputs import make_inputs
-from asctwin.cases.judging import Limits, judge
-from asctwin.cases.literals import parse_literal
-from asctwin.folder.definition import Attribute, Call, Definition, Parameter, Tensor
-from asctwin.folder.dtypes import find_dtype
+from asctwin.operator_testing.cases.case import Case
+from asctwin.operator_testing.cases.case_list import read_cases
+from asctwin.operator_testing.cases.inputs import make_inputs
+from asctwin.operator_testing.cases.literals import parse_literal
+from asctwin.operator_testing.definition import Attribute, Call, Definition, Parameter, Tensor
+from asctwin.operator_testing.dtypes import find_dtype
+from asctwin.operator_testing.golden.script import Golden
+from asctwin.operator_testing.results.judging import Limits, judge
 
 X = Parameter("x", False, False, [], False, "", "", False, False, None)
 UNARY = Definition("Unary", [X], [], [], {})

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from asctwin._arrays import Array, as_array
-from asctwin.folder.definition import Call, Definition, Operand, Parameter, Tensor
-from asctwin.folder.dtypes import BY_CODE, find_dtype
-from asctwin.folder.host import HostCode, Tiling
-from asctwin.folder.host_request import encode_request
-from asctwin.folder.kernel_builder import KernelBuilder, type_macros
-from asctwin.folder.launch import launch
-from asctwin.folder.layout import FolderLayout
 from asctwin.kernel import Kernel
+from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
+from asctwin.operator_testing.dtypes import BY_CODE, find_dtype
+from asctwin.operator_testing.host.code import HostCode, Tiling
+from asctwin.operator_testing.host.request import encode_request
+from asctwin.operator_testing.kernel.builder import KernelBuilder, type_macros
+from asctwin.operator_testing.kernel.launch import launch
+from asctwin.operator_testing.layout import FolderLayout
 from asctwin.operators import Platform
 
 

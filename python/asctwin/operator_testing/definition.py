@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from asctwin._arrays import Array
-from asctwin.folder.dtypes import BY_CODE, Dtype
+from asctwin.operator_testing.dtypes import BY_CODE, Dtype
 
 
 @dataclass(frozen=True)

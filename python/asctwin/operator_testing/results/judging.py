@@ -7,11 +7,11 @@ from numbers import Real
 import numpy as np
 
 from asctwin._arrays import Array
-from asctwin.cases.case import Case
 from asctwin.comparison import Comparison, Tolerance, compare, describe
 from asctwin.files.tensor import Layout
-from asctwin.folder.definition import Tensor
-from asctwin.folder.dtypes import Dtype
+from asctwin.operator_testing.cases.case import Case
+from asctwin.operator_testing.definition import Tensor
+from asctwin.operator_testing.dtypes import Dtype
 
 _SHOWN_MISMATCHES = 3
 _DEFAULT_ATOL = 1e-8

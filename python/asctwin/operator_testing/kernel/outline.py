@@ -7,7 +7,7 @@ from pathlib import Path
 
 from asctwin.driver.arguments import parse_command
 from asctwin.driver.stages import Stages
-from asctwin.folder.template_arguments import (
+from asctwin.operator_testing.kernel.template_arguments import (
     Macro,
     Selection,
     Template,

@@ -5,7 +5,7 @@ import io
 import re
 from pathlib import Path
 
-from asctwin.cases.case import Case
+from asctwin.operator_testing.cases.case import Case
 
 _KEY_COLUMN = "input_shapes"
 _DELIMITERS = ",;\t|"

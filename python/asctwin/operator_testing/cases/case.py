@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from asctwin.cases.literals import parse_literal
-from asctwin.folder.definition import Call, Definition, Operand, Parameter, Tensor
-from asctwin.folder.dtypes import BY_CODE, find_dtype
+from asctwin.operator_testing.cases.literals import parse_literal
+from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
+from asctwin.operator_testing.dtypes import BY_CODE, find_dtype
 
 # A cell is consulted once per tensor, and a list can have hundreds.
 _parsed = lru_cache(maxsize=64)(parse_literal)

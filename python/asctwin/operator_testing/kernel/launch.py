@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from asctwin._arrays import Array
-from asctwin.folder.definition import Call, Definition, Operand, Parameter, Tensor
-from asctwin.folder.host import Tiling, TilingError
 from asctwin.kernel import Kernel
 from asctwin.kernel_arguments import TensorList, Workspace
+from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
+from asctwin.operator_testing.host.code import Tiling, TilingError
 from asctwin.operators import Platform
 
 _SYSTEM_WORKSPACE_BYTES = 16 << 20

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 from asctwin._arrays import Array, as_array
-from asctwin.cases.case import Case
-from asctwin.cases.inputs import value_range
-from asctwin.folder.definition import Call, Definition, Operand, Parameter, Tensor
+from asctwin.operator_testing.cases.case import Case
+from asctwin.operator_testing.cases.inputs import value_range
+from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
 
 _FACTS: dict[str, Callable[[Tensor], object]] = {
     "dtypes": lambda tensor: tensor.dtype.listed_name,

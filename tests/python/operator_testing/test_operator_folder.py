@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import asctwin
-from asctwin.folder.layout import FolderLayout
+from asctwin.operator_testing.layout import FolderLayout
 
-EXAMPLE = Path(__file__).parents[2] / "examples/scaled_add"
+EXAMPLE = Path(__file__).parents[3] / "examples/scaled_add"
 HEADER = "testcase_name,input_dtypes,input_shapes,attributes\n"
 GOOD_ROW = """good,"('float32',)","((7,),)",\n"""
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
-from asctwin.folder.dtypes import BY_CODE, DTYPES
+from asctwin.operator_testing.dtypes import BY_CODE, DTYPES
 
 # What is not a constant that we can work out stays as C++ text.
 Value: TypeAlias = int | str

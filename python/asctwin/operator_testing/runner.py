@@ -9,15 +9,15 @@ from enum import Enum
 import numpy as np
 
 from asctwin._arrays import Array
-from asctwin.cases.case import Case
-from asctwin.cases.golden import Golden
-from asctwin.cases.inputs import case_seed, make_inputs
-from asctwin.cases.judging import judge, limits_of
 from asctwin.driver.errors import CompilerError
-from asctwin.folder.definition import Call, Operand, Tensor
-from asctwin.folder.host import Tiling, TilingError
-from asctwin.folder.operator import Operator
 from asctwin.kernel import KernelError
+from asctwin.operator_testing.cases.case import Case
+from asctwin.operator_testing.cases.inputs import case_seed, make_inputs
+from asctwin.operator_testing.definition import Call, Operand, Tensor
+from asctwin.operator_testing.golden.script import Golden
+from asctwin.operator_testing.host.code import Tiling, TilingError
+from asctwin.operator_testing.operator import Operator
+from asctwin.operator_testing.results.judging import judge, limits_of
 
 
 class Verdict(Enum):

@@ -14,8 +14,8 @@ from asctwin.driver.arguments import parse_command
 from asctwin.driver.cache import build_cached
 from asctwin.driver.stages import Stages
 from asctwin.driver.toolchain import find_toolchain
-from asctwin.folder.definition import Definition
-from asctwin.folder.layout import FolderLayout
+from asctwin.operator_testing.definition import Definition
+from asctwin.operator_testing.layout import FolderLayout
 
 # Tiling takes microseconds, so only its build time matters.
 _FLAGS = ("--host", "-O0", "-g0", "-w", "-fmax-errors=5", "-shared", "-fPIC")

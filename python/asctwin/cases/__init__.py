@@ -1,1 +1,0 @@
-"""`asctwin test`: case lists, their inputs and goldens, and the verdicts."""

@@ -1,0 +1,1 @@
+"""Test cases, from a list or the command line, and their inputs."""

@@ -1,0 +1,1 @@
+"""An operator's host code: its definition, shape inference and tiling."""

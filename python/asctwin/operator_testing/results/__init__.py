@@ -1,0 +1,1 @@
+"""Verdicts: how they are reached, shown and written."""
