@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from ctypes import POINTER, c_char_p, c_double, c_int64, c_uint64
 from pathlib import Path
 
-from asctwin.driver.module import build_module
+from asctwin.driver.build.module import build_module
 from asctwin.kernel_arguments import Argument, Parameter, bind_arguments
 
 _PASSED, _FAILED = 0, 1

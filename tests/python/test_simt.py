@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from asctwin.driver.errors import SourceError
-from asctwin.driver.rewrite import rewrite
+from asctwin.driver.rewrite.passes import rewrite
 
 CHECK = Path(__file__).parents[2] / "examples" / "simt" / "check.py"
 THREADS = [1, 2, 3, 31, 32, 33, 63, 64, 100, 255, 256, 1000, 1023, 1024, 1025, 2047, 2048]

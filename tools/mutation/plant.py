@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from asctwin.driver.tokens import Tokens
+from asctwin.driver.rewrite.tokens import Tokens
 
 HEADER = Path(__file__).with_name("mutants.h")
 

@@ -54,10 +54,10 @@ def _report_path(text: str) -> Path:
 
 def _run(arguments: argparse.Namespace) -> int:
     from asctwin.driver.arguments import Goal, parse_command
-    from asctwin.driver.cache import build_cached
+    from asctwin.driver.build.cache import build_cached
+    from asctwin.driver.build.stages import Stages
     from asctwin.driver.errors import CompilerError, SourceError
     from asctwin.driver.program import debug_program, run_program
-    from asctwin.driver.stages import Stages
 
     parser = _parser(
         "run",

@@ -6,9 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from asctwin.driver.arguments import Goal, Source, parse_command
+from asctwin.driver.build.stages import Stages
 from asctwin.driver.errors import CompilerError, SourceError
-from asctwin.driver.stages import Stages
-from asctwin.driver.tokens import ENCODING
+from asctwin.driver.rewrite.tokens import ENCODING
 
 _OUTPUT_SUFFIXES = {Goal.OBJECT: ".o", Goal.ASSEMBLY: ".s"}
 

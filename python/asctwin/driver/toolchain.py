@@ -52,7 +52,8 @@ def find_toolchain(compiler: str | None) -> Toolchain:
 
 def driver_files() -> list[Path]:
     """The driver's own files. A change to one outdates what it has built."""
-    return sorted(path for path in Path(__file__).parent.iterdir() if path.is_file())
+    folder = Path(__file__).parent
+    return sorted([*folder.rglob("*.py"), *folder.glob("*.ini")])
 
 
 def install_prefix() -> Path:

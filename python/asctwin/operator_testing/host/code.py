@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from asctwin.driver.arguments import parse_command
-from asctwin.driver.cache import build_cached
-from asctwin.driver.stages import Stages
+from asctwin.driver.build.cache import build_cached
+from asctwin.driver.build.stages import Stages
 from asctwin.driver.toolchain import find_toolchain
 from asctwin.operator_testing.definition import Definition
 from asctwin.operator_testing.layout import FolderLayout

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from asctwin.driver.build.module import build_module
 from asctwin.driver.cache_folder import generated_file
-from asctwin.driver.module import build_module
 from asctwin.kernel import Kernel
 from asctwin.operator_testing.dtypes import Dtype
 from asctwin.operator_testing.host.code import HostCode

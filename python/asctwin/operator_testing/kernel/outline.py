@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from asctwin.driver.arguments import parse_command
-from asctwin.driver.stages import Stages
+from asctwin.driver.build.stages import Stages
 from asctwin.operator_testing.kernel.template_arguments import (
     Macro,
     Selection,

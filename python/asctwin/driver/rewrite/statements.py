@@ -3,7 +3,7 @@
 from itertools import takewhile
 from typing import NamedTuple
 
-from asctwin.driver.tokens import Tokens, is_name
+from asctwin.driver.rewrite.tokens import Tokens, is_name
 
 BRANCHES = ("if", "for", "while", "switch", "do")
 

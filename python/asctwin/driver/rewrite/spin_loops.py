@@ -3,8 +3,8 @@
 while (*flag == 0) {}    becomes    while (<count a turn>, *flag == 0) {}
 """
 
-from asctwin.driver.statements import clauses_of, top_level
-from asctwin.driver.tokens import Tokens, is_name
+from asctwin.driver.rewrite.statements import clauses_of, top_level
+from asctwin.driver.rewrite.tokens import Tokens, is_name
 
 _COUNT = "::asctwin::simt::CountLoopTurn()"
 

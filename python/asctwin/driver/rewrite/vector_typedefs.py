@@ -2,7 +2,7 @@
 
 import re
 
-from asctwin.driver.tokens import Tokens
+from asctwin.driver.rewrite.tokens import Tokens
 
 ATTRIBUTE = "ext_vector_type"
 

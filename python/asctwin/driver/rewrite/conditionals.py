@@ -8,7 +8,7 @@ complaints say where to edit.
 import re
 from collections.abc import Set
 
-from asctwin.driver.tokens import Location, Tokens, is_name
+from asctwin.driver.rewrite.tokens import Location, Tokens, is_name
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _COMPLAINT = re.compile(

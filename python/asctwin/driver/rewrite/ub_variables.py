@@ -7,7 +7,7 @@ A pointer to UB is an ordinary variable, and only loses the qualifier.
 
 from dataclasses import dataclass
 
-from asctwin.driver.tokens import Tokens, is_name
+from asctwin.driver.rewrite.tokens import Tokens, is_name
 
 _ALIGNMENT_KEYWORDS = ("alignas", "__attribute__")
 _NOT_VARIABLES = ("typedef", "using", "return", "template", "friend")

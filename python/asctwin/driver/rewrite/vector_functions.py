@@ -3,8 +3,8 @@
 __simd_vf__ void f() {    becomes    void f() { <a vector scope>;
 """
 
-from asctwin.driver.statements import function_after, top_level
-from asctwin.driver.tokens import Tokens
+from asctwin.driver.rewrite.statements import function_after, top_level
+from asctwin.driver.rewrite.tokens import Tokens
 
 
 def rewrite_vector_functions(tokens: Tokens) -> None:

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from asctwin.driver.errors import SourceError
-from asctwin.driver.rewrite import included_files, rewrite
+from asctwin.driver.rewrite.passes import included_files, rewrite
 
 MARKER = '# 1 "k.asc"\n'
 

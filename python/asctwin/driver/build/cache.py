@@ -14,9 +14,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from asctwin.driver.arguments import Source
+from asctwin.driver.build.stages import Stages
 from asctwin.driver.cache_folder import cache_folder, digest, remove_unused
-from asctwin.driver.rewrite import included_files
-from asctwin.driver.stages import Stages
+from asctwin.driver.rewrite.passes import included_files
 from asctwin.driver.toolchain import driver_files
 
 # A file's timestamps come from a coarser clock than time_ns().

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from asctwin.driver.arguments import parse_command
-from asctwin.driver.cache import build_cached
+from asctwin.driver.build.cache import build_cached
+from asctwin.driver.build.stages import Stages
 from asctwin.driver.cache_folder import generated_file
-from asctwin.driver.stages import Stages
 
 # Hidden, so that two builds of one kernel in a process share nothing.
 _MODULE_FLAGS = (

@@ -3,7 +3,7 @@
 import ctypes
 from functools import cache
 
-from asctwin.driver.tokens import Tokens
+from asctwin.driver.rewrite.tokens import Tokens
 
 
 def rewrite_entries(tokens: Tokens) -> None:

@@ -10,12 +10,12 @@ from functools import cache
 from pathlib import Path
 
 from asctwin.driver.arguments import Command, Source
-from asctwin.driver.conditionals import ambiguous_conditionals
+from asctwin.driver.build.precompiled import precompiled_header, split_prefix
 from asctwin.driver.errors import CompilerError, SourceError
 from asctwin.driver.flags import FLAGS, SIMD_FLAGS
-from asctwin.driver.precompiled import precompiled_header, split_prefix
-from asctwin.driver.rewrite import KEPT_QUALIFIERS, resolve_conditionals, rewrite
-from asctwin.driver.tokens import ENCODING, Location
+from asctwin.driver.rewrite.conditionals import ambiguous_conditionals
+from asctwin.driver.rewrite.passes import KEPT_QUALIFIERS, resolve_conditionals, rewrite
+from asctwin.driver.rewrite.tokens import ENCODING, Location
 from asctwin.driver.toolchain import best_simd_target, driver_files, find_toolchain
 
 _PRELUDE = ("-include", "asctwin/launch/prelude.h", "-include", "asctwin/acl/kernel_call.h")

@@ -4,14 +4,14 @@ import re
 from collections.abc import Set
 from itertools import pairwise
 
-from asctwin.driver.conditionals import rewrite_conditionals
-from asctwin.driver.entries import rewrite_entries
-from asctwin.driver.launches import rewrite_launches
-from asctwin.driver.simt import SimtRewriter
-from asctwin.driver.tokens import LINE_MARKER, Location, Tokens, marker_path
-from asctwin.driver.ub_variables import rewrite_ub_variables
-from asctwin.driver.vector_functions import rewrite_vector_functions
-from asctwin.driver.vector_typedefs import ATTRIBUTE, rewrite_vector_typedefs
+from asctwin.driver.rewrite.conditionals import rewrite_conditionals
+from asctwin.driver.rewrite.entries import rewrite_entries
+from asctwin.driver.rewrite.launches import rewrite_launches
+from asctwin.driver.rewrite.simt import SimtRewriter
+from asctwin.driver.rewrite.tokens import LINE_MARKER, Location, Tokens, marker_path
+from asctwin.driver.rewrite.ub_variables import rewrite_ub_variables
+from asctwin.driver.rewrite.vector_functions import rewrite_vector_functions
+from asctwin.driver.rewrite.vector_typedefs import ATTRIBUTE, rewrite_vector_typedefs
 
 # Defined as themselves, so that they reach the rewriter.
 KEPT_QUALIFIERS = ("__ubuf__", "__global__", "__simd_vf__", "__simt_vf__", "__launch_bounds__")

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from asctwin.driver.errors import SourceError
-from asctwin.driver.launch_bounds import LaunchBounds
-from asctwin.driver.outer_ub_arrays import OuterUbArrays
-from asctwin.driver.reconvergence import Reconvergence
-from asctwin.driver.spin_loops import rewrite_spin_loops
-from asctwin.driver.tokens import LINE_MARKER, Tokens
+from asctwin.driver.rewrite.launch_bounds import LaunchBounds
+from asctwin.driver.rewrite.outer_ub_arrays import OuterUbArrays
+from asctwin.driver.rewrite.reconvergence import Reconvergence
+from asctwin.driver.rewrite.spin_loops import rewrite_spin_loops
+from asctwin.driver.rewrite.tokens import LINE_MARKER, Tokens
 
 _SYSTEM_HEADER = "3"
 

@@ -1,6 +1,6 @@
 """Rewrites `kernel<<<configuration>>>(arguments)` into calls on asctwin/acl/kernel_call.h."""
 
-from asctwin.driver.tokens import Tokens, is_name
+from asctwin.driver.rewrite.tokens import Tokens, is_name
 
 # Words that may stand before an expression and are no part of it.
 _LEADING_KEYWORDS = frozenset({"return", "else", "do", "co_return", "constexpr"})

@@ -9,7 +9,7 @@ thread runs alone, so every such statement that holds a warp operation gets an o
 import re
 from bisect import bisect_left
 
-from asctwin.driver.statements import (
+from asctwin.driver.rewrite.statements import (
     BRANCHES,
     Function,
     body_of,
@@ -18,7 +18,7 @@ from asctwin.driver.statements import (
     name_before,
     statement_end,
 )
-from asctwin.driver.tokens import Tokens
+from asctwin.driver.rewrite.tokens import Tokens
 
 _WARP_OPERATION = re.compile(
     r"\b(?:(?:asc_|__)shfl(?:_up|_down|_xor)?|asc_(?:all|any|ballot|activemask)"

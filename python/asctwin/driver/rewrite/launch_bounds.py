@@ -6,8 +6,8 @@ __simt_vf__ __launch_bounds__(256) void f() {    becomes    void f() { <check fo
 from contextlib import suppress
 
 from asctwin.driver.errors import SourceError
-from asctwin.driver.statements import function_after
-from asctwin.driver.tokens import Tokens
+from asctwin.driver.rewrite.statements import function_after
+from asctwin.driver.rewrite.tokens import Tokens
 
 _DEFAULT_BOUND = "::asctwin::device::kDefaultLaunchBound"
 

@@ -7,8 +7,8 @@ import re
 from contextlib import suppress
 
 from asctwin.driver.errors import SourceError
-from asctwin.driver.statements import functions_of
-from asctwin.driver.tokens import Tokens, is_name
+from asctwin.driver.rewrite.statements import functions_of
+from asctwin.driver.rewrite.tokens import Tokens, is_name
 
 _ARRAY = re.compile(r"__ubuf__[\w\s:]*\[")
 

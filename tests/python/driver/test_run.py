@@ -9,7 +9,7 @@ import pytest
 
 from asctwin.driver.toolchain import best_simd_target
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def compilations(result):

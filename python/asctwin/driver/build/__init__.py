@@ -1,0 +1,1 @@
+"""Calls the host's compiler, and keeps what it makes."""

@@ -1,0 +1,1 @@
+"""Turns preprocessed Ascend C into standard C++. `passes` runs the other modules in order."""
