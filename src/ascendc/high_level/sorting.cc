@@ -68,7 +68,7 @@ void StoreRecords(uint8_t* records, std::span<const Item> items, bool poisoned) 
   }
 }
 
-void MergeOnce(const Merge& merge, int lists, int64_t total, int64_t offset) {
+void MergeOnce(const RecordMerge& merge, int lists, int64_t total, int64_t offset) {
   const Dtype dtype = merge.dst.dtype;
   const uint8_t* sources[4] = {};
   for (int i = 0; i < lists; ++i) {
@@ -199,7 +199,7 @@ void SplitRecords(const Array& scores, const device::Endpoint& indices, const de
   }
 }
 
-void MergeRecords(const Merge& merge) {
+void MergeRecords(const RecordMerge& merge) {
   const int lists = std::countr_one(static_cast<unsigned>(merge.valid_bits));
   if (lists < 1 || lists > 4 || merge.valid_bits >> lists != 0) {
     device::Fail(device::Fault::kInvalidArgument, "validBit is %d; expected 3, 7 or 15",

@@ -186,7 +186,7 @@ void SortIntoRecords(const device::Endpoint& dst, const Array& scores,
 void SplitRecords(const Array& scores, const device::Endpoint& indices, const device::Endpoint& src,
                   int64_t count);
 
-struct Merge {
+struct RecordMerge {
   Array dst;
   device::Endpoint lists[4];
   const uint16_t* lengths;
@@ -195,7 +195,7 @@ struct Merge {
   int64_t repeats;
 };
 // The core's merged_counts get what was taken from each list.
-void MergeRecords(const Merge& merge);
+void MergeRecords(const RecordMerge& merge);
 
 // Philox 4x32 (Salmon et al., 2011). Each row starts `pitch` numbers further in the stream.
 void Philox(const Array& dst, const uint32_t* key, const uint32_t* counter, int rounds,
