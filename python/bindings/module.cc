@@ -2,6 +2,7 @@
 #include <nanobind/stl/string_view.h>
 
 #include "asctwin/asctwin.h"
+#include "asctwin/numerics/type_codes.h"
 #include "asctwin/ops/support.h"
 #include "operators.h"
 #include "plan.h"
@@ -38,6 +39,15 @@ nb::dict DtypeBits() {
   return bits;
 }
 
+// (vendor's name, code, bits, name, C++ type) of each type that a kernel can have.
+nb::list KernelTypes() {
+  nb::list rows;
+  for (const auto& [vendor_name, code, bits, name, kernel_type] : kVendorTypes) {
+    if (*name != '\0') rows.append(nb::make_tuple(vendor_name, code, bits, name, kernel_type));
+  }
+  return rows;
+}
+
 // Its base class would become a ValueError.
 void TranslateInvalidDtype(const std::exception_ptr& exception, void*) {
   try {
@@ -56,11 +66,12 @@ NB_MODULE(_core, module) {
   BindPlan(module);
   module.def("support_table", SupportTable);
   module.def("dtype_bits", DtypeBits);
+  module.def("kernel_types", KernelTypes);
   module.def("num_threads", NumThreads);
-  module.def("set_num_threads", SetNumThreads);
+  module.def("set_num_threads", SetNumThreads, nb::arg("n"));
   module.def("simd_target", [] { return Name(ActiveSimdTarget()); });
   module.def("simd_targets", [] { return Names(SupportedSimdTargets()); });
-  module.def("set_simd_target", SetSimdTarget);
+  module.def("set_simd_target", SetSimdTarget, nb::arg("name"));
 }
 
 }  // namespace asctwin::python

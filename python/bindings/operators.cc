@@ -154,23 +154,29 @@ nb::object CallClip(handle x, handle lo, handle hi, handle out, handle engine, h
 }
 
 // nanobind refuses None unless each argument allows it.
-template <class... Handles>
-void Bind(nb::module_& module, const char* name, nb::object (*function)(Handles...)) {
-  module.def(name, function, (static_cast<void>(sizeof(Handles)), nb::arg().none())...);
+template <class Function, class... Names>
+void Bind(nb::module_& module, const char* name, Function function, Names... parameters) {
+  module.def(name, function, nb::arg(parameters).none()...);
 }
 
 }  // namespace
 
 void BindOperators(nb::module_& module) {
-  Bind(module, "cast", CallCast);
-  Bind(module, "quantize", CallQuantize);
-  Bind(module, "ascend_quant", CallAscendQuant);
-  Bind(module, "dequantize", CallDequantize);
-  Bind(module, "gelu_quant", CallGeluQuant);
-  Bind(module, "dynamic_quant", CallDynamicQuant);
-  Bind(module, "floor", CallFloor);
-  Bind(module, "clip_by_value", CallClip<support::kClipByValue>);
-  Bind(module, "clamp", CallClip<support::kClamp>);
+  Bind(module, "cast", CallCast, "x", "dtype", "rounding", "saturate", "source", "out");
+  Bind(module, "quantize", CallQuantize, "x", "scale", "zero_point", "dtype", "axis", "out",
+       "engine", "platform");
+  Bind(module, "ascend_quant", CallAscendQuant, "x", "scale", "offset", "dtype", "axis", "rounding",
+       "sqrt_mode", "out", "engine", "platform");
+  Bind(module, "dequantize", CallDequantize, "y", "scale", "zero_point", "axis", "dtype", "source",
+       "out");
+  Bind(module, "gelu_quant", CallGeluQuant, "x", "scale", "offset", "mode", "approximate", "dtype",
+       "rounding", "out", "engine", "platform");
+  Bind(module, "dynamic_quant", CallDynamicQuant, "x", "dtype", "rounding", "out", "engine",
+       "platform");
+  Bind(module, "floor", CallFloor, "x", "out", "engine", "platform");
+  Bind(module, "clip_by_value", CallClip<support::kClipByValue>, "x", "lo", "hi", "out", "engine",
+       "platform");
+  Bind(module, "clamp", CallClip<support::kClamp>, "x", "lo", "hi", "out", "engine", "platform");
 }
 
 }  // namespace asctwin::python

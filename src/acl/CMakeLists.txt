@@ -6,4 +6,5 @@ target_sources(asctwin PRIVATE
   memory.cc
   status.cc
   stream.cc
-  submit_kernel.cc)
+  submit_kernel.cc
+  type_codes.cc)

@@ -14,8 +14,8 @@ struct TypeFacts {
   int bits;
 };
 
-#define ASCTWIN_FACTS(name, code, bits) {"DT_" #name, DT_##name, bits},
-constexpr TypeFacts kTypes[] = {ASCTWIN_GE_DATA_TYPES(ASCTWIN_FACTS)};
+#define ASCTWIN_FACTS(name, code, bits, ...) {"DT_" #name, DT_##name, bits},
+constexpr TypeFacts kTypes[] = {ASCTWIN_TYPE_CODES(ASCTWIN_FACTS)};
 #define ASCTWIN_NAME(name) #name,
 constexpr const char* kFormatNames[] = {ASCTWIN_GE_FORMATS(ASCTWIN_NAME)};
 

@@ -3,8 +3,8 @@
 
 #include "asctwin/op_host/types.h"
 
-#define ASCTWIN_CODE(name, code, bits) C_DT_##name = (code),
-enum C_DataType { ASCTWIN_GE_DATA_TYPES(ASCTWIN_CODE) C_DT_MAX };
+#define ASCTWIN_CODE(name, code, ...) C_DT_##name = (code),
+enum C_DataType { ASCTWIN_TYPE_CODES(ASCTWIN_CODE) C_DT_MAX };
 #undef ASCTWIN_CODE
 #define ASCTWIN_CODE(name) C_FORMAT_##name,
 enum C_Format { ASCTWIN_GE_FORMATS(ASCTWIN_CODE) C_FORMAT_END };

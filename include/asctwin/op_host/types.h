@@ -7,25 +7,15 @@
 #include <utility>
 #include <vector>
 
+#include "asctwin/numerics/type_codes.h"
+
 // A kernel has some of these names as macros, for #if. A file with both halves gets the enums.
 #ifdef __CCE_AICORE__
 #include "asctwin/op_host/without_kernel_codes.h"
 #endif
 
-// X(name, code, bits), with 0 bits where the size is not fixed.
-// clang-format off
-#define ASCTWIN_GE_DATA_TYPES(X)                                                                  \
-  X(FLOAT, 0, 32) X(FLOAT16, 1, 16) X(INT8, 2, 8) X(INT32, 3, 32) X(UINT8, 4, 8) X(INT16, 6, 16)  \
-  X(UINT16, 7, 16) X(UINT32, 8, 32) X(INT64, 9, 64) X(UINT64, 10, 64) X(DOUBLE, 11, 64)           \
-  X(BOOL, 12, 8) X(STRING, 13, 0) X(DUAL_SUB_INT8, 14, 8) X(DUAL_SUB_UINT8, 15, 8)                \
-  X(COMPLEX64, 16, 64) X(COMPLEX128, 17, 128) X(QINT8, 18, 8) X(QINT16, 19, 16) X(QINT32, 20, 32) \
-  X(QUINT8, 21, 8) X(QUINT16, 22, 16) X(RESOURCE, 23, 64) X(STRING_REF, 24, 0) X(DUAL, 25, 0)     \
-  X(VARIANT, 26, 64) X(BF16, 27, 16) X(UNDEFINED, 28, 0) X(INT4, 29, 4) X(UINT1, 30, 1)           \
-  X(INT2, 31, 2) X(UINT2, 32, 2) X(COMPLEX32, 33, 32) X(HIFLOAT8, 34, 8) X(FLOAT8_E5M2, 35, 8)    \
-  X(FLOAT8_E4M3FN, 36, 8) X(FLOAT8_E8M0, 37, 8) X(FLOAT6_E3M2, 38, 6) X(FLOAT6_E2M3, 39, 6)       \
-  X(FLOAT4_E2M1, 40, 4) X(FLOAT4_E1M2, 41, 4)
-
 // X(name), in the order of their codes.
+// clang-format off
 #define ASCTWIN_GE_FORMATS(X)                                                                     \
   X(NCHW) X(NHWC) X(ND) X(NC1HWC0) X(FRACTAL_Z) X(NC1C0HWPAD) X(NHWC1C0) X(FSR_NCHW)              \
   X(FRACTAL_DECONV) X(C1HWNC0) X(FRACTAL_DECONV_TRANSPOSE) X(FRACTAL_DECONV_SP_STRIDE_TRANS)      \
@@ -58,8 +48,8 @@ inline const std::vector<int64_t> UNKNOWN_RANK = {UNKNOWN_DIM_NUM};
 // GetSizeByDataType adds this to the bits of a type that is smaller than a byte.
 inline constexpr int32_t kDataTypeSizeBitOffset = 1000;
 
-#define ASCTWIN_ENUMERATOR(name, code, bits) DT_##name = (code),
-enum DataType { ASCTWIN_GE_DATA_TYPES(ASCTWIN_ENUMERATOR) DT_MAX };
+#define ASCTWIN_ENUMERATOR(name, code, ...) DT_##name = (code),
+enum DataType { ASCTWIN_TYPE_CODES(ASCTWIN_ENUMERATOR) DT_MAX };
 #undef ASCTWIN_ENUMERATOR
 
 #define ASCTWIN_ENUMERATOR(name) FORMAT_##name,

@@ -5,8 +5,8 @@
 
 #include "acl/handles.h"
 #include "asctwin/device/global_memory.h"
+#include "asctwin/numerics/type_codes.h"
 #include "ops/aclnn/phases.h"
-#include "ops/offload/type_codes.h"
 
 namespace asctwin::aclnn {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "asctwin/numerics/type_codes.h"
 #include "asctwin/ops/cast.h"
 #include "ops/aclnn/arguments.h"
 #include "ops/aclnn/phases.h"
-#include "ops/offload/type_codes.h"
 
 namespace asctwin::aclnn {
 namespace {

@@ -3,10 +3,10 @@
 #include <string_view>
 
 #include "asctwin/asctwin.h"
+#include "asctwin/numerics/type_codes.h"
 #include "asctwin/ops/support.h"
 #include "ops/aclnn/arguments.h"
 #include "ops/aclnn/phases.h"
-#include "ops/offload/type_codes.h"
 
 namespace asctwin::aclnn {
 namespace {

@@ -2,11 +2,11 @@
 //
 // Each tile is activated into floats and then rounded. The five strategies differ in how they cut
 // x into tiles, and in what happens between those two steps.
+#include "asctwin/numerics/type_codes.h"
 #include "kernel_operator.h"
 #include "ops/gelu_quant/kernel_steps.h"
 #include "ops/offload/kernel_tiles.h"
 #include "ops/offload/kernels.h"
-#include "ops/offload/type_codes.h"
 
 namespace asctwin::kernels {
 namespace {

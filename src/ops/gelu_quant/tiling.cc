@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "asctwin/base/error.h"
+#include "asctwin/numerics/type_codes.h"
 #include "ops/gelu_quant/problem.h"
-#include "ops/offload/type_codes.h"
 #include "ops/offload/work_split.h"
 
 namespace asctwin {

@@ -1,7 +1,7 @@
 // Hands a launch's arguments to its kernel.
+#include "asctwin/numerics/type_codes.h"
 #include "ops/offload/kernels.h"
 #include "ops/offload/prebuilt.h"
-#include "ops/offload/type_codes.h"
 
 namespace asctwin {
 

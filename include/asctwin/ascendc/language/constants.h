@@ -6,7 +6,8 @@
 #include "asctwin/arch/platform.h"
 
 // Macros, because kernels test them with #if. DT_UNDEFINED is left out: host code that shares a
-// file with its kernel often has an enumerator of that name.
+// file with its kernel often has an enumerator of that name. entry/template_arguments.h holds
+// them to numerics/type_codes.h.
 #define DT_FLOAT 0
 #define DT_FLOAT16 1
 #define DT_INT8 2
