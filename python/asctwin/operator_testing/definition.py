@@ -83,22 +83,27 @@ class Call:
 
 
 @dataclass(frozen=True)
+class TilingField:
+    name: str
+    type: "str | TilingStruct"  # a C++ type's name, or a nested struct
+    count: int  # of an array, or else 0
+
+
+@dataclass(frozen=True)
+class TilingStruct:
+    """One that BEGIN_TILING_DATA_DEF declares."""
+
+    name: str
+    fields: list[TilingField]
+
+
+@dataclass(frozen=True)
 class Definition:
     type: str
     inputs: list[Parameter]
     outputs: list[Parameter]
     attributes: list[Attribute]
-    tiling_structs: dict[str, Any]  # by "Op" or "Op_KEY", as src/tiling/runner describes them
-
-    @classmethod
-    def from_json(cls, reply: Mapping[str, Any]) -> "Definition":
-        return cls(
-            reply["type"],
-            [Parameter(**parameter) for parameter in reply["inputs"]],
-            [Parameter(**parameter) for parameter in reply["outputs"]],
-            [Attribute(**attribute) for attribute in reply["attributes"]],
-            {entry["owner"]: entry["struct"] for entry in reply["tiling_classes"]},
-        )
+    tiling_structs: dict[str, TilingStruct]  # by "Op", or by "Op_KEY" for one tiling key
 
     def bind_attributes(self, given: Mapping[str, object]) -> dict[str, object]:
         """Every attribute's value, in order. None stands for the default."""

@@ -9,8 +9,9 @@ from typing import Any
 from asctwin._arrays import Array, as_array
 from asctwin.kernel import Kernel
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
-from asctwin.operator_testing.dtypes import BY_CODE, find_dtype
-from asctwin.operator_testing.host.code import HostCode, Tiling
+from asctwin.operator_testing.dtypes import find_dtype
+from asctwin.operator_testing.host.code import HostCode
+from asctwin.operator_testing.host.replies import Tiling
 from asctwin.operator_testing.host.request import encode_request
 from asctwin.operator_testing.kernel.builder import KernelBuilder, type_macros
 from asctwin.operator_testing.kernel.launch import launch
@@ -91,12 +92,12 @@ class Operator:
 
         def inferred(parameter: Parameter, index: int) -> Tensor:
             reply = next(replies)
-            shape = reply["shape"]
+            shape = reply.shape
             if shape is None and (model := named.get(parameter.shape_follows or parameter.name)):
                 shape = model[index].shape
             if shape is None or min(shape, default=0) < 0:
                 raise ValueError(f"{definition.type} cannot infer the shape of {parameter.name}")
-            return Tensor(BY_CODE.get(reply["type_code"], dtypes[parameter.name]), tuple(shape))
+            return Tensor(reply.dtype or dtypes[parameter.name], shape)
 
         pairs = zip(definition.outputs, outputs, strict=True)
         return replace(

@@ -15,7 +15,8 @@ from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.cases.inputs import case_seed, make_inputs
 from asctwin.operator_testing.definition import Call, Operand, Tensor
 from asctwin.operator_testing.golden.script import Golden
-from asctwin.operator_testing.host.code import Tiling, TilingError
+from asctwin.operator_testing.host.code import TilingError
+from asctwin.operator_testing.host.replies import Tiling
 from asctwin.operator_testing.operator import Operator
 from asctwin.operator_testing.results.judging import judge, limits_of
 

@@ -1,47 +1,55 @@
 #include "op_host/runner/describe.h"
 
 #include "asctwin/op_host/tiling_data.h"
-#include "op_host/runner/json.h"
 
 namespace asctwin::op_host {
 namespace {
 
-using json::Array;
-using json::Object;
-using json::Value;
-
-std::string DescribeParameter(const ops::OpParamDef& parameter) {
-  return Object({
-      {"name", Value(parameter.name)},
-      {"is_optional", Value(parameter.option == ops::OPTIONAL)},
-      {"is_list", Value(parameter.option == ops::DYNAMIC)},
-      {"type_codes", Array(parameter.types, [](int code) { return Value(code); })},
-      {"types_are_free", Value(parameter.types_are_free)},
-      {"type_follows", Value(parameter.type_follows)},
-      {"shape_follows", Value(parameter.shape_follows)},
-      {"host_reads_value", Value(parameter.host_reads_value)},
-      {"kernel_sets_shape", Value(parameter.kernel_sets_shape)},
-      {"initial_value", parameter.initial_value ? Value(*parameter.initial_value) : "null"},
-  });
+template <class Items, class Describer>
+Json DescribeEach(const Items& items, Describer describe) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(describe(item));
+  return array;
 }
 
-std::string DescribeAttribute(const ops::OpAttrDef& attribute) {
-  const auto format = [](const auto& value) { return Value(value); };
-  return Object({{"name", Value(attribute.name)},
-                 {"type", Value(attribute.type)},
-                 {"is_optional", Value(attribute.option != ops::REQUIRED)},
-                 {"default", std::visit(format, attribute.default_value)}});
-}
-
-std::string DescribeStruct(const optiling::TilingDef& data) {
-  const auto describe_field = [&](const optiling::TilingDef::Field& field) {
-    return Object(
-        {{"name", Value(field.name)},
-         {"type", field.is_struct ? DescribeStruct(data.nested(field)) : Value(field.type)},
-         {"count", Value(field.count)}});
+Json DescribeParameter(const ops::OpParamDef& parameter) {
+  return {
+      {"name", parameter.name},
+      {"is_optional", parameter.option == ops::OPTIONAL},
+      {"is_list", parameter.option == ops::DYNAMIC},
+      {"type_codes", parameter.types},
+      {"types_are_free", parameter.types_are_free},
+      {"type_follows", parameter.type_follows},
+      {"shape_follows", parameter.shape_follows},
+      {"host_reads_value", parameter.host_reads_value},
+      {"kernel_sets_shape", parameter.kernel_sets_shape},
+      {"initial_value", parameter.initial_value ? RealToJson(*parameter.initial_value) : Json()},
   };
-  return Object(
-      {{"name", Value(data.struct_name())}, {"fields", Array(data.fields(), describe_field)}});
+}
+
+struct DescribeDefault {
+  Json operator()(std::monostate /*none*/) const { return nullptr; }
+  Json operator()(float value) const { return RealToJson(value); }
+  Json operator()(const std::vector<float>& values) const {
+    return DescribeEach(values, RealToJson);
+  }
+  Json operator()(const auto& value) const { return value; }
+};
+
+Json DescribeAttribute(const ops::OpAttrDef& attribute) {
+  return {{"name", attribute.name},
+          {"type", attribute.type},
+          {"is_optional", attribute.option != ops::REQUIRED},
+          {"default", std::visit(DescribeDefault(), attribute.default_value)}};
+}
+
+Json DescribeStruct(const optiling::TilingDef& data) {
+  const auto describe_field = [&](const optiling::TilingDef::Field& field) -> Json {
+    return {{"name", field.name},
+            {"type", field.is_struct ? DescribeStruct(data.nested(field)) : Json(field.type)},
+            {"count", field.count}};
+  };
+  return {{"name", data.struct_name()}, {"fields", DescribeEach(data.fields(), describe_field)}};
 }
 
 void Override(std::deque<ops::OpParamDef>& parameters, const std::deque<ops::OpParamDef>& others) {
@@ -54,7 +62,7 @@ void Override(std::deque<ops::OpParamDef>& parameters, const std::deque<ops::OpP
 
 }  // namespace
 
-std::string Describe(ops::OpDef& definition) {
+Json Describe(ops::OpDef& definition) {
   Override(definition.defined_inputs, definition.AICore().ascend950.defined_inputs);
   Override(definition.defined_outputs, definition.AICore().ascend950.defined_outputs);
   for (const size_t index : HostFunctionsOf(definition.defined_type).value_inputs) {
@@ -62,14 +70,13 @@ std::string Describe(ops::OpDef& definition) {
       definition.defined_inputs[index].host_reads_value = true;
     }
   }
-  const auto describe_class = [](const auto& entry) {
-    return Object({{"owner", Value(entry.first)}, {"struct", DescribeStruct(*entry.second())}});
-  };
-  return Object({{"type", Value(definition.defined_type)},
-                 {"inputs", Array(definition.defined_inputs, DescribeParameter)},
-                 {"outputs", Array(definition.defined_outputs, DescribeParameter)},
-                 {"attributes", Array(definition.defined_attributes, DescribeAttribute)},
-                 {"tiling_classes", Array(TilingDataClasses(), describe_class)}});
+  Json structs = Json::object();
+  for (const auto& [owner, make] : TilingDataClasses()) structs[owner] = DescribeStruct(*make());
+  return {{"type", definition.defined_type},
+          {"inputs", DescribeEach(definition.defined_inputs, DescribeParameter)},
+          {"outputs", DescribeEach(definition.defined_outputs, DescribeParameter)},
+          {"attributes", DescribeEach(definition.defined_attributes, DescribeAttribute)},
+          {"tiling_structs", structs}};
 }
 
 }  // namespace asctwin::op_host

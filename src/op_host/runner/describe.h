@@ -1,12 +1,11 @@
-// An operator's definition and tiling structs, as JSON for python/asctwin/folder/definition.py.
+// An operator's definition and tiling structs, for operator_testing/host/replies.py.
 #pragma once
 
-#include <string>
-
 #include "asctwin/op_host/op_def.h"
+#include "op_host/runner/json.h"
 
 namespace asctwin::op_host {
 
-std::string Describe(ops::OpDef& definition);
+Json Describe(ops::OpDef& definition);
 
 }  // namespace asctwin::op_host

@@ -1,10 +1,9 @@
 // asctwin-tiling describe|infer|tile LIBRARY...: runs an operator's host code, in a process of its
-// own so that a crash ends one call only. The call is on standard input and the reply is JSON.
+// own so that a crash ends one call only. The call and the reply are JSON, on the standard streams.
 #include <dlfcn.h>
 #include <unistd.h>
 
 #include <cstdio>
-#include <iostream>
 #include <span>
 #include <string>
 
@@ -16,10 +15,6 @@
 namespace asctwin::op_host {
 namespace {
 
-using json::Array;
-using json::Object;
-using json::Value;
-
 constexpr size_t kTilingCapacity = 256 << 10;
 
 template <class Context>
@@ -29,20 +24,22 @@ void Call(const char* what, HostFunction<Context> function, Context& context) {
   }
 }
 
-std::string Infer(const HostFunctions& functions, Request& request) {
+Json Infer(const HostFunctions& functions, Request& request) {
   gert::InferShapeContext shapes(request.node);
   gert::InferDataTypeContext types(request.node);
   Call("shape inference", functions.infer_shape, shapes);
   Call("type inference", functions.infer_type, types);
-  return Array(request.node.outputs.tensors, [&](const gert::Tensor& output) {
+  Json outputs = Json::array();
+  for (const gert::Tensor& output : request.node.outputs.tensors) {
     const gert::Shape& shape = output.GetOriginShape();
     const std::vector<int64_t> dims(&shape[0], &shape[0] + shape.GetDimNum());
-    return Object({{"shape", functions.infer_shape == nullptr ? "null" : Value(dims)},
-                   {"type_code", Value(int{output.GetDataType()})}});
-  });
+    outputs.push_back({{"shape", functions.infer_shape == nullptr ? Json() : Json(dims)},
+                       {"type_code", output.GetDataType()}});
+  }
+  return outputs;
 }
 
-std::string Tile(const HostFunctions& functions, Request& request) {
+Json Tile(const HostFunctions& functions, Request& request) {
   if (functions.tiling == nullptr) {
     throw InvalidArgument(Concat("no IMPL_OP_OPTILING(", request.node.type, ") or SetTiling"));
   }
@@ -58,19 +55,19 @@ std::string Tile(const HostFunctions& functions, Request& request) {
   if (data.GetDataSize() > data.GetCapacity()) {
     throw InvalidArgument(Concat("SetDataSize(", data.GetDataSize(), ") exceeds the capacity"));
   }
-  const std::span bytes(static_cast<const uint8_t*>(data.GetData()), data.GetDataSize());
+  const auto* bytes = static_cast<const uint8_t*>(data.GetData());
   const size_t workspace_count = context.GetWorkspaceNum();
   const size_t* workspaces = context.GetWorkspaceSizes(workspace_count);
-  return Object({
-      {"key", Value(context.GetTilingKey())},
-      {"blocks", Value(context.GetBlockDim())},
-      {"data", Array(bytes, [](int byte) { return Value(byte); })},
-      {"workspace_bytes", Value(std::vector(workspaces, workspaces + workspace_count))},
-      {"dynamic_ub_bytes", Value(context.GetDynUBufSize())},
-  });
+  return {
+      {"key", context.GetTilingKey()},
+      {"blocks", context.GetBlockDim()},
+      {"data", std::vector(bytes, bytes + data.GetDataSize())},
+      {"workspace_bytes", std::vector(workspaces, workspaces + workspace_count)},
+      {"dynamic_ub_bytes", context.GetDynUBufSize()},
+  };
 }
 
-std::string Serve(const std::string& command, std::span<char*> libraries) {
+Json Serve(const std::string& command, std::span<char*> libraries) {
   for (const char* library : libraries) {
     // Lazily, since code for other devices may call what is not there.
     if (dlopen(library, RTLD_LAZY | RTLD_GLOBAL) == nullptr) throw InvalidArgument(dlerror());
@@ -78,7 +75,7 @@ std::string Serve(const std::string& command, std::span<char*> libraries) {
   if (OperatorFactories().empty()) throw InvalidArgument("no source in op_host has an OP_ADD");
   const std::shared_ptr<ops::OpDef> definition = OperatorFactories().back()();
   if (command == "describe") return Describe(*definition);
-  Request request = ReadRequest(std::cin);
+  Request request = ReadRequest(Json::parse(stdin));
   request.node.type = definition->defined_type;
   return (command == "infer" ? Infer : Tile)(HostFunctionsOf(request.node.type), request);
 }
@@ -95,7 +92,11 @@ int main(int argc, char** argv) {
   std::FILE* reply = fdopen(dup(STDOUT_FILENO), "w");
   dup2(STDERR_FILENO, STDOUT_FILENO);
   try {
-    std::fputs(asctwin::op_host::Serve(argv[1], {argv + 2, argv + argc}).c_str(), reply);
+    using asctwin::op_host::Json;
+    const Json answer = asctwin::op_host::Serve(argv[1], {argv + 2, argv + argc});
+    const std::string text =
+        answer.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+    std::fputs(text.c_str(), reply);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

@@ -1,86 +1,93 @@
 #include "op_host/runner/request.h"
 
+#include <cstring>
 #include <string>
+#include <string_view>
 
 #include "asctwin/base/error.h"
 
 namespace asctwin::op_host {
 namespace {
 
-// A request is a sequence of 64-bit integers and of byte strings, each led by its length.
-int64_t ReadInteger(std::istream& in) {
-  int64_t value = 0;
-  in.read(reinterpret_cast<char*>(&value), sizeof value);
-  return value;
+// Zeros follow the copy. They end a string, and let a bool be read as a wider integer.
+template <class Elements>
+std::shared_ptr<void> PaddedCopy(const Elements& elements) {
+  const size_t bytes = elements.size() * sizeof(elements[0]);
+  const auto words = std::make_shared<std::vector<uint64_t>>(bytes / sizeof(uint64_t) + 2);
+  if (bytes != 0) std::memcpy(words->data(), elements.data(), bytes);
+  return {words, words->data()};
 }
 
-// Zeros follow the bytes. They end a string, and let a bool be read as a wider integer.
-std::shared_ptr<void> ReadBytes(std::istream& in) {
-  const int64_t size = ReadInteger(in);
-  const auto bytes = std::make_shared<std::vector<char>>(size + sizeof(int64_t));
-  in.read(bytes->data(), size);
-  return {bytes, bytes->data()};
-}
-
-gert::Shape ReadShape(std::istream& in) {
+gert::Shape ReadShape(const Json& extents) {
   gert::Shape shape;
-  for (int64_t rank = ReadInteger(in); rank > 0; --rank) shape.AppendDim(ReadInteger(in));
+  for (const Json& extent : extents) shape.AppendDim(extent.get<int64_t>());
   return shape;
 }
 
-ge::Format ReadFormat(std::istream& in) {
-  const std::string name = static_cast<const char*>(ReadBytes(in).get());
+ge::Format ReadFormat(const Json& text) {
+  const auto name = text.get<std::string>();
   const ge::Format format = ge::TypeUtils::SerialStringToFormat(name);
   if (format == ge::FORMAT_RESERVED) throw InvalidArgument(Concat("no format is named ", name));
   return format;
 }
 
-Operands ReadOperands(std::istream& in, Request& request) {
+Operands ReadOperands(const Json& parameters, Request& request) {
   Operands operands;
-  for (int64_t parameters = ReadInteger(in); parameters > 0; --parameters) {
-    const int64_t count = ReadInteger(in);
-    operands.parameters.emplace_back(operands.tensors.size(), count);
-    for (int64_t i = 0; i < count; ++i) {
+  for (const Json& members : parameters) {
+    operands.parameters.emplace_back(operands.tensors.size(), members.size());
+    for (const Json& member : members) {
       gert::Tensor& tensor = operands.tensors.emplace_back();
-      tensor.SetDataType(static_cast<ge::DataType>(ReadInteger(in)));
-      tensor.SetStorageFormat(ReadFormat(in));
-      tensor.SetOriginFormat(ReadFormat(in));
-      tensor.MutableStorageShape() = ReadShape(in);
-      tensor.MutableOriginShape() = ReadShape(in);
-      if (ReadInteger(in) != 0) {
-        tensor.SetHostData(request.tensor_data.emplace_back(ReadBytes(in)).get());
+      tensor.SetDataType(member.at("type_code").get<ge::DataType>());
+      tensor.SetStorageFormat(ReadFormat(member.at("format")));
+      tensor.SetOriginFormat(ReadFormat(member.at("origin_format")));
+      tensor.MutableStorageShape() = ReadShape(member.at("shape"));
+      tensor.MutableOriginShape() = ReadShape(member.at("origin_shape"));
+      if (const Json& words = member.at("data_words"); !words.is_null()) {
+        request.tensor_data.push_back(PaddedCopy(words.get<std::vector<uint64_t>>()));
+        tensor.SetHostData(request.tensor_data.back().get());
       }
     }
   }
   return operands;
 }
 
-gert::ContinuousVector ReadList(std::istream& in) {
-  const int64_t size = ReadInteger(in);
-  return {ReadBytes(in), static_cast<size_t>(size)};
+std::shared_ptr<void> ReadElements(std::string_view type, const Json& values) {
+  if (type == "int") return PaddedCopy(values.get<std::vector<int64_t>>());
+  if (type == "bool") {
+    const auto flags = values.get<std::vector<bool>>();
+    return PaddedCopy(std::vector<uint8_t>(flags.begin(), flags.end()));
+  }
+  std::vector<float> reals;
+  for (const Json& value : values) reals.push_back(static_cast<float>(RealFromJson(value)));
+  return PaddedCopy(reals);
 }
 
-// Led by how deeply its lists nest.
-std::shared_ptr<void> ReadAttribute(std::istream& in) {
-  const int64_t depth = ReadInteger(in);
-  if (depth == 0) return ReadBytes(in);
-  if (depth == 1) return std::make_shared<gert::ContinuousVector>(ReadList(in));
+// `type` is as in OpAttrDef.
+std::shared_ptr<void> ReadAttribute(std::string_view type, const Json& value) {
+  constexpr std::string_view kList = "list_";
+  if (type == "str") return PaddedCopy(value.get<std::string>());
+  if (!type.starts_with(kList)) return ReadElements(type, Json::array({value}));
+  type.remove_prefix(kList.size());
+  if (!type.starts_with(kList)) {
+    return std::make_shared<gert::ContinuousVector>(ReadElements(type, value), value.size());
+  }
+  type.remove_prefix(kList.size());
   std::vector<gert::ContinuousVector> rows;
-  for (int64_t count = ReadInteger(in); count > 0; --count) rows.push_back(ReadList(in));
+  for (const Json& row : value) rows.emplace_back(ReadElements(type, row), row.size());
   return std::make_shared<gert::ContinuousVectorVector>(std::move(rows));
 }
 
 }  // namespace
 
-Request ReadRequest(std::istream& in) {
-  in.exceptions(std::ios::failbit);
+Request ReadRequest(const Json& call) {
   Request request;
-  request.platform.cores = ReadInteger(in);
-  request.platform.ub_bytes = ReadInteger(in);
-  request.node.inputs = ReadOperands(in, request);
-  request.node.outputs = ReadOperands(in, request);
-  for (int64_t count = ReadInteger(in); count > 0; --count) {
-    request.node.attributes.Append(ReadAttribute(in));
+  call.at("cores").get_to(request.platform.cores);
+  call.at("ub_bytes").get_to(request.platform.ub_bytes);
+  request.node.inputs = ReadOperands(call.at("inputs"), request);
+  request.node.outputs = ReadOperands(call.at("outputs"), request);
+  for (const Json& attribute : call.at("attributes")) {
+    request.node.attributes.Append(
+        ReadAttribute(attribute.at("type").get<std::string>(), attribute.at("value")));
   }
   return request;
 }

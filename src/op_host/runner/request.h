@@ -1,12 +1,12 @@
-// Reads one call of an operator, as python/asctwin/folder/host_request.py writes it.
+// Reads one call of an operator, as operator_testing/host/request.py writes it.
 #pragma once
 
-#include <istream>
 #include <memory>
 #include <vector>
 
 #include "asctwin/arch/platform.h"
 #include "asctwin/op_host/node.h"
+#include "op_host/runner/json.h"
 
 namespace asctwin::op_host {
 
@@ -16,6 +16,6 @@ struct Request {
   std::vector<std::shared_ptr<void>> tensor_data;
 };
 
-Request ReadRequest(std::istream& in);
+Request ReadRequest(const Json& call);
 
 }  // namespace asctwin::op_host

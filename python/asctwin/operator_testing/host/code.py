@@ -1,20 +1,24 @@
 """Builds an operator's host code, and asks it for the definition, output shapes and tiling."""
 
-import json
 import signal
 import subprocess
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from asctwin.driver.arguments import parse_command
 from asctwin.driver.build.cache import build_cached
 from asctwin.driver.build.stages import Stages
 from asctwin.driver.toolchain import find_toolchain
 from asctwin.operator_testing.definition import Definition
+from asctwin.operator_testing.host.replies import (
+    InferredOutput,
+    Tiling,
+    read_definition,
+    read_inferred_outputs,
+    read_tiling,
+)
 from asctwin.operator_testing.layout import FolderLayout
 
 # Tiling takes microseconds, so only its build time matters.
@@ -27,15 +31,6 @@ class TilingError(ValueError):
     """The operator's host code refused a call, or crashed. The message has what it logged."""
 
 
-@dataclass(frozen=True)
-class Tiling:
-    key: int
-    blocks: int
-    data: bytes
-    workspace_bytes: tuple[int, ...]
-    dynamic_ub_bytes: int
-
-
 class HostCode:
     def __init__(self, layout: FolderLayout, flags: Sequence[str]) -> None:
         self._layout = layout
@@ -45,17 +40,14 @@ class HostCode:
 
     @cached_property
     def definition(self) -> Definition:
-        return Definition.from_json(self._ask("describe", self._tiling_libraries))
+        return read_definition(self._ask("describe", self._tiling_libraries))
 
-    def infer(self, request: bytes) -> list[dict[str, Any]]:
-        """Each output's "shape", which is None without shape inference, and its "type_code"."""
+    def infer(self, request: bytes) -> list[InferredOutput]:
         libraries = [*self._tiling_libraries, *self._inference_libraries]
-        return list(self._ask("infer", libraries, request))
+        return read_inferred_outputs(self._ask("infer", libraries, request))
 
     def tile(self, request: bytes) -> Tiling:
-        reply = self._ask("tile", self._tiling_libraries, request)
-        reply.update(data=bytes(reply["data"]), workspace_bytes=tuple(reply["workspace_bytes"]))
-        return Tiling(**reply)
+        return read_tiling(self._ask("tile", self._tiling_libraries, request))
 
     @cached_property
     def _tiling_libraries(self) -> list[Path]:
@@ -93,7 +85,7 @@ class HostCode:
         command = parse_command([*self._flags, *_FLAGS, *_PREFIX, *includes, *map(str, sources)])
         return [build_cached(Stages(command, keep_messages=True))]
 
-    def _ask(self, question: str, libraries: Sequence[Path], request: bytes = b"") -> Any:
+    def _ask(self, question: str, libraries: Sequence[Path], request: bytes = b"") -> bytes:
         runner = find_toolchain(None).library.parent / "asctwin-tiling"
         try:
             result = subprocess.run(
@@ -111,7 +103,7 @@ class HostCode:
         if result.returncode != 0:
             raise TilingError(log.rstrip())
         sys.stderr.write(log)
-        return json.loads(result.stdout.decode(errors="replace"))
+        return result.stdout
 
 
 def _dependencies(layout: FolderLayout, seen: set[Path]) -> list[FolderLayout]:

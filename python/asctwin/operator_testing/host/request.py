@@ -1,63 +1,57 @@
-"""Writes a call in the form that src/tiling/runner/request.cc reads."""
+"""Writes a call as the JSON that src/op_host/runner/request.cc reads."""
 
-import struct
-from collections.abc import Iterator, Sequence
-from typing import Any
+import json
+from collections.abc import Sequence
 
 import numpy as np
 
-from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter
+from asctwin._arrays import Array
+from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
 
 _MOST_DIMENSIONS = 25
-_ELEMENT_DTYPES = {"bool": "?", "int": "i8", "float": "f4"}
+_WORD_BYTES = 8
 
 
 def encode_request(definition: Definition, call: Call, cores: int, ub_bytes: int) -> bytes:
-    items: list[int | bytes] = [
-        *(cores, ub_bytes),
-        *_operands(definition.inputs, call.inputs),
-        *_operands(definition.outputs, call.outputs),
-        len(definition.attributes),
-    ]
-    for attribute in definition.attributes:
-        items.append(attribute.type.count("list_"))
-        items += _attribute(attribute.type, call.attributes[attribute.name])
-    return b"".join(
-        struct.pack("q", len(item)) + item if isinstance(item, bytes) else struct.pack("q", item)
-        for item in items
-    )
+    request = {
+        "cores": int(cores),
+        "ub_bytes": int(ub_bytes),
+        "inputs": _operands(definition.inputs, call.inputs),
+        "outputs": _operands(definition.outputs, call.outputs),
+        "attributes": [
+            {"type": attribute.type, "value": _with_reals_as_text(call.attributes[attribute.name])}
+            for attribute in definition.attributes
+        ],
+    }
+    return json.dumps(request, ensure_ascii=False).encode()
 
 
-def _operands(
-    parameters: Sequence[Parameter], operands: Sequence[Operand]
-) -> Iterator[int | bytes]:
-    yield len(parameters)
-    for parameter, operand in zip(parameters, operands, strict=True):
-        yield len(operand)
-        for tensor in operand:
-            yield tensor.dtype.code
-            yield tensor.format.encode()
-            yield (tensor.origin_format or tensor.format).encode()
-            origin = tensor.shape if tensor.origin_shape is None else tensor.origin_shape
-            for shape in (tensor.shape, origin):
-                if len(shape) > _MOST_DIMENSIONS:
-                    raise ValueError(f"{parameter.name} has over {_MOST_DIMENSIONS} dimensions")
-                yield from (len(shape), *shape)
-            if parameter.host_reads_value and tensor.data is not None:
-                yield from (1, tensor.data.tobytes())
-            else:
-                yield 0
+def _operands(parameters: Sequence[Parameter], operands: Sequence[Operand]) -> list[list[object]]:
+    pairs = zip(parameters, operands, strict=True)
+    return [[_tensor(parameter, tensor) for tensor in operand] for parameter, operand in pairs]
 
 
-def _attribute(kind: str, value: Any) -> Iterator[int | bytes]:
-    inner = kind.removeprefix("list_")
-    if inner != kind:
-        yield len(value)
-    if inner.startswith("list_"):
-        for row in value:
-            yield from _attribute(inner, row)
-    elif kind == "str":
-        yield value.encode()
-    else:
-        with np.errstate(over="ignore"):
-            yield np.array(value, _ELEMENT_DTYPES[inner]).tobytes()
+def _tensor(parameter: Parameter, tensor: Tensor) -> object:
+    origin_shape = tensor.shape if tensor.origin_shape is None else tensor.origin_shape
+    if max(len(tensor.shape), len(origin_shape)) > _MOST_DIMENSIONS:
+        raise ValueError(f"{parameter.name} has over {_MOST_DIMENSIONS} dimensions")
+    data = tensor.data if parameter.host_reads_value else None
+    return {
+        "type_code": tensor.dtype.code,
+        "format": tensor.format,
+        "origin_format": tensor.origin_format or tensor.format,
+        "shape": tensor.shape,
+        "origin_shape": origin_shape,
+        "data_words": None if data is None else _words(data),
+    }
+
+
+def _words(data: Array) -> object:
+    return np.frombuffer(data.tobytes() + bytes(-data.nbytes % _WORD_BYTES), np.uint64).tolist()
+
+
+def _with_reals_as_text(value: object) -> object:
+    """JSON's numbers have no infinity or NaN."""
+    if isinstance(value, list):
+        return list(map(_with_reals_as_text, value))
+    return value.hex() if isinstance(value, float) else value

@@ -1,11 +1,11 @@
 """Builds an operator's kernel for given dtypes and a tiling key."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
 from asctwin.driver.build.module import build_module
 from asctwin.driver.cache_folder import generated_file
 from asctwin.kernel import Kernel
+from asctwin.operator_testing.definition import TilingStruct
 from asctwin.operator_testing.dtypes import Dtype
 from asctwin.operator_testing.host.code import HostCode
 from asctwin.operator_testing.kernel.outline import Outline, read_outline
@@ -48,7 +48,7 @@ class KernelBuilder:
             ours = {owner: s for owner, s in structs.items() if owner.partition("_")[0] == op}
             flags += ["-include", str(generated_file("tiling_data.h", _declare(ours.values())))]
             chosen = ours.get(f"{op}_{key}") or ours.get(op)
-            struct = struct or (chosen["name"] if chosen else None)
+            struct = struct or (chosen.name if chosen else None)
         if struct:
             flags.append(f"-DASCTWIN_TILING_STRUCT={struct}")
         if key is not None:
@@ -83,23 +83,22 @@ def type_macros(dtypes: Mapping[str, Dtype], formats: Mapping[str, str]) -> list
     ]
 
 
-def _declare(structs: Any) -> str:
+def _declare(structs: Iterable[TilingStruct]) -> str:
     """The kernel's side of BEGIN_TILING_DATA_DEF, with the layout of TilingDef::SaveToBuffer."""
     declarations: dict[str, str] = {}
 
-    def declare(struct: Any) -> str:
-        if "::" in struct["name"]:  # a high-level API's, which the kernel has already
-            padded: str = struct["name"].replace("::", "_")
-            declarations[padded] = f"struct alignas(8) {padded} : {struct['name']} {{}};\n"
+    def declare(struct: TilingStruct) -> str:
+        if "::" in struct.name:  # a high-level API's, which the kernel has already
+            padded = struct.name.replace("::", "_")
+            declarations[padded] = f"struct alignas(8) {padded} : {struct.name} {{}};\n"
             return padded
         fields = "".join(
-            f"  {field['type'] if isinstance(field['type'], str) else declare(field['type'])} "
-            f"{field['name']}{[field['count']] if field['count'] else ''};\n"
-            for field in struct["fields"]
+            f"  {field.type if isinstance(field.type, str) else declare(field.type)} "
+            f"{field.name}{[field.count] if field.count else ''};\n"
+            for field in struct.fields
         )
-        name: str = struct["name"]
-        declarations.setdefault(name, f"struct alignas(8) {name} {{\n{fields}}};\n")
-        return name
+        declarations.setdefault(struct.name, f"struct alignas(8) {struct.name} {{\n{fields}}};\n")
+        return struct.name
 
     for struct in structs:
         declare(struct)

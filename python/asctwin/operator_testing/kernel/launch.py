@@ -9,7 +9,8 @@ from asctwin._arrays import Array
 from asctwin.kernel import Kernel
 from asctwin.kernel_arguments import TensorList, Workspace
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
-from asctwin.operator_testing.host.code import Tiling, TilingError
+from asctwin.operator_testing.host.code import TilingError
+from asctwin.operator_testing.host.replies import Tiling
 from asctwin.operators import Platform
 
 _SYSTEM_WORKSPACE_BYTES = 16 << 20

@@ -1,0 +1,41 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from asctwin.operator_testing.cases.case import Case
+from asctwin.operator_testing.cases.inputs import make_inputs
+from asctwin.operator_testing.definition import Attribute, Definition, Parameter
+
+X = Parameter("x", False, False, [], False, "", "", False, False, None)
+UNARY = Definition("Unary", [X], [], [], {})
+
+
+def inputs(dtype, ranges, seed=0):
+    cells = {"input_shapes": "((500,),)", "input_dtypes": repr(dtype), "input_data_ranges": ranges}
+    case = Case("a", "", cells)
+    return make_inputs(case, UNARY, case.call(UNARY), seed)[0][0]
+
+
+def test_inputs_follow_their_range_and_seed():
+    assert set(inputs("int8", "((125, 1000),)").tolist()) == {125, 126, 127}
+    assert np.isnan(inputs("float16", "((nan, nan),)")).all()
+    wide = inputs("float32", "((-inf, inf, 0.5),)")
+    assert np.isinf(wide).sum() == 2 and 0.5 in wide and not np.isnan(wide).any()
+    assert inputs("float32", "").tobytes() == inputs("float32", "((-2, 2),)").tobytes()
+    assert inputs("float32", "").tobytes() != inputs("float32", "", seed=1).tobytes()
+
+
+@pytest.mark.parametrize("shapes", ["((4,),)", "((4,), (1,))"])
+def test_an_attribute_gives_an_input_its_values_and_a_listed_dtype(shapes):
+    definition = replace(UNARY, inputs=[X, replace(X, name="axis", type_codes=[3, 9])])
+    cells = {"input_shapes": shapes, "input_dtypes": "('float32',)", "attributes": "{'axis': 1}"}
+    case = Case("a", "", cells)
+    (axis,) = make_inputs(case, definition, case.call(definition), 0)[1]
+    assert (axis.dtype, axis.tolist()) == (np.int32, [1])
+
+
+def test_an_attribute_with_a_reserved_name():
+    definition = replace(UNARY, attributes=[Attribute("nan", "float", False, None)])
+    cells = {"input_shapes": "((),)", "input_dtypes": "'half'", "attributes": "{'nan_in__': 2}"}
+    assert Case("a", "", cells).call(definition).attributes == {"nan": 2.0}
