@@ -16,6 +16,7 @@ install(DIRECTORY python/asctwin/driver DESTINATION ${driver_dir}/asctwin
 install(DIRECTORY ${ASCTWIN_HIGHWAY_INCLUDE_DIR}/hwy DESTINATION ${bundled_dir}
   PATTERN contrib EXCLUDE PATTERN tests EXCLUDE)
 install(FILES LICENSE DESTINATION ${bundled_dir}/hwy)  # Highway's licence is Apache-2.0 too.
+install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/asctwin)
 
 configure_package_config_file(cmake/InstalledDriver.cmake.in package/InstalledDriver.cmake
   INSTALL_DESTINATION ${package_dir}

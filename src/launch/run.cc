@@ -14,7 +14,9 @@
 
 #include "asctwin/base/error.h"
 #include "checks/checker.h"
-#include "report/report.h"
+#include "report/json.h"
+#include "report/resolve.h"
+#include "report/text.h"
 
 namespace asctwin::launch {
 namespace {

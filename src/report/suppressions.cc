@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <fstream>
 #include <sstream>
 
 #include "asctwin/base/error.h"
+#include "report/source_text.h"
 
 namespace asctwin::report {
 namespace {
@@ -53,21 +53,6 @@ bool CommentCovers(std::string line, Fault fault) {
 }
 
 }  // namespace
-
-std::string SourceLine(const Place& place) {
-  std::ifstream file(place.file);
-  std::string text;
-  // Compilers end a line at LF, at CRLF and at a lone CR.
-  for (int line = 1, byte = file.get(); file && line <= place.line; byte = file.get()) {
-    if (byte == '\r' && file.peek() == '\n') continue;
-    if (byte == '\r' || byte == '\n') {
-      ++line;
-    } else if (line == place.line) {
-      text += static_cast<char>(byte);
-    }
-  }
-  return text;
-}
 
 Suppressions::Suppressions(std::string_view list) {
   while (!list.empty()) {

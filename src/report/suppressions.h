@@ -10,9 +10,6 @@
 
 namespace asctwin::report {
 
-// The text of a source line, or nothing if the file cannot be read.
-std::string SourceLine(const Place& place);
-
 class Suppressions {
  public:
   // A comma-separated list of KIND, FILE:LINE and FILE:LINE:KIND. Throws InvalidArgument.

@@ -1,22 +1,17 @@
 #include "report/symbolizer.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <link.h>
-#include <spawn.h>
+#include <pthread.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <filesystem>
+#include <map>
 #include <mutex>
-#include <sstream>
 #include <string_view>
-#include <tuple>
+#include <utility>
 
-#include "asctwin/base/error.h"
+#include "report/debug_info.h"
 
 namespace asctwin::report {
 namespace {
@@ -37,108 +32,43 @@ bool IsUsersModule(std::string_view path) {
                       {"libasctwin.so", "/libc.so", "/libstdc++", "/libgcc_s", "vdso", "libasan"});
 }
 
-std::string OutputOf(std::vector<std::string> command) {
-  std::array<int, 2> ends;
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return "";
-  std::vector<char*> arguments(command.size() + 1);
-  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  std::string output;
-  std::array<char, 4096> chunk;
-  while (const ssize_t bytes = TEMP_FAILURE_RETRY(read(ends[0], chunk.data(), chunk.size()))) {
-    if (bytes < 0) break;
-    output.append(chunk.data(), bytes);
-  }
-  close(ends[0]);
-  if (error == 0) waitpid(child, nullptr, 0);
-  return output;
-}
-
-// addr2line prints each offset, then a function line and a FILE:LINE line for each inlined frame.
-std::vector<std::vector<Place>> LookUp(const std::string& module,
-                                       const std::vector<uintptr_t>& offsets) {
-  std::vector<std::string> command = {"addr2line", "-a", "-f", "-i", "-C", "-e", module};
-  for (const uintptr_t offset : offsets) command.push_back(Concat("0x", std::hex, offset));
-  std::istringstream output(OutputOf(std::move(command)));
-  std::vector<std::vector<Place>> frames;
-  for (std::string function, location; std::getline(output, function);) {
-    if (function.starts_with("0x")) {
-      frames.emplace_back();
-    } else if (std::getline(output, location) && !frames.empty()) {
-      const size_t colon = location.rfind(':');
-      const int line = std::atoi(location.c_str() + colon + 1);
-      const std::string file = std::filesystem::path(location.substr(0, colon)).lexically_normal();
-      if (line > 0 && IsUsersFile(file)) frames.back().push_back({file, line, function});
-    }
-  }
-  frames.resize(offsets.size());
-  return frames;
-}
-
-// A module may be unloaded and another take its addresses or its name, so lines are remembered by
-// file and offset.
-struct ModuleFile {
-  std::string path;
-  ino_t inode;
-  bool operator<(const ModuleFile& other) const {
-    return std::tie(path, inode) < std::tie(other.path, other.inode);
-  }
-};
-
-struct Cache {
+// A module may be unloaded and another take its addresses or its name, so the inode is in the key.
+struct KnownModules {
   std::mutex mutex;
-  std::map<ModuleFile, std::map<uintptr_t, std::vector<Place>>> modules;
+  std::map<std::pair<std::string, ino_t>, DebugInfo> by_file;
 };
 
 // Never destroyed: a static object's destructor may launch.
-Cache* const cache = [] {
-  const auto unlock = [] { cache->mutex.unlock(); };
-  pthread_atfork([] { cache->mutex.lock(); }, unlock, unlock);
-  return new Cache;
+KnownModules* const known_modules = [] {
+  const auto unlock = [] { known_modules->mutex.unlock(); };
+  pthread_atfork([] { known_modules->mutex.lock(); }, unlock, unlock);
+  return new KnownModules;
 }();
 
 }  // namespace
 
-std::map<const void*, std::vector<Place>> Symbolize(std::span<const void* const> return_addresses) {
-  std::map<ModuleFile, std::map<const void*, uintptr_t>> wanted;
-  for (const void* address : return_addresses) {
-    Dl_info symbol;
-    link_map* module = nullptr;
-    if (dladdr1(address, &symbol, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0)
-      continue;
-    const std::string path =
-        *module->l_name != '\0' ? module->l_name : Concat("/proc/", getpid(), "/exe");
-    struct stat file;
-    if (!IsUsersModule(path) || stat(path.c_str(), &file) != 0) continue;
-    // One byte back is inside the call.
-    wanted[{path, file.st_ino}][address] =
-        reinterpret_cast<uintptr_t>(address) - 1 - module->l_addr;
+std::vector<Place> UsersLines(const void* return_address) {
+  Dl_info symbol;
+  link_map* module = nullptr;
+  if (dladdr1(return_address, &symbol, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0) {
+    return {};
   }
+  const std::string path = *module->l_name != '\0' ? module->l_name : "/proc/self/exe";
+  struct stat file;
+  if (!IsUsersModule(path) || stat(path.c_str(), &file) != 0) return {};
 
-  std::map<const void*, std::vector<Place>> places;
-  const std::lock_guard lock(cache->mutex);
-  for (const auto& [module, offsets] : wanted) {
-    auto& known = cache->modules[module];
-    std::vector<uintptr_t> missing;
-    for (const auto& [address, offset] : offsets) {
-      if (!known.contains(offset)) missing.push_back(offset);
-    }
-    if (!missing.empty()) {
-      std::vector<std::vector<Place>> found = LookUp(module.path, missing);
-      for (size_t index = 0; index < missing.size(); ++index)
-        known[missing[index]] = std::move(found[index]);
-    }
-    for (const auto& [address, offset] : offsets) places[address] = known[offset];
-  }
+  const std::lock_guard lock(known_modules->mutex);
+  DebugInfo& info = known_modules->by_file.try_emplace({path, file.st_ino}, path).first->second;
+  // One byte back is inside the call.
+  std::vector<Place> places =
+      info.FramesAt(reinterpret_cast<uintptr_t>(return_address) - 1 - module->l_addr);
+  std::erase_if(places, [](const Place& place) { return !IsUsersFile(place.file); });
   return places;
+}
+
+Place UsersLine(const void* return_address) {
+  std::vector<Place> places = UsersLines(return_address);
+  return places.empty() ? Place{} : std::move(places[0]);
 }
 
 }  // namespace asctwin::report

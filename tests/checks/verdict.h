@@ -2,7 +2,7 @@
 // comment "// error"; otherwise it must be silent. A race's other side ends in "// other".
 #pragma once
 
-#include "report/suppressions.h"
+#include "report/source_text.h"
 #include "support/kernel_tensors.h"
 
 namespace asctwin::testing {

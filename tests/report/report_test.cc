@@ -3,7 +3,7 @@
 
 #include "asctwin/base/error.h"
 #include "checks/verdict.h"
-#include "report/report.h"
+#include "report/json.h"
 
 namespace asctwin::testing {
 namespace {
@@ -52,7 +52,7 @@ TEST(ReportTest, AKindOrALineCanBeSwitchedOff) {
     return Check({}, [] { ReadUnwritten(Local<float>(0, 8)); }).ok();
   };
   EXPECT_TRUE(is_silent_with("leak,uninitialized"));
-  EXPECT_TRUE(is_silent_with(Concat("checks/report_test.cc:", kReadLine)));
+  EXPECT_TRUE(is_silent_with(Concat("report/report_test.cc:", kReadLine)));
   EXPECT_TRUE(is_silent_with(Concat("report_test.cc:", kReadLine, ":uninitialized")));
   EXPECT_FALSE(is_silent_with("leak"));
   EXPECT_FALSE(is_silent_with(Concat("report_test.cc:", kReadLine, ":leak")));
@@ -119,10 +119,13 @@ TEST(JsonTest, EachLaunchAppendsItsCounts) {
 }
 
 TEST(JsonTest, AnyBytesMakeValidText) {
-  const std::string json =
-      report::ToJson({.kernel_name = "a\"\\\n\xE4\xB8\xAD\xD6\xD0"}, false, {}, {});
-  EXPECT_TRUE(json.starts_with("{\"kernel\":\"a\\u0022\\u005c\\u000a\xE4\xB8\xAD\\udcd6\\udcd0\""))
-      << json;
+  const auto quoted = [](const char* name) {
+    const std::string json = report::ToJson({.kernel_name = name}, false, {}, {});
+    return json.substr(0, json.find(",\"blocks\"")).substr(json.find(':') + 1);
+  };
+  EXPECT_EQ(quoted("a\"\\\n\xE4\xB8\xAD"), "\"a\\\"\\\\\\n\xE4\xB8\xAD\"");
+  EXPECT_EQ(quoted("\xD6\xD0.asc"), R"("\udcd6\udcd0.asc")");
+  EXPECT_EQ(quoted("\xEF\xB7\x90"), R"("\udcef\udcb7\udc90")");
 }
 
 }  // namespace

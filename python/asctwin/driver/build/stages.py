@@ -84,8 +84,7 @@ class Stages:
         user_flags = self.command.common_flags
         if source.is_c:
             return [flag for flag in user_flags if "++" not in flag]
-        # A report finds the user's line through the debugging information. In DWARF 5, addr2line
-        # names the wrong file for an object's first function.
+        # A report finds the user's line through the debugging information.
         defaults = ["-std=gnu++20", "-O1" if self.command.checked else "-O2", "-gdwarf-4", "-g1"]
         if any(flag.startswith("-g") for flag in user_flags):
             defaults.remove("-g1")

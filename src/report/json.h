@@ -1,0 +1,17 @@
+// The JSON record of a launch. docs/checker.md lists its fields, which may only be added to.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "asctwin/device/launch.h"
+#include "asctwin/report/finding.h"
+#include "checks/statistics.h"
+
+namespace asctwin::report {
+
+// One line.
+std::string ToJson(const device::LaunchOptions& options, bool checked,
+                   const std::vector<Finding>& findings, const checks::LaunchCounts& counts);
+
+}  // namespace asctwin::report
