@@ -69,6 +69,7 @@ def python_uses():
     return [
         (path, user, name.split(".")[1])
         for path, user in python_modules().items()
+        if path.suffix == ".py"  # a stub's imports never run
         for name in imported_names(path)
         if name.startswith("asctwin.")
     ]
