@@ -44,7 +44,7 @@ def register(subparsers: Subparsers) -> None:
 
 
 def _open_both(arguments: argparse.Namespace) -> list[tuple["TensorFile", list[str]]]:
-    from asctwin.files import format_of, open_tensors
+    from asctwin.files.containers import format_of, open_tensors
 
     paths = [arguments.got, arguments.want]
     dtypes = [arguments.input_dtype, arguments.want_dtype or arguments.input_dtype]
@@ -61,7 +61,7 @@ def _open_both(arguments: argparse.Namespace) -> list[tuple["TensorFile", list[s
 
 def _compare(arguments: argparse.Namespace) -> int:
     from asctwin.comparison import Tolerance, compare, describe
-    from asctwin.files import describe_names, format_of
+    from asctwin.files.containers import describe_names, format_of
     from asctwin.files.tensor import ForeignLayout
 
     (got, got_names), (want, want_names) = _open_both(arguments)

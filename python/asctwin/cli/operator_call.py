@@ -10,7 +10,7 @@ import numpy as np
 
 from asctwin import operators
 from asctwin._arrays import Array
-from asctwin.files import FORMATS, describe_names, format_of, open_tensors
+from asctwin.files.containers import FORMATS, describe_names, format_of, open_tensors
 from asctwin.files.tensor import Layout, TensorFile, is_stored_as_codes, known_dtype
 
 SCALE_SUFFIX = "_scale"

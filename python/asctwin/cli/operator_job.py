@@ -10,8 +10,8 @@ from tqdm import tqdm
 from asctwin._arrays import Array
 from asctwin.cli.common import ExitCode
 from asctwin.cli.operator_call import SCALE_SUFFIX, OperatorCall
-from asctwin.files import describe_names, format_of, open_tensors, write_single
 from asctwin.files.atomic import replacing
+from asctwin.files.containers import describe_names, format_of, open_tensors, write_single
 from asctwin.files.safetensors_file import write_safetensors
 from asctwin.files.tensor import ForeignLayout, Layout, StoredTensor
 from asctwin.host import set_num_threads
