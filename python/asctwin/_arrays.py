@@ -23,7 +23,7 @@ def dtype_name(dtype: Any) -> str:
         return str(dtype).removeprefix("torch.")
     try:
         name = str(dtype) if dtype is None else np.dtype(dtype).name
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, SyntaxError):  # NumPy evaluates the "2," of "2,f4"
         name = str(dtype)
     return _EN_DTYPES_NAMES.get(name, name)
 

@@ -139,6 +139,8 @@ def compare(
 ) -> Comparison:
     """The arrays are as stored, and the layouts have one shape. Any NaN equals any NaN."""
     shape = got_layout.shape
+    if 0 in shape:
+        return Comparison(shape)
     result = Comparison(shape, hit=[np.zeros(extent, bool) for extent in shape])
     sides = [(got.reshape(-1), got_layout.dtype), (want.reshape(-1), want_layout.dtype)]
     for start in range(0, math.prod(shape), _CHUNK):

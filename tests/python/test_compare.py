@@ -97,3 +97,13 @@ def test_safetensors_files_are_compared_by_name(compare):
         "c: the bytes match",
     ]
     assert compare("got.safetensors", WANT, "--tensor b")[0] == 0
+
+
+@pytest.mark.parametrize("options", ["--input-dtype float", "--source float32 --want-dtype float"])
+def test_float_is_32_bits_wide(compare, options):
+    half_wrong = WANT.copy()
+    half_wrong[..., ::2] = 0  # as the low halves of float64 elements, these would hardly count
+    half_wrong.tofile("got.bin")
+    WANT.tofile("want.bin")
+    status, text = compare("got.bin", "want.bin", f"{options} --rtol 1e-3")
+    assert (status, text.startswith("120 of 240 elements differ")) == (1, True)

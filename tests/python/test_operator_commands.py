@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import tracemalloc
 from pathlib import Path
 
@@ -172,6 +173,7 @@ def write_bad_files():
     note = {"asctwin.format.x": '{"format": "int4", "shape": [9]}'}
     safetensors.numpy.save_file({"x": np.zeros(4, np.uint8)}, "note.safetensors", note)
     Path("folder.npy").mkdir()
+    Path("saved.bin").write_bytes(Path("x.npy").read_bytes())
 
 
 @pytest.mark.parametrize(
@@ -187,6 +189,8 @@ def write_bad_files():
         ("floor x.npy --input-dtype float16", "holds float32, which cannot be read as float16"),
         ("floor x.npy --shape 6,4", "has shape (4, 6), but --shape says (6, 4)"),
         ("floor x.bin", "needs --input-dtype"),
+        ("floor saved.bin --input-dtype float", "written by np.save"),
+        ("floor x.npy -o y.npz", ".npz files are only read"),
         (
             "floor x.bin --input-dtype float32 --shape 5,5",
             "holds 96 bytes, but float32 (5, 5) needs 100",
@@ -236,3 +240,112 @@ def test_an_interrupt_or_a_full_disk_leaves_no_partial_output(monkeypatch, troub
     monkeypatch.setattr(os, "fsync", fail)
     assert main(["gelu-quant", "x.npy", "-o", "y.npy"]) == status
     assert [path.name for path in Path().iterdir()] == ["x.npy"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "gelu-quant x.npy --scale act_scale.npy -o act.npy",
+        "gelu-quant x.npy --scale 1 --offset act_scale.npy -o y.npy --scale-out ./act_scale.npy",
+        "gelu-quant x.npy -o y.npy --scale-out x.npy",
+        "dynamic-quant act_scale.npy -o act.npy",
+        "dynamic-quant link.npy -o link.npy --scale-out act_scale.npy",
+        "quantize x.npy --scale act_scale.npy -o link.npy",
+        "clamp x.npy --hi s.safetensors:s -o s.safetensors",
+        "dequantize q.npy -o q_scale.npy",
+    ],
+)
+def test_no_output_replaces_an_input_unasked(line, capsys):
+    np.save("act_scale.npy", np.ones(6, F32))
+    Path("link.npy").symlink_to("act_scale.npy")
+    safetensors.numpy.save_file({"s": np.ones(6, F32)}, "s.safetensors")
+    run("dynamic-quant x.npy -o q.npy")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert main(line.split()) == 2
+    assert re.search("would replace the input|both be written", capsys.readouterr().err)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("suffix", ["npy", "bin"])
+@pytest.mark.parametrize(
+    "newer",
+    ["quantize --scale 2", "gelu-quant --mode static --scale 2", "gelu-quant --scale-out s.npy"],
+)
+def test_the_scales_of_an_older_result_are_not_used(newer, suffix, capsys):
+    dequantize = f"dequantize q.{suffix} -o back.npy --input-dtype int8 --shape 4,6"
+    run(f"dynamic-quant x.npy -o q.{suffix}")
+    scales = Path(f"q_scale.{suffix}").read_bytes()
+    run(f"{newer} x.npy -o q.{suffix}")
+    assert main(dequantize.split()) == 2
+    assert "is left over" in capsys.readouterr().err
+    assert Path(f"q_scale.{suffix}").read_bytes() == scales
+
+    run(f"dynamic-quant x.npy -o q.{suffix}")
+    run(dequantize)
+    np.testing.assert_allclose(np.load("back.npy"), X, atol=np.abs(X).max() / 250)
+    assert not list(Path().glob("*.noscale"))
+
+
+def test_older_scales_in_a_safetensors_file_are_not_used(capsys):
+    run("dynamic-quant x.npy -o m.safetensors")
+    run("dequantize m.safetensors -o m.safetensors --tensor x --scale 1")
+    run("quantize m.safetensors -o other.safetensors --tensor x --scale 2")
+    assert main(["dequantize", "other.safetensors", "-o", "back.npy"]) == 2
+    assert "'x_scale' is older than 'x'" in capsys.readouterr().err
+
+    run("quantize m.safetensors -o m.safetensors --tensor x --scale m.safetensors:x_scale --axis 0")
+    run("dequantize m.safetensors -o back.npy")
+
+
+def test_scales_stay_valid_for_a_result_that_was_made_with_them(capsys):
+    np.save("q_scale.npy", F32([1, 2, 4, 8]))
+    os.utime("q_scale.npy", (0, 0))
+    run("quantize x.npy --scale q_scale.npy --axis 0 -o q.npy")
+    run("cast q.npy --dtype int32 -o q.npy")
+    run("dequantize q.npy -o back.npy")
+    np.testing.assert_allclose(np.load("back.npy"), X, atol=4)
+    assert "warning: q_scale.npy is older than q.npy" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_npz_files(save, capsys):
+    big = np.asfortranarray(np.tile(X, (300, 100)).astype(">f4"))
+    save("one.npz", big)
+    run("floor one.npz -o y.npy")
+    assert_same_bits(np.load("y.npy"), np.floor(big).astype(F32))
+
+    save("m.npz", x=X, 窄=X.astype("bfloat16"), s=np.full(6, 2.0), label="text", notes={})
+    run("ascend-quant m.npz --tensor x --scale m.npz:s -o y.npy")
+    assert_same_bits(np.load("y.npy"), np.rint(X * 2).astype(np.int8))
+    run("cast m.npz --tensor 窄 --input-dtype bfloat16 --dtype float -o y.npy")
+    assert_same_bits(np.load("y.npy"), X.astype("bfloat16").astype(F32))
+    run("compare m.npz x.npy --tensor x")
+    assert main(["floor", "m.npz", "--tensor", "x", "-o", "y.safetensors"]) == 2
+    assert "m.npz: '窄' holds void16" in capsys.readouterr().err
+
+    save("m.npz", x=X, mask=X > 0)
+    run("floor m.npz --tensor x -o y.safetensors")
+    result = safetensors.numpy.load_file("y.safetensors")
+    assert_same_bits(result["x"], np.floor(X))
+    assert_same_bits(result["mask"], (X > 0).astype(np.uint8))
+    assert main(["compare", "y.safetensors", "m.npz"]) == 1
+    assert "mask: all 24 elements match" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "line", ["floor", "gelu-quant", "quantize --scale 1", "clamp --lo 0", "dynamic-quant --explain"]
+)
+def test_a_float64_file_gets_the_command_that_converts_it(line, capsys):
+    np.save("wide.npy", X.astype(float))
+    assert main([*line.split(), "wide.npy", "-o", "y.npy"]) == 2
+    run(re.search("`asctwin (cast .*) OUT`", capsys.readouterr().err)[1] + " narrow.npy")
+    run(f"{line} narrow.npy -o y.npy")
+
+
+def test_c_names_of_dtypes_mean_what_they_do_in_c():
+    X.tofile("x.bin")
+    np.ones(6, F32).tofile("s.bin")
+    run("quantize x.bin --input-dtype float --shape 4,6 --scale s.bin:float --dtype int -o y.npy")
+    assert_same_bits(np.load("y.npy"), np.rint(X).astype(np.int32))
+    run("cast x.npy --dtype int8_t -o y.npy")
+    assert np.load("y.npy").dtype == np.int8

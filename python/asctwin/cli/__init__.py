@@ -54,5 +54,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ValueError, TypeError, OSError) as error:
         print(f"asctwin {arguments.command}: error: {error}", file=sys.stderr)
         return ExitCode.BAD_INPUT
+    except MemoryError as error:
+        detail = f": {error}" if str(error) else ""
+        print(f"asctwin {arguments.command}: error: out of memory{detail}", file=sys.stderr)
+        return ExitCode.BAD_INPUT
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from asctwin.cli.common import ExitCode, Subparsers
-from asctwin.cli.tensor_options import add_tensor_options
+from asctwin.cli.tensor_options import add_tensor_options, dtype_option
 
 if TYPE_CHECKING:
     from asctwin.files.tensor import TensorFile
@@ -39,7 +39,9 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument("--atol", type=_bound)
     parser.add_argument("--worst", type=_count, default=5, help="mismatches to show; default: 5")
     add_tensor_options(parser)
-    parser.add_argument("--want-dtype", metavar="DTYPE", help="where WANT's differs from GOT's")
+    parser.add_argument(
+        "--want-dtype", metavar="DTYPE", type=dtype_option, help="where WANT's differs from GOT's"
+    )
     parser.set_defaults(handler=_compare)
 
 
@@ -61,14 +63,18 @@ def _open_both(arguments: argparse.Namespace) -> list[tuple["TensorFile", list[s
 
 def _compare(arguments: argparse.Namespace) -> int:
     from asctwin.comparison import Tolerance, compare, describe
-    from asctwin.files.containers import describe_names, format_of
+    from asctwin.files.containers import describe_names, has_names
     from asctwin.files.tensor import ForeignLayout
 
     (got, got_names), (want, want_names) = _open_both(arguments)
-    if format_of(arguments.got) == format_of(arguments.want) == "safetensors" and (
-        len(got_names) != 1 or len(want_names) != 1
+    if (
+        has_names(arguments.got)
+        and has_names(arguments.want)
+        and (len(got_names) != 1 or len(want_names) != 1)
     ):
         pairs = [(name, name) for name in dict.fromkeys(got_names + want_names)]
+        if not pairs:
+            raise ValueError(f"neither {got.path} nor {want.path} holds a tensor")
     else:
         for file, names in ((got, got_names), (want, want_names)):
             if len(names) != 1:

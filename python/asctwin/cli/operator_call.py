@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,9 @@ import numpy as np
 
 from asctwin import operators
 from asctwin._arrays import Array
-from asctwin.files.containers import FORMATS, describe_names, format_of, open_tensors
+from asctwin.cli.tensor_options import dtype_option
+from asctwin.files.containers import FORMATS, describe_names, format_of, has_names, open_tensors
 from asctwin.files.tensor import Layout, TensorFile, is_stored_as_codes, known_dtype
-
-SCALE_SUFFIX = "_scale"
 
 _BOUNDS = ("lo", "hi")
 _VALUES = ("scale", "zero_point", "offset", *_BOUNDS)
@@ -23,19 +23,21 @@ def _number(text: str) -> int | float:
     return int(text) if text.strip().lstrip("+-").isdecimal() and int(text) else float(text)
 
 
-def _load_value(text: str, raw_dtype: str) -> Array:
-    """FILE, FILE.safetensors:NAME or FILE:DTYPE."""
-    path, detail = Path(text), None
+def _file_and_detail(text: str) -> tuple[Path, str]:
+    """Splits FILE, FILE.safetensors:NAME or FILE:DTYPE."""
     for end in (index for index, character in enumerate(text) if character == ":"):
         if Path(text[:end]).suffix.lower() in FORMATS:
-            path, detail = Path(text[:end]), text[end + 1 :]
-            break
-    if format_of(path) == "safetensors":
+            return Path(text[:end]), text[end + 1 :]
+    return Path(text), ""
+
+
+def _load_value(text: str, raw_dtype: str) -> Array:
+    path, detail = _file_and_detail(text)
+    if has_names(path):
         file, names = open_tensors(path, [detail] if detail else [])
     else:
-        file, names = open_tensors(
-            path, dtype=detail or (raw_dtype if format_of(path) == "raw" else None)
-        )
+        default = raw_dtype if format_of(path) == "raw" else None
+        file, names = open_tensors(path, dtype=dtype_option(detail) or default)
     if len(names) != 1:
         raise ValueError(f"{text}: name one tensor, as in {path}:NAME; {describe_names(file)}")
     if is_stored_as_codes(file.layout(names[0]).dtype):
@@ -46,7 +48,7 @@ def _load_value(text: str, raw_dtype: str) -> Array:
 def _value(option: str, text: str, x_dtype: str) -> Any:
     is_bound = option in _BOUNDS
     try:
-        numbers = [_number(part) for part in text.strip("[]()").split(",")]
+        numbers = [_number(part) for part in re.split(r"\s*,\s*|\s+", text.strip("[](), "))]
     except ValueError:
         if not any(suffix in text.lower() for suffix in FORMATS):
             flag = option.replace("_", "-")
@@ -76,6 +78,12 @@ class OperatorCall:
             self.name == "gelu_quant" and given.get("mode") != "static"
         )
         self.takes_stored_scales = self.name == "dequantize" and "scale" not in given
+        self.keeps_values = self.name in ("cast", "floor", "clip_by_value", "clamp")
+        self.value_files = {
+            name: _file_and_detail(given[name])
+            for name in _VALUES
+            if any(suffix in given.get(name, "").lower() for suffix in FORMATS)
+        }
         self._options_by_dtype: dict[str, dict[str, Any]] = {}
 
     def options(self, x: Layout) -> dict[str, Any]:

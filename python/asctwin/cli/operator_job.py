@@ -1,34 +1,42 @@
 """Runs an operator over the chosen tensors of a file, with one of them in memory at a time."""
 
 import argparse
-from collections.abc import Iterator
+import re
+import shlex
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from tqdm import tqdm
 
 from asctwin._arrays import Array
+from asctwin.cli import row_scales
 from asctwin.cli.common import ExitCode
-from asctwin.cli.operator_call import SCALE_SUFFIX, OperatorCall
-from asctwin.files.atomic import replacing
-from asctwin.files.containers import describe_names, format_of, open_tensors, write_single
+from asctwin.cli.operator_call import OperatorCall
+from asctwin.cli.row_scales import SCALE_SUFFIX, note_path, scales_path
+from asctwin.files.atomic import protect_inputs, replacing
+from asctwin.files.containers import (
+    describe_names,
+    format_of,
+    has_names,
+    open_tensors,
+    write_single,
+)
 from asctwin.files.safetensors_file import write_safetensors
-from asctwin.files.tensor import ForeignLayout, Layout, StoredTensor
+from asctwin.files.tensor import ForeignLayout, Layout
 from asctwin.host import set_num_threads
 from asctwin.plan import explain
-
-
-def _beside(path: Path) -> Path:
-    return path.with_stem(path.stem + SCALE_SUFFIX)
 
 
 class _Job:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.call = OperatorCall(arguments)
         self.path: Path = arguments.input
-        self.has_names = format_of(self.path) == "safetensors"
+        self.has_names = has_names(self.path)
         if arguments.tensor and not self.has_names:
-            raise ValueError(f"--tensor is for safetensors files, and {self.path} is not one")
+            raise ValueError(
+                f"--tensor is for safetensors and .npz files, and {self.path} is not one"
+            )
         self.file, self.chosen = open_tensors(
             self.path, arguments.tensor, arguments.input_dtype, arguments.shape
         )
@@ -44,21 +52,29 @@ class _Job:
         try:
             yield
         except (ValueError, TypeError) as error:
-            if not self.has_names or str(error).startswith(str(self.path)):
-                raise
-            raise ValueError(f"tensor {name!r}: {error}") from None
+            message = str(error)
+            # NumPy's default dtypes, which the card's operators do not take.
+            if isinstance(error, TypeError) and re.search(r": the input is (float|int)64", message):
+                path = shlex.quote(str(self.path))
+                message += f". Convert it with `asctwin cast {path} --dtype float32 -o OUT`"
+            if self.has_names and not message.startswith(str(self.path)):
+                message = f"tensor {name!r}: {message}"
+            raise ValueError(message) from None
 
-    def _stored_scales(self, name: str) -> StoredTensor:
-        if self.has_names and name + SCALE_SUFFIX in self.file.tensors:
-            return self.file.tensors[name + SCALE_SUFFIX]
-        if not self.has_names and _beside(self.path).exists():
-            file, (only,) = open_tensors(_beside(self.path), dtype="float32")
-            rows = self.file.layout(name).shape[:-1]
-            return StoredTensor(
-                Layout("float32", rows), lambda: file.tensors[only].load().reshape(rows)
-            )
-        missing = repr(name + SCALE_SUFFIX) if self.has_names else _beside(self.path)
-        raise ValueError(f"dequantize needs --scale, since there is no {missing}")
+    def _inputs_to_keep(self, output: Path) -> list[Path]:
+        """To name IN as OUT is to ask for it to be replaced."""
+        inputs = [self.path, *(path for path, _ in self.call.value_files.values())]
+        if self.call.takes_stored_scales and not self.has_names:
+            inputs.append(scales_path(self.path))
+        if output.resolve() != self.path.resolve():
+            return inputs
+        return [path for path in inputs if path.resolve() != output.resolve()]
+
+    def _divides_by(self, scales: Path, name: str = "") -> bool:
+        """Then those are the result's own scales."""
+        path, detail = self.call.value_files.get("scale", (Path(), ""))
+        is_same = path.resolve() == scales.resolve() and name in ("", detail)
+        return self.call.name == "quantize" and is_same
 
     def layouts(self, name: str) -> list[Layout]:
         with self._naming(name):
@@ -66,7 +82,9 @@ class _Job:
 
     def results(self, name: str) -> list[Array]:
         with self._naming(name):
-            scales = self._stored_scales(name).load() if self.call.takes_stored_scales else None
+            scales = None
+            if self.call.takes_stored_scales:
+                scales = row_scales.stored_scales(self.file, name).load()
             return self.call.apply(self.file, name, scales)
 
     def print_plans(self) -> None:
@@ -80,9 +98,29 @@ class _Job:
         if len(self.chosen) != 1:
             raise ValueError(f"{len(self.chosen)} tensors match, and {paths[0]} can hold only one")
         layouts = self.layouts(self.chosen[0])
-        with replacing(paths) as files:
-            for parts in zip(files, paths, layouts, self.results(self.chosen[0]), strict=True):
+        result, scales = paths[0], scales_path(paths[0])
+        protect_inputs(paths[1:], [self.path])
+        keeps_scales = self.call.keeps_values and result.resolve() == self.path.resolve()
+        has_own_scales = self._divides_by(scales) or scales.resolve() in map(Path.resolve, paths)
+        needs_note = scales.is_file() and not (keeps_scales or has_own_scales)
+        notes = [note_path(result)] if needs_note else []
+        with replacing([*paths, *notes], self._inputs_to_keep(result)) as files:
+            for parts in zip(files, paths, layouts, self.results(self.chosen[0]), strict=False):
                 write_single(*parts)
+            if needs_note:
+                files[-1].write(row_scales.note_for(result))
+        if has_own_scales:
+            note_path(result).unlink(missing_ok=True)
+
+    def _metadata(self, carried_over: Container[str]) -> dict[str, str]:
+        if self.call.keeps_values:
+            return self.file.metadata
+        return row_scales.without_notes(self.file.metadata, self.chosen) | {
+            row_scales.NOTE_KEY + name: f"{name}{SCALE_SUFFIX} does not belong to this tensor"
+            for name in self.chosen
+            if name + SCALE_SUFFIX in carried_over
+            and not self._divides_by(self.path, name + SCALE_SUFFIX)
+        }
 
     def write_named_file(self, path: Path) -> None:
         """The tensors that were not chosen, and the metadata, carry over."""
@@ -107,9 +145,9 @@ class _Job:
         total = sum(tensor.layout.nbytes for tensor in tensors.values())
         with (
             tqdm(total=total, unit="B", unit_scale=True, disable=None, delay=0.5) as progress,
-            replacing([path]) as (file,),
+            replacing([path], self._inputs_to_keep(path)) as (file,),
         ):
-            write_safetensors(file, layouts, self.file.metadata, arrays())
+            write_safetensors(file, layouts, self._metadata(tensors), arrays())
 
 
 def run_operator(arguments: argparse.Namespace) -> int:
@@ -122,7 +160,10 @@ def run_operator(arguments: argparse.Namespace) -> int:
         return ExitCode.OK
     output: Path = arguments.output
     scale_out: Path | None = getattr(arguments, "scale_out", None)
-    named = [format_of(path) == "safetensors" for path in (output, scale_out) if path]
+    formats = [format_of(path) for path in (output, scale_out) if path]
+    if "npz" in formats:
+        raise ValueError(".npz files are only read; write .safetensors, .npy or .bin")
+    named = [name == "safetensors" for name in formats]
     if scale_out and not job.call.gives_row_scales:
         raise ValueError("--scale-out is for dynamic mode; static mode finds no scales")
     if scale_out and any(named):
@@ -132,7 +173,7 @@ def run_operator(arguments: argparse.Namespace) -> int:
     if named[0]:
         job.write_named_file(output)
     elif job.call.gives_row_scales:
-        job.write_plain_files([output, scale_out or _beside(output)])
+        job.write_plain_files([output, scale_out or scales_path(output)])
     else:
         job.write_plain_files([output])
     return ExitCode.OK

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from asctwin.cli.common import Subparsers
-from asctwin.cli.tensor_options import add_tensor_options
+from asctwin.cli.tensor_options import add_tensor_options, dtype_option
 
 _VALUES = """\
-A VALUE is a number, a list such as 0.5,2,4, or a file: FILE.npy, FILE.safetensors:NAME or
-FILE.bin:DTYPE."""
+A VALUE is a number, a list such as 0.5,2,4, or a file: FILE.npy, FILE.npz:NAME,
+FILE.safetensors:NAME or FILE.bin:DTYPE."""
 
 
 def _axis(text: str) -> int | None:
@@ -24,7 +24,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "offset": {"metavar": "VALUE", "help": "one offset, or one per scale"},
     "lo": {"metavar": "VALUE", "help": "the lower bound"},
     "hi": {"metavar": "VALUE", "help": "the upper bound"},
-    "dtype": {"help": "the result's dtype"},
+    "dtype": {"type": dtype_option, "help": "the result's dtype"},
     "rounding": {"help": "rint, round, floor, ceil, trunc, odd or hybrid"},
     "saturate": {"action": argparse.BooleanOptionalAction, "help": "default: only to integers"},
     "axis": {"type": _axis, "help": "the axis that the scales follow"},

@@ -3,6 +3,15 @@
 import argparse
 import re
 
+# NumPy takes these three for Python's numbers, which are twice as wide as C's.
+_C_TYPES = {"float": "float32", "int": "int32", "uint": "uint32"}
+
+
+def dtype_option(text: str) -> str:
+    """A dtype as it is spelled on the command line, where C's names mean what they do in C."""
+    name = text.removesuffix("_t")
+    return _C_TYPES.get(name, name)
+
 
 def _shape(text: str) -> tuple[int, ...]:
     try:
@@ -19,18 +28,19 @@ def _shape(text: str) -> tuple[int, ...]:
 def add_tensor_options(parser: argparse.ArgumentParser) -> None:
     # argparse would take -1e-3, -inf and -1,4096 for options.
     parser._negative_number_matcher = re.compile(r"-(\d|\.\d|inf)", re.IGNORECASE)
-    group = parser.add_argument_group("reading files (.npy, .safetensors or raw .bin)")
+    group = parser.add_argument_group("reading files (.npy, .npz, .safetensors or raw .bin)")
     group.add_argument(
         "--tensor",
         metavar="PATTERN",
         action="append",
         default=[],
-        help="tensors of a safetensors file, by name or with * and ?; may be repeated",
+        help="tensors of a safetensors or .npz file, by name or with * and ?; may be repeated",
     )
     group.add_argument(
         "--input-dtype",
         "--source",
         metavar="DTYPE",
+        type=dtype_option,
         help="the dtype of a raw file, or of the codes that an array holds",
     )
     group.add_argument("--shape", type=_shape, help="the shape of a raw file, such as -1,4096")

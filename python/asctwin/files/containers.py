@@ -1,26 +1,36 @@
-"""Tensors in .npy, .safetensors and raw .bin files. A file's suffix says which it is."""
+"""Tensors in .npy, .npz, .safetensors and raw .bin files. A file's suffix says which it is."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 from asctwin._arrays import Array
 from asctwin.files.npy import open_npy, write_npy
+from asctwin.files.npz import NpzFile
 from asctwin.files.raw import open_raw
 from asctwin.files.safetensors_file import open_safetensors, read_as
 from asctwin.files.tensor import Layout, TensorFile, as_bytes, known_dtype
 
-Format = Literal["npy", "safetensors", "raw"]
+Format = Literal["npy", "npz", "safetensors", "raw"]
 
-FORMATS: dict[str, Format] = {".npy": "npy", ".safetensors": "safetensors", ".bin": "raw"}
+FORMATS: dict[str, Format] = {
+    ".npy": "npy",
+    ".npz": "npz",
+    ".safetensors": "safetensors",
+    ".bin": "raw",
+}
 
 
 def format_of(path: Path) -> Format:
     if path.suffix.lower() not in FORMATS:
         raise ValueError(f"{path}: unknown file type; expected one of {', '.join(FORMATS)}")
     return FORMATS[path.suffix.lower()]
+
+
+def has_names(path: Path) -> bool:
+    """Whether the file holds any number of tensors, each under a name."""
+    return format_of(path) in ("npz", "safetensors")
 
 
 def _matching(file: TensorFile, patterns: Sequence[str]) -> list[str]:
@@ -32,7 +42,7 @@ def _matching(file: TensorFile, patterns: Sequence[str]) -> list[str]:
         if not names:
             raise ValueError(f"{file.path}: no tensor matches {pattern!r}; {describe_names(file)}")
         chosen |= names
-    return [name for name in file.tensors if name in chosen]
+    return [name for name in file.tensors if name in chosen or not patterns]
 
 
 def describe_names(file: TensorFile) -> str:
@@ -60,13 +70,17 @@ def open_tensors(
         case "npy":
             file = open_npy(path, dtype)
             names = list(file.tensors)
+        case "npz":
+            archive = NpzFile(path)
+            file = archive.tensors()
+            names = _matching(file, patterns)
+            if dtype is not None:
+                file.tensors.update({name: archive.tensor(name, dtype) for name in names})
         case "safetensors":
             file = open_safetensors(path)
-            names = _matching(file, patterns) if patterns else list(file.tensors)
+            names = _matching(file, patterns)
             if dtype is not None:
-                file = replace(
-                    file, tensors=file.tensors | {n: read_as(file, n, dtype) for n in names}
-                )
+                file.tensors.update({name: read_as(file, name, dtype) for name in names})
     if shape is None:
         return file, names
     for name in names:

@@ -2,9 +2,11 @@
 
 import io
 import math
-import tokenize
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -15,51 +17,89 @@ from asctwin.files.tensor import (
     StoredTensor,
     TensorFile,
     as_bytes,
+    one_line,
     relabel,
+    require_sane_shape,
 )
 
-_MOST_HEADER_BYTES = 1 << 14
+MOST_HEADER_BYTES = 1 << 14
 # What np.save writes for ml_dtypes' e5m2, and np.load then refuses.
 _E5M2_DESCR = b"{'descr': '<f1'"
+# Version 3 differs from 2 only in the encoding of a record's field names.
+_HEADER_READERS = {
+    (1, 0): np.lib.format.read_array_header_1_0,
+    (2, 0): np.lib.format.read_array_header_2_0,
+    (3, 0): np.lib.format.read_array_header_2_0,
+}
+
+
+@dataclass(frozen=True)
+class Header:
+    shape: tuple[int, ...]
+    fortran_order: bool
+    stored: np.dtype[Any]
+    start: int
+    implied_dtype: str | None
+
+    @property
+    def nbytes(self) -> int:
+        return math.prod(self.shape) * self.stored.itemsize
+
+    def tensor(
+        self, where: str, file_bytes: int, dtype: str | None, read_items: Callable[[], Array]
+    ) -> StoredTensor:
+        stored, dtype = self.stored, dtype or self.implied_dtype
+        if dtype is None and stored.name not in DTYPE_BITS:
+            hint = "; give --input-dtype" if stored.kind == "V" and stored.names is None else ""
+            raise TypeError(f"{where} holds {stored.name}, which is not a supported dtype{hint}")
+        layout = relabel(where, dtype or stored.name, stored, self.shape)
+        if self.nbytes > file_bytes - self.start:
+            raise ValueError(
+                f"{where} is truncated or damaged: its header claims {self.nbytes} bytes for shape "
+                f"{self.shape}, and it holds {file_bytes - self.start}"
+            )
+        # ml_dtypes and en-dtypes give each 4-bit element a byte of its own.
+        is_unpacked = stored.kind == "V" and DTYPE_BITS[layout.dtype] == 4
+        if is_unpacked:
+            layout = Layout(layout.dtype, self.shape)
+
+        def load() -> Array:
+            items = read_items()
+            codes = (items if stored.isnative else in_native_order(items)).view(layout.stored_dtype)
+            array = codes.reshape(self.shape, order="F" if self.fortran_order else "C")
+            return array[..., ::2] & 0xF | array[..., 1::2] << 4 if is_unpacked else array
+
+        return StoredTensor(layout, load)
+
+
+def parse_header(where: str, head: bytes) -> Header:
+    """`head` is the file's first MOST_HEADER_BYTES."""
+    is_e5m2 = _E5M2_DESCR in head[:32]
+    stream = io.BytesIO(head.replace(_E5M2_DESCR, b"{'descr': '|V1'", 1) if is_e5m2 else head)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about files from Python 2
+            version = np.lib.format.read_magic(stream)
+            if version not in _HEADER_READERS:
+                raise ValueError(f"its format version is {version[0]}.{version[1]}")
+            shape, fortran_order, stored = _HEADER_READERS[version](stream)
+        if stored.shape:
+            raise ValueError(f"its items are arrays, of dtype {stored}")
+    except Exception as error:  # NumPy evaluates the header as Python, which fails in many ways
+        raise ValueError(f"{where} is truncated or not a .npy file: {one_line(error)}") from None
+    require_sane_shape(where, shape)
+    stored = np.dtype("uint8") if stored.kind == "b" else stored
+    return Header(shape, fortran_order, stored, stream.tell(), "float8_e5m2" if is_e5m2 else None)
 
 
 def open_npy(path: Path, dtype: str | None) -> TensorFile:
     with path.open("rb") as file:
-        head = file.read(_MOST_HEADER_BYTES)
-    if _E5M2_DESCR in head[:32]:
-        head, dtype = head.replace(_E5M2_DESCR, b"{'descr': '|V1'", 1), dtype or "float8_e5m2"
-    header = io.BytesIO(head)
-    try:
-        if np.lib.format.read_magic(header) == (1, 0):
-            shape, fortran_order, stored = np.lib.format.read_array_header_1_0(header)
-        else:
-            shape, fortran_order, stored = np.lib.format.read_array_header_2_0(header)
-    except (ValueError, SyntaxError, tokenize.TokenError) as error:
-        raise ValueError(f"{path} is truncated or not a .npy file: {error}") from None
+        header = parse_header(str(path), file.read(MOST_HEADER_BYTES))
 
-    start = header.tell()
-    claimed, present = math.prod(shape) * stored.itemsize, path.stat().st_size - start
-    if min(shape, default=0) < 0 or claimed > present:
-        raise ValueError(
-            f"{path} is truncated or damaged: its header claims {claimed} bytes for shape {shape}, "
-            f"and it holds {present}"
-        )
-    if dtype is None and stored.name not in DTYPE_BITS:
-        hint = "; give --input-dtype" if stored.kind == "V" and stored.names is None else ""
-        raise TypeError(f"{path} holds {stored.name}, which is not a supported dtype{hint}")
-    layout = relabel(path, dtype or stored.name, stored, shape)
-    # ml_dtypes and en-dtypes give each 4-bit element a byte of its own.
-    is_unpacked = stored.kind == "V" and DTYPE_BITS[layout.dtype] == 4
-    if is_unpacked:
-        layout = Layout(layout.dtype, shape)
+    def read_items() -> Array:
+        return np.fromfile(path, header.stored, math.prod(header.shape), offset=header.start)
 
-    def load() -> Array:
-        items = np.fromfile(path, stored, math.prod(shape), offset=start)
-        native = items if stored.isnative else in_native_order(items)
-        array = native.view(layout.stored_dtype).reshape(shape, order="F" if fortran_order else "C")
-        return array[..., ::2] & 0xF | array[..., 1::2] << 4 if is_unpacked else array
-
-    return TensorFile(str(path), {path.stem: StoredTensor(layout, load)})
+    tensor = header.tensor(str(path), path.stat().st_size, dtype, read_items)
+    return TensorFile(str(path), {path.stem: tensor})
 
 
 def write_npy(file: BinaryIO, layout: Layout, array: Array) -> None:

@@ -26,7 +26,9 @@ from asctwin.files.tensor import (
     TensorFile,
     as_bytes,
     is_stored_as_codes,
+    one_line,
     relabel,
+    require_sane_shape,
 )
 
 _TAGS = {
@@ -55,6 +57,7 @@ def _format_note(layout: Layout) -> dict[str, Any]:
 
 def _layout_of(where: str, entry: Mapping[str, Any], note: str | None) -> Layout | ForeignLayout:
     tag, shape, (begin, end) = entry["dtype"], tuple(entry["shape"]), entry["data_offsets"]
+    require_sane_shape(where, shape)
     if note is None:
         if tag not in _DTYPES or (tag == "F4" and shape[-1] % 2):
             return ForeignLayout(tag, shape, end - begin)
@@ -64,9 +67,11 @@ def _layout_of(where: str, entry: Mapping[str, Any], note: str | None) -> Layout
         layout = Layout.of_codes(described["format"], shape)
         if tag == "U8" and is_stored_as_codes(layout.dtype) and described == _format_note(layout):
             return layout
-    except (ValueError, TypeError, KeyError):
+    except (ValueError, TypeError, KeyError, RecursionError):
         pass
-    raise ValueError(f"{where} is {tag} {shape}, which does not fit its format note {note!r}")
+    raise ValueError(
+        f"{where} is {tag} {shape}, which does not fit its format note {one_line(note)}"
+    )
 
 
 def _load(path: Path, offset: int, layout: Layout | ForeignLayout) -> Array:
@@ -82,7 +87,9 @@ def open_safetensors(path: Path) -> TensorFile:
             with safetensors.safe_open(path, "numpy"):
                 length = int.from_bytes(file.read(_LENGTH_BYTES), "little")
         except safetensors.SafetensorError as error:
-            raise ValueError(f"{path} is truncated or not a safetensors file: {error}") from None
+            raise ValueError(
+                f"{path} is truncated or not a safetensors file: {one_line(error)}"
+            ) from None
         header = json.loads(file.read(length))
 
     metadata = header.pop("__metadata__", None) or {}

@@ -12,6 +12,28 @@ from asctwin._arrays import Array, dtype_name
 
 DTYPE_BITS = _core.dtype_bits()
 
+_MOST_AXES = 32
+_MOST_ELEMENTS = 2**48
+_LONGEST_QUOTE = 200
+
+
+def one_line(problem: object) -> str:
+    """A library's message, which may quote any amount of a damaged file."""
+    text = (str(problem) or type(problem).__name__).encode("unicode_escape").decode()
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
+
+
+def require_sane_shape(where: object, shape: tuple[int, ...]) -> None:
+    """An empty tensor's other extents count too: its file's size does not limit them."""
+    if len(shape) > _MOST_AXES:
+        raise ValueError(f"{where} has {len(shape)} axes; the limit is {_MOST_AXES}")
+    if any(isinstance(extent, bool) or extent < 0 for extent in shape):
+        raise ValueError(f"{where} is damaged: its shape is {one_line(shape)}")
+    if math.prod(filter(None, shape)) > _MOST_ELEMENTS:
+        raise ValueError(
+            f"{where} is truncated or damaged: its extents multiply to more than the limit of 2^48"
+        )
+
 
 def known_dtype(dtype: object) -> str:
     name = dtype_name(dtype)
@@ -64,7 +86,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class ForeignLayout:
-    """Of a safetensors tensor whose dtype we can only carry over."""
+    """Of a tensor whose dtype we cannot compute with."""
 
     tag: str
     shape: tuple[int, ...]
@@ -88,7 +110,8 @@ class TensorFile:
     def layout(self, name: str) -> Layout:
         layout = self.tensors[name].layout
         if isinstance(layout, ForeignLayout):
-            raise TypeError(f"{self.path}: {name!r} has the unsupported dtype {layout.tag}")
+            hint = "; give --input-dtype" if layout.tag.startswith("void") else ""
+            raise TypeError(f"{self.path}: {name!r} has the unsupported dtype {layout.tag}{hint}")
         return layout
 
 
