@@ -11,6 +11,7 @@ install(DIRECTORY include/ TYPE INCLUDE)
 include(${CMAKE_CURRENT_LIST_DIR}/FormerHeaders.cmake)
 install(DIRECTORY python/asctwin/driver DESTINATION ${driver_dir}/asctwin
   FILES_MATCHING PATTERN *.py PATTERN *.ini PATTERN __pycache__ EXCLUDE)
+install(FILES python/asctwin/arch.py python/asctwin/installation.py DESTINATION ${driver_dir}/asctwin)
 
 # Kernels inline Highway, so they get the headers that the library was built and tested with.
 install(DIRECTORY ${ASCTWIN_HIGHWAY_INCLUDE_DIR}/hwy DESTINATION ${bundled_dir}

@@ -19,7 +19,7 @@ from clang.cindex import (
     TranslationUnit,
 )
 
-from asctwin.driver.toolchain import install_prefix
+from asctwin.installation import install_prefix
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 INCLUDE = CHECKOUT / "include"

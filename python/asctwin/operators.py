@@ -8,6 +8,7 @@ so do the 4-bit types, packed low nibble first with the last axis halved; `sourc
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from asctwin import _core
+from asctwin.arch import default_generation
 
 Tensor: TypeAlias = Any
 """A NumPy array or a torch tensor."""
@@ -22,8 +23,8 @@ Engine: TypeAlias = Literal["host", "device"]
 class Platform(NamedTuple):
     """The modelled device. The defaults are the Ascend 950's."""
 
-    cores: int = 64
-    ub_bytes: int = 253952
+    cores: int = default_generation().vector_cores
+    ub_bytes: int = default_generation().ub_bytes
 
 
 def cast(

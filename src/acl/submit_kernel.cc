@@ -31,13 +31,13 @@ launch::Outcome RunOrRefuse(launch::Build build, const KernelLaunch& launch,
                             FunctionRef<void()> kernel) {
   try {
     CheckStream(launch.stream);
-    return launch::RunAndReport(build,
-                                {.blocks = launch.blocks,
-                                 .tiling_key = tiling_key,
-                                 .dynamic_ub_bytes = launch.dynamic_ub_bytes,
-                                 .kernel_name = launch.name,
-                                 .timeout_seconds = TimeoutSeconds()},
-                                kernel);
+    device::LaunchOptions options = build.Options();
+    options.blocks = launch.blocks;
+    options.tiling_key = tiling_key;
+    options.dynamic_ub_bytes = launch.dynamic_ub_bytes;
+    options.kernel_name = launch.name;
+    options.timeout_seconds = TimeoutSeconds();
+    return launch::RunAndReport(build, options, kernel);
   } catch (const InvalidArgument& error) {
     return launch::ReportHostError(device::Fault::kInvalidArgument,
                                    Concat(launch.name, ": ", error.what()));

@@ -5,12 +5,12 @@ target_sources(asctwin PRIVATE
   finding_log.cc
   gm_races.cc
   hooks.cc
+  local_races.cc
   membars.cc
   memory_map.cc
   ordering.cc
   pipe_hazard.cc
   protocol.cc
-  thread_races.cc
-  ub_races.cc)
+  thread_races.cc)
 # Otherwise the library would call a checked program's instrumented copies of standard templates.
 target_link_options(asctwin PRIVATE LINKER:-Bsymbolic-functions)

@@ -1,4 +1,4 @@
-// Locates each access, and reports out-of-bounds, misaligned and use-after-free.
+// out-of-bounds, misaligned and use-after-free: whether an access stays where it belongs.
 #pragma once
 
 #include "checks/check.h"
@@ -9,34 +9,42 @@ class Bounds {
  public:
   explicit Bounds(const CheckContext& context) : log_(context.log), memory_(context.memory) {}
 
-  // Fills in where `access` lies, and returns whether the other checks should see it. Ends the
-  // launch rather than let it touch memory that is not the device's.
-  bool Locate(Core& core, const device::Range& range, Access& access);
+  // Whether the other checks should see the access. Ends the launch rather than let it touch memory
+  // that is not the device's.
+  bool Admit(Core& core, const Access& access) {
+    if (access.in_gm() && access.region == nullptr) [[unlikely]]
+      ReportNowhere(core, access);
+    CheckAlignment(core, access, access.address, access.alignment);
+    if (!access.in_gm()) return AdmitLocal(core, access);
+    const int64_t bytes = access.region->bytes;
+    return (access.offset >= 0 && access.offset < bytes && access.end() <= bytes) ||
+           ReportGmOverrun(core, access);
+  }
 
-  // The same for a register access. One that may overrun is cut at its buffer's end.
-  bool LocateRegister(Core& core, const void* address, Access& access);
+  // The same for a register's. One that may overrun is cut at its buffer's end.
+  bool AdmitRegister(Core& core, Access& access);
 
-  void CheckAlignment(Core& core, const void* address, int32_t alignment);
   void OnAddressTaken(Core& core, const device::Origin& origin);
   void OnVectorScopeEdge() { ++vector_scope_; }
 
-  // The last raw access that was to neither UB nor GM. If it crashed, it was out of bounds.
-  const void* last_foreign_address() const { return last_foreign_address_; }
-
  private:
-  bool LocateTensor(Core& core, const device::Origin& origin, Access& access);
-  bool LocateRawUb(Core& core, Access& access);
-  bool LocateGm(Core& core, const device::Range& range, Access& access);
-  bool CheckLease(Core& core, const UbBuffer& buffer, uint16_t lease, const Access& access);
-  // Always returns false. `buffer` may be null.
-  bool ReportUbOverrun(Core& core, const UbBuffer* buffer, const Access& access);
+  void CheckAlignment(Core& core, const Access& access, const void* address, int32_t alignment) {
+    if ((reinterpret_cast<uintptr_t>(address) & (alignment - 1)) != 0) [[unlikely]] {
+      ReportMisaligned(core, access, address, alignment);
+    }
+  }
+  bool AdmitLocal(Core& core, const Access& access);
+  bool AdmitRaw(Core& core, const Access& access);
+  bool CheckLease(Core& core, const LocalBuffer& buffer, uint16_t lease, const Access& access);
+  void ReportMisaligned(Core& core, const Access& access, const void* address, int32_t alignment);
+  // These two always return false. `buffer` may be null.
+  bool ReportLocalOverrun(Core& core, const LocalBuffer* buffer, const Access& access);
   bool ReportGmOverrun(Core& core, const Access& access);
-  [[noreturn]] void ReportNowhere(Core& core, const device::Range& range, const Access& access);
+  [[noreturn]] void ReportNowhere(Core& core, const Access& access);
 
   FindingLog& log_;
   MemoryMap& memory_;
   uint64_t vector_scope_ = 1;
-  const void* last_foreign_address_ = nullptr;
 };
 
 }  // namespace asctwin::checks

@@ -1,4 +1,4 @@
-// What every check is: an observer of the device's events, and of accesses once they are located.
+// What every check is: an observer of the device's events, which sees only accesses in bounds.
 #pragma once
 
 #include "asctwin/device/observer.h"
@@ -13,20 +13,15 @@ struct CheckContext {
   FindingLog& log;
   MemoryMap& memory;
   Ordering& ordering;
-  bool auto_sync;
 };
 
 // The Checker calls a check by its final type, so the methods that it leaves alone cost nothing.
-// Memory events do not reach it raw: it gets the ones that are in bounds through these.
 class Check : public device::Observer {
  public:
   explicit Check(const CheckContext& context) : log_(context.log), memory_(context.memory) {}
 
-  virtual void OnAccess(Core&, const Access&) {}
-  // These follow the OnAccess calls for the same instruction. Null is an end out of bounds.
+  // Follows the OnAccess calls for a copy's two ends. Null is an end out of bounds.
   virtual void OnCopied(Core&, const Access* /*to*/, const Access* /*from*/) {}
-  virtual void OnRegisterAccess(Core&, const Access&, const device::RegisterAccess&,
-                                uint64_t /*token*/) {}
   // The order between the core's pipes is about to change.
   virtual void BeforeSynchronization(Core&) {}
 
@@ -34,5 +29,15 @@ class Check : public device::Observer {
   FindingLog& log_;
   MemoryMap& memory_;
 };
+
+// Between threads and between cores, a signal counts as an atomic. Reading one changes nothing, so
+// such a read is not remembered.
+inline AccessKind RaceKind(const Access& access) {
+  return access.signals && access.writes() ? AccessKind::kAtomic : access.kind;
+}
+inline bool IsRemembered(const Access& access) { return !access.signals || access.writes(); }
+inline bool Conflicts(const Access& access, AccessKind earlier) {
+  return earlier == AccessKind::kWrite || (IsRemembered(access) && earlier != RaceKind(access));
+}
 
 }  // namespace asctwin::checks

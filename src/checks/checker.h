@@ -1,21 +1,24 @@
-// Runs a checked kernel under every check.
+// The observer that runs every check.
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "asctwin/device/launch.h"
+#include "asctwin/device/observer.h"
 #include "checks/finding_log.h"
-#include "checks/statistics.h"
 
 namespace asctwin::checks {
 
-struct RawOutcome {
-  std::vector<RawFinding> findings;
-  LaunchCounts counts;
-};
+// For one launch.
+class Checker : public device::Observer {
+ public:
+  static std::unique_ptr<Checker> Make();
 
-RawOutcome RunChecked(const device::LaunchOptions& options, FunctionRef<void()> kernel,
-                      bool auto_sync);
+  // What it found, and last what ended the launch.
+  virtual std::vector<RawFinding> Finish(const std::optional<device::Failure>& failure) = 0;
+};
 
 RawFinding FindingOf(const device::Failure& failure);
 

@@ -11,7 +11,9 @@ using device::kPoison;
 
 namespace {
 
-uint8_t* Shadow(const Core& core, int64_t offset) { return device::UbShadow(core.ub + offset); }
+uint8_t* Shadow(const Core& core, Space space, int64_t offset) {
+  return core.memory(space).shadow() + offset;
+}
 
 // A struct that is read whole has padding, which nobody initializes.
 constexpr int64_t kLargestNumber = 8;
@@ -19,12 +21,15 @@ constexpr int64_t kLargestNumber = 8;
 }  // namespace
 
 void Definedness::OnCoreBegin(Core& core) {
-  std::memset(Shadow(core, 0), kPoison, core.ub_bytes + device::kUbSlackBytes);
+  for (const device::LocalMemory& memory : core.memories) {
+    if (memory.bytes == 0) continue;
+    std::memset(memory.shadow(), kPoison, memory.bytes + device::kLocalSlackBytes);
+  }
 }
 
 void Definedness::OnQueueStep(Core&, const device::QueueSlot& slot, device::SlotState step,
                               Pipe pipe) {
-  uint8_t* shadow = device::UbShadow(slot.origin.base);
+  uint8_t* shadow = device::LocalShadow(slot.origin.base);
   const int64_t bytes = slot.origin.bytes;
   if (step == device::SlotState::kAllocated) {
     if (pipe == Pipe::kMte2) {
@@ -40,14 +45,14 @@ void Definedness::OnQueueStep(Core&, const device::QueueSlot& slot, device::Slot
 }
 
 ByteMap& Definedness::Written(const GmRegion& region) {
-  gm_written_[region.index].Allocate(region.bytes);
-  return gm_written_[region.index];
+  gm_written_[region].Allocate(region.bytes);
+  return gm_written_[region];
 }
 
-bool Definedness::ReportUb(Core& core, int64_t begin, int64_t end, const char* verb,
-                           const char* ending) {
+bool Definedness::ReportLocal(Core& core, Space space, int64_t begin, int64_t end, const char* verb,
+                              const char* ending) {
   // A byte of mask bits counts as data if any of them is.
-  const uint8_t* shadow = Shadow(core, 0);
+  const uint8_t* shadow = Shadow(core, space, 0);
   const auto* first =
       static_cast<const uint8_t*>(std::memchr(shadow + begin, kPoison, end - begin));
   if (first == nullptr) return false;
@@ -56,24 +61,24 @@ bool Definedness::ReportUb(Core& core, int64_t begin, int64_t end, const char* v
         std::find_if(first, shadow + end, [](uint8_t bits) { return bits != kPoison; });
     finding->message =
         Concat(Subject(core.site), " ", verb, " ",
-               memory_.Describe(core, nullptr, first - shadow, last - shadow, *finding), ending,
+               memory_.Describe(core, {space}, first - shadow, last - shadow, *finding), ending,
                ", but they were never written or come from bytes that were not");
   }
   return true;
 }
 
-void Definedness::CheckUbValue(Core& core, const Access& access) {
-  uint8_t* shadow = Shadow(core, access.offset);
+void Definedness::CheckLocalValue(Core& core, const Access& access) {
+  uint8_t* shadow = Shadow(core, access.space, access.offset);
   if (access.kind != AccessKind::kWrite) {
     const int64_t poisoned = std::count(shadow, shadow + access.bytes, kPoison);
     if (poisoned == 0 || (access.bytes > kLargestNumber && poisoned < access.bytes)) return;
-    ReportUb(core, access.offset, access.end(), Verb(access.kind), "");
+    ReportLocal(core, access.space, access.offset, access.end(), Verb(access.kind), "");
   }
   if (access.writes()) std::memset(shadow, 0, access.bytes);
 }
 
 void Definedness::CheckFreshGm(Core& core, const Access& access) {
-  ByteMap& written = Written(*access.gm);
+  ByteMap& written = Written(*access.region);
   const bool uses_contents =
       access.kind == AccessKind::kAtomic ||
       (access.kind == AccessKind::kRead && access.form == AccessForm::kValue);
@@ -90,7 +95,7 @@ void Definedness::CheckFreshGm(Core& core, const Access& access) {
                               : nullptr;
     if (finding != nullptr) {
       finding->message = Concat(Subject(core.site), " ", Verb(access.kind), " ",
-                                memory_.Describe(core, access.gm, begin, end, *finding),
+                                memory_.Describe(core, MemoryOf(access), begin, end, *finding),
                                 ", which neither the host nor a kernel has written");
     }
     if (access.writes()) written.Write(begin, end, [](uint32_t) { return 1; });
@@ -98,33 +103,33 @@ void Definedness::CheckFreshGm(Core& core, const Access& access) {
 }
 
 void Definedness::CopyFromGm(Core& core, const Access& to, const Access* from) {
-  to.ForEachRun(
-      [&](int64_t begin, int64_t end) { std::memset(Shadow(core, begin), 0, end - begin); });
-  if (from == nullptr || from->gm->contents == device::GmContents::kInitialized) return;
+  to.ForEachRun([&](int64_t begin, int64_t end) {
+    std::memset(Shadow(core, to.space, begin), 0, end - begin);
+  });
+  if (from == nullptr || from->region->contents == device::GmContents::kInitialized) return;
   for (int64_t run = 0; run < to.count; ++run) {
     const int64_t source = from->offset + run * from->pitch;
-    uint8_t* shadow = Shadow(core, to.offset + run * to.pitch);
-    Written(*from->gm).Read(source, source + to.bytes,
-                            [&](uint32_t is_data, int64_t begin, int64_t end) {
-                              if (is_data == 0)
-                                std::memset(shadow + (begin - source), kPoison, end - begin);
-                            });
+    uint8_t* shadow = Shadow(core, to.space, to.offset + run * to.pitch);
+    Written(*from->region)
+        .Read(source, source + to.bytes, [&](uint32_t is_data, int64_t begin, int64_t end) {
+          if (is_data == 0) std::memset(shadow + (begin - source), kPoison, end - begin);
+        });
   }
 }
 
 void Definedness::OnCopied(Core& core, const Access* to, const Access* from) {
   if (to == nullptr) return;
-  if (to->gm != nullptr) {
+  if (to->in_gm()) {
     for (int64_t run = 0; from != nullptr && run < from->count; ++run) {
       const int64_t begin = from->offset + run * from->pitch;
-      if (ReportUb(core, begin, begin + from->bytes, "copies", " to GM")) return;
+      if (ReportLocal(core, from->space, begin, begin + from->bytes, "copies", " to GM")) return;
     }
-  } else if (from == nullptr || from->gm != nullptr) {
+  } else if (from == nullptr || from->in_gm()) {
     CopyFromGm(core, *to, from);
   } else {
     for (int64_t run = 0; run < to->count; ++run) {
-      std::memmove(Shadow(core, to->offset + run * to->pitch),
-                   Shadow(core, from->offset + run * from->pitch), to->bytes);
+      std::memmove(Shadow(core, to->space, to->offset + run * to->pitch),
+                   Shadow(core, from->space, from->offset + run * from->pitch), to->bytes);
     }
   }
 }

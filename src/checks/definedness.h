@@ -3,7 +3,6 @@
 #pragma once
 
 #include <unordered_map>
-#include <vector>
 
 #include "checks/byte_map.h"
 #include "checks/check.h"
@@ -12,16 +11,15 @@ namespace asctwin::checks {
 
 class Definedness final : public Check {
  public:
-  explicit Definedness(const CheckContext& context)
-      : Check(context), gm_written_(memory_.regions().size()) {}
+  using Check::Check;
 
   void OnCoreBegin(Core& core) override;
   void OnQueueStep(Core& core, const device::QueueSlot& slot, device::SlotState step,
                    Pipe pipe) override;
   void OnAccess(Core& core, const Access& access) override {
-    if (access.gm == nullptr) {
-      if (access.form == AccessForm::kValue) CheckUbValue(core, access);
-    } else if (access.gm->contents == device::GmContents::kUninitialized) {
+    if (!access.in_gm()) {
+      if (access.form == AccessForm::kValue) CheckLocalValue(core, access);
+    } else if (access.region->contents == device::GmContents::kUninitialized) {
       CheckFreshGm(core, access);
     }
   }
@@ -29,14 +27,15 @@ class Definedness final : public Check {
   void OnPoisonUsed(Core& core, const char* use) override;
 
  private:
-  void CheckUbValue(Core& core, const Access& access);
+  void CheckLocalValue(Core& core, const Access& access);
   void CheckFreshGm(Core& core, const Access& access);
   void CopyFromGm(Core& core, const Access& to, const Access* from);
-  // Reports the first uninitialized stretch of [begin, end) in UB, if there is one.
-  bool ReportUb(Core& core, int64_t begin, int64_t end, const char* verb, const char* ending);
+  // Reports the first uninitialized stretch of [begin, end), if there is one.
+  bool ReportLocal(Core& core, Space space, int64_t begin, int64_t end, const char* verb,
+                   const char* ending);
   ByteMap& Written(const GmRegion& region);
 
-  std::vector<ByteMap> gm_written_;  // For allocations that started with nothing in them.
+  PerRegion<ByteMap> gm_written_;  // For allocations that started with nothing in them.
   // By input buffer: how many of its first bytes held data before the latest AllocTensor.
   std::unordered_map<const uint8_t*, int64_t> left_over_;
 };

@@ -21,7 +21,7 @@ RawFinding* FindingLog::Open(const device::Core& core, Fault fault, const Site& 
   last_opened_ = entry->second;
   if (!is_new) {
     ++findings_[last_opened_].count;
-    findings_[last_opened_].cores.insert(core.block_index);
+    findings_[last_opened_].cores.insert(core.number);
     return nullptr;
   }
   // A site that is no longer on the stack has no known callers.
@@ -30,8 +30,8 @@ RawFinding* FindingLog::Open(const device::Core& core, Fault fault, const Site& 
     stack.erase(stack.begin(), std::ranges::find(stack, site.return_address));
     if (stack.empty()) stack = {site.return_address};
   }
-  findings_.push_back({fault, severity, std::move(stack), core.block_index});
-  findings_.back().cores.insert(core.block_index);
+  findings_.push_back({fault, severity, std::move(stack), core.number});
+  findings_.back().cores.insert(core.number);
   return &findings_.back();
 }
 

@@ -7,10 +7,7 @@
 namespace asctwin::checks {
 
 GmRaces::GmRaces(const CheckContext& context)
-    : Check(context),
-      ordering_(context.ordering),
-      hazards_(context),
-      regions_(memory_.regions().size()) {}
+    : Check(context), ordering_(context.ordering), hazards_(context) {}
 
 void GmRaces::OnFence(Core& core) {
   if (core.simt_thread >= 0) return;
@@ -35,15 +32,13 @@ uint32_t GmRaces::StampNumber(const Core& core, const Access& access) {
   if (last.epoch != epoch || last.site.return_address != core.site.return_address ||
       last.kind != access.kind || last.pipe != access.pipe || last.may_poll != may_poll) {
     recent_stamps_[line] = stamps_.size();
-    stamps_.push_back(
-        {{static_cast<int32_t>(core.block_index), epoch, access.pipe, access.kind, core.site},
-         may_poll});
+    stamps_.push_back({{core.number, epoch, access.pipe, access.kind, core.site}, may_poll});
   }
   return recent_stamps_[line];
 }
 
 void GmRaces::Defer(const Core& core, const Access& access) {
-  std::vector<EarlyRead>& reads = regions_[access.gm->index].early_reads;
+  std::vector<EarlyRead>& reads = regions_[*access.region].early_reads;
   const uint32_t stamp = StampNumber(core, access);
   access.ForEachRun([&](int64_t begin, int64_t end) {
     if (!reads.empty() && reads.back().stamp == stamp && reads.back().end == begin) {
@@ -55,22 +50,22 @@ void GmRaces::Defer(const Core& core, const Access& access) {
 }
 
 void GmRaces::CheckAccess(Core& core, const Access& access) {
-  History& history = regions_[access.gm->index];
-  if (!access.gm->written) {
+  History& history = regions_[*access.region];
+  if (!history.early_reads.empty()) {
     for (const EarlyRead& read : std::exchange(history.early_reads, {})) {
-      Record(core, *access.gm, AccessKind::kRead, read.stamp, read.begin, read.end);
+      Record(core, *access.region, AccessKind::kRead, read.stamp, read.begin, read.end);
     }
   }
   for (const AccessKind kind : {AccessKind::kWrite, AccessKind::kAtomic, AccessKind::kRead}) {
     const ByteMap& earlier = history.stamps[static_cast<int>(kind)];
-    if (!earlier.allocated() || !access.ConflictsWith(kind)) continue;
+    if (!earlier.allocated() || !Conflicts(access, kind)) continue;
     access.ForEachRun(
         [&](int64_t begin, int64_t end) { Compare(core, access, earlier, begin, end); });
   }
-  if (!access.is_remembered()) return;
+  if (!IsRemembered(access)) return;
   const uint32_t stamp = StampNumber(core, access);
   access.ForEachRun([&](int64_t begin, int64_t end) {
-    Record(core, *access.gm, access.race_kind(), stamp, begin, end);
+    Record(core, *access.region, RaceKind(access), stamp, begin, end);
   });
 }
 
@@ -89,18 +84,18 @@ void GmRaces::Compare(Core& core, const Access& access, const ByteMap& earlier, 
   });
   if (rival == 0) return;
   const GmStamp& other = stamps_[rival];
-  if (other.block != core.block_index) {
-    if (MayPoll(core, access)) ordering_.OnPolled(core, other.block);
+  if (other.core != core.number) {
+    if (MayPoll(core, access)) ordering_.OnPolled(core, other.core);
     return ReportCoreRace(core, access, other, rival_begin, rival_end);
   }
-  hazards_.Judge(core, other, {other.block, 0, access.pipe, access.kind, core.site}, access.gm,
-                 rival_begin, rival_end);
+  hazards_.Report(core, other, {other.core, 0, access.pipe, access.kind, core.site},
+                  MemoryOf(access), rival_begin, rival_end);
 }
 
 void GmRaces::Record(const Core& core, const GmRegion& region, AccessKind kind, uint32_t number,
                      int64_t begin, int64_t end) {
   const Stamp& stamp = stamps_[number];
-  ByteMap& map = regions_[region.index].stamps[static_cast<int>(kind)];
+  ByteMap& map = regions_[region].stamps[static_cast<int>(kind)];
   map.Allocate(region.bytes);
   if (kind == AccessKind::kWrite) {
     return map.Write(begin, end, [number](uint32_t) { return number; });
@@ -108,7 +103,7 @@ void GmRaces::Record(const Core& core, const GmRegion& region, AccessKind kind, 
   // Many cores may read a byte, or update it atomically, and it remembers one. Keep another core's
   // access while it can still race with this core's later ones.
   map.Write(begin, end, [&](uint32_t old) {
-    const bool keep = old != 0 && stamps_[old].block != stamp.block &&
+    const bool keep = old != 0 && stamps_[old].core != stamp.core &&
                       !ordering_.HappensBefore(stamps_[old], core, stamp.pipe);
     return keep ? old : number;
   });
@@ -121,12 +116,12 @@ void GmRaces::ReportCoreRace(Core& core, const Access& access, const GmStamp& ea
                                   may_be_flag ? Severity::kWarning : Severity::kError);
   if (finding == nullptr) return;
   finding->AddNote(earlier.site,
-                   Concat("core ", earlier.block, " ", Verb(earlier.kind), " them here"));
+                   Concat("core ", earlier.core, " ", Verb(earlier.kind), " them here"));
   const bool both_write = access.kind == AccessKind::kWrite && earlier.kind == AccessKind::kWrite;
   finding->message =
-      Concat("core ", core.block_index, " ", Verb(access.kind), " ",
-             memory_.Describe(core, access.gm, begin, end, *finding), ", which core ",
-             earlier.block, " ", Verb(earlier.kind), " in no fixed order with it; needs ",
+      Concat("core ", core.number, " ", Verb(access.kind), " ",
+             memory_.Describe(core, MemoryOf(access), begin, end, *finding), ", which core ",
+             earlier.core, " ", Verb(earlier.kind), " in no fixed order with it; needs ",
              both_write ? "separate ranges, atomics, or SyncAll between these two"
                         : "SyncAll between these two",
              may_be_flag ? ", unless the read is in a loop that waits for this value" : "");

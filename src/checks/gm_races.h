@@ -19,10 +19,10 @@ class GmRaces final : public Check {
   void OnFence(Core& core) override;
 
   void OnAccess(Core& core, const Access& access) override {
-    if (access.gm == nullptr) return;
+    if (!access.in_gm()) return;
     if (access.pipe != Pipe::kVector) FollowScalarCache(core, access);
-    if (access.writes() || access.gm->written) return CheckAccess(core, access);
-    if (!access.signals && regions_[access.gm->index].early_reads.size() < kMaxEarlyReads) {
+    if (access.writes() || access.region->written) return CheckAccess(core, access);
+    if (!access.signals && regions_[*access.region].early_reads.size() < kMaxEarlyReads) {
       Defer(core, access);
     }
   }
@@ -70,7 +70,7 @@ class GmRaces final : public Check {
 
   Ordering& ordering_;
   PipeHazards hazards_;
-  std::vector<History> regions_;
+  PerRegion<History> regions_;
   PerCore<ScalarCache> caches_;
   std::vector<GmStamp> stamps_{1};
   std::array<uint32_t, 64> recent_stamps_{};

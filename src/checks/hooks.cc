@@ -6,6 +6,7 @@
 
 #include "asctwin/device/mapping.h"
 #include "asctwin/device/observer.h"
+#include "asctwin/device/trace.h"
 
 namespace asctwin::checks {
 namespace {
@@ -16,12 +17,12 @@ using device::AccessKind;
                             int32_t alignment, bool signals, const void* return_address) {
   ++core.api_depth;
   core.site = {return_address, nullptr};
-  core.observer->OnValueAccess(core, kind, {address, bytes, 1, 0, {}, alignment, signals});
+  device::TraceValue(core, kind, {address, bytes, 1, 0, {}, alignment, signals});
   --core.api_depth;
 }
 
 ASCTWIN_INLINE bool InUserKernelCode(const device::Core* core) {
-  return core != nullptr && core->api_depth == 0 && core->observer != nullptr;
+  return core != nullptr && core->api_depth == 0 && core->observed();
 }
 
 ASCTWIN_INLINE void SeeAccess(AccessKind kind, const volatile void* address, int64_t bytes,
@@ -38,7 +39,7 @@ ASCTWIN_INLINE void SeeAccess(AccessKind kind, const volatile void* address, int
 void CrossFunctionEdge() {
   device::Core* core = device::current_core;
   if (InUserKernelCode(core) && core->vector_scope_depth == 0) {
-    core->observer->OnVectorScopeEdge(*core);
+    device::Tell<&device::Observer::OnVectorScopeEdge>(*core);
   }
 }
 

@@ -55,8 +55,8 @@ void Membars::Compare(Core& core, const History& history, const BlockSpan& span,
 void Membars::CheckAccess(Core& core, const Access& access, const void* reg, uint64_t loads) {
   if (serial_ == 0) {
     entries_.Allocate(kWindow);
-    loads_.cells.Allocate(CeilDiv(core.ub_bytes, kUbBlockBytes));
-    stores_.cells.Allocate(CeilDiv(core.ub_bytes, kUbBlockBytes));
+    loads_.cells.Allocate(CeilDiv(core.ub().bytes, kUbBlockBytes));
+    stores_.cells.Allocate(CeilDiv(core.ub().bytes, kUbBlockBytes));
   }
   const Entry entry{core.site, reg, loads,
                     (reg == nullptr ? kScalarLoad : kVectorLoad) + access.writes()};
@@ -87,7 +87,7 @@ void Membars::Report(Core& core, const Entry& earlier, const Entry& later, int64
   const auto verb = [](const Entry& entry) { return IsStore(entry.side) ? " writes " : " reads "; };
   finding->AddNote(earlier.site, Concat(Subject(earlier.site), verb(earlier), "them here"));
   finding->message = Concat(
-      Subject(later.site), verb(later), memory_.Describe(core, nullptr, begin, end, *finding),
+      Subject(later.site), verb(later), memory_.Describe(core, {Space::kUb}, begin, end, *finding),
       ", and may overtake an earlier ", IsStore(earlier.side) ? "store" : "load",
       " through another register; needs LocalMemBar<", kSideNames[earlier.side], ", ",
       kSideNames[later.side], "> between these two");

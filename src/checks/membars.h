@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checks/check.h"
-#include "checks/ub_blocks.h"
+#include "checks/local_blocks.h"
 #include "checks/zeroed_array.h"
 
 namespace asctwin::checks {
@@ -14,21 +14,23 @@ class Membars final : public Check {
   using Check::Check;
 
   void OnAccess(Core& core, const Access& access) override {
-    if (access.form == AccessForm::kRegister) return;
+    if (access.form == AccessForm::kRegister) {
+      return CheckAccess(core, access, access.whole_register->reg, access.whole_register->loads);
+    }
     const bool in_scope = core.vector_scope_depth > 0 && core.simt_thread < 0;
-    if (in_scope && access.form == AccessForm::kValue && access.gm == nullptr) {
+    if (in_scope && access.form == AccessForm::kValue && !access.in_gm()) {
       CheckAccess(core, access, nullptr, 0);
     } else if (access.form != AccessForm::kValue) {
       OnVectorScopeEdge(core);
     }
   }
-  void OnRegisterAccess(Core& core, const Access& access, const device::RegisterAccess& detail,
-                        uint64_t token) override {
-    CheckAccess(core, access, detail.reg, access.writes() ? detail.loads : token);
-  }
   void OnMemoryBarrier(Core& core, unsigned earlier, unsigned later) override;
   void OnCoreBegin(Core& core) override { OnVectorScopeEdge(core); }
-  void BeforeSynchronization(Core& core) override { OnVectorScopeEdge(core); }
+  void OnSignal(Core& core, const device::Edge&) override { OnVectorScopeEdge(core); }
+  void OnEdge(Core& core, const device::Edge& edge) override {
+    // The compiler's own waits stand before the vector function.
+    if (edge.cause != device::Cause::kAutoSync) OnVectorScopeEdge(core);
+  }
   void OnVectorScopeEdge(Core&) override { scope_start_ = serial_; }
 
  private:

@@ -10,10 +10,6 @@ namespace {
 
 using device::BufferKind;
 
-uintptr_t Begin(const device::GmAllocation& allocation) {
-  return reinterpret_cast<uintptr_t>(allocation.base);
-}
-
 const char* Noun(BufferKind kind) {
   static constexpr const char* kNouns[] = {"queue buffer", "TBuf", "tensor", "__ubuf__ array"};
   return kNouns[static_cast<int>(kind)];
@@ -21,44 +17,17 @@ const char* Noun(BufferKind kind) {
 
 }  // namespace
 
-MemoryMap::MemoryMap() {
-  std::vector<device::GmAllocation> allocations = device::ListGm();
-  std::ranges::sort(allocations, {}, Begin);
-  for (const device::GmAllocation& next : allocations) {
-    GmRegion* last = regions_.empty() ? nullptr : &regions_.back();
-    if (last == nullptr || Begin(next) >= Begin(*last) + last->bytes) {
-      regions_.push_back({next, regions_.size()});
-      continue;
-    }
-    // Views of one host array share their history.
-    last->bytes = std::max<int64_t>(last->bytes, Begin(next) - Begin(*last) + next.bytes);
-    if (next.contents != last->contents) last->contents = device::GmContents::kInitialized;
-  }
-}
-
-GmRegion* MemoryMap::RegionAt(const void* pointer) {
-  const auto address = reinterpret_cast<uintptr_t>(pointer);
-  const auto slack = [](const GmRegion& region) {
-    return region.owned ? device::kGmSlackBytes : 0;
-  };
-  const auto after = std::ranges::upper_bound(
-      regions_, address, {}, [&](const GmRegion& region) { return Begin(region) - slack(region); });
-  if (after == regions_.begin()) return nullptr;
-  GmRegion& region = after[-1];
-  return address < Begin(region) + region.bytes + slack(region) ? &region : nullptr;
-}
-
 void MemoryMap::BeginCore(const Core& core) {
-  CoreMap& map = cores_.Begin(core);
-  map.owners.resize(CeilDiv(core.ub_bytes, kUbBlockBytes));
-  for (const auto& [key, buffer] : map.buffers) {
-    std::fill(map.owners.begin() + buffer.begin / kUbBlockBytes,
-              map.owners.begin() + CeilDiv(buffer.end, kUbBlockBytes), nullptr);
+  for (SpaceMap& map : cores_.Begin(core)) {
+    for (const auto& [key, buffer] : map.buffers) {
+      std::fill(map.owners.begin() + buffer.begin / kUbBlockBytes,
+                map.owners.begin() + CeilDiv(buffer.end, kUbBlockBytes), nullptr);
+    }
+    map.buffers.clear();
   }
-  map.buffers.clear();
 }
 
-void MemoryMap::Paint(CoreMap& map, UbBuffer& buffer) {
+void MemoryMap::Paint(SpaceMap& map, LocalBuffer& buffer) {
   const auto first = map.owners.begin() + buffer.begin / kUbBlockBytes;
   const auto last = map.owners.begin() + CeilDiv(buffer.end, kUbBlockBytes);
   if (first == last || (*first == &buffer && last[-1] == &buffer)) return;
@@ -72,44 +41,53 @@ void MemoryMap::Paint(CoreMap& map, UbBuffer& buffer) {
   }
 }
 
-UbBuffer& MemoryMap::Place(const Core& core, BufferKind kind, const device::Origin& origin) {
-  CoreMap& map = cores_[core];
-  const int64_t begin = origin.base - core.ub;
+LocalBuffer& MemoryMap::Place(const Core& core, BufferKind kind, const device::Origin& origin) {
+  const Space space = SpaceOf(core, origin.base);
+  const device::LocalMemory& memory = core.memory(space);
+  SpaceMap& map = Of(core, space);
+  map.owners.resize(std::max<size_t>(map.owners.size(), CeilDiv(memory.bytes, kUbBlockBytes)));
+  const int64_t begin = memory.OffsetOf(origin.base);
   // Copies fill whole 32-byte blocks, so a tensor has the rest of its last one.
   const int64_t end = begin + origin.bytes;
   const int64_t usable_end =
-      kind == BufferKind::kArray ? end : std::min(RoundUp(end, kUbBlockBytes), core.ub_bytes);
-  const UbBuffer fresh{kind, begin, usable_end, core.site, nullptr, kind == BufferKind::kArray};
+      kind == BufferKind::kArray ? end : std::min(RoundUp(end, kUbBlockBytes), memory.bytes);
+  const LocalBuffer fresh{
+      kind, space, begin, usable_end, core.site, nullptr, kind == BufferKind::kArray};
   const auto [entry, is_new] = map.buffers.try_emplace({begin, origin.bytes}, fresh);
   if (!is_new && kind != BufferKind::kTensor) entry->second = fresh;
   Paint(map, entry->second);
   return entry->second;
 }
 
-UbBuffer* MemoryMap::Claim(const Core& core, const device::Origin& origin) {
-  CoreMap& map = cores_[core];
-  const auto entry = map.buffers.find({origin.base - core.ub, origin.bytes});
+LocalBuffer* MemoryMap::Claim(const Core& core, const device::Origin& origin) {
+  const Space space = SpaceOf(core, origin.base);
+  if (space == Space::kGm) return nullptr;
+  SpaceMap& map = Of(core, space);
+  const auto entry = map.buffers.find({core.memory(space).OffsetOf(origin.base), origin.bytes});
   if (entry == map.buffers.end()) return nullptr;
   Paint(map, entry->second);
   return &entry->second;
 }
 
-std::string MemoryMap::Describe(const UbBuffer& buffer, int64_t begin, int64_t end,
+std::string MemoryMap::Describe(const LocalBuffer& buffer, int64_t begin, int64_t end,
                                 RawFinding& finding) {
   finding.AddNote(buffer.placed, Concat("the ", Noun(buffer.kind), " was set up here"));
   return Concat("bytes [", begin - buffer.begin, ", ", end - buffer.begin, ") of the ",
-                buffer.end - buffer.begin, "-byte ", Noun(buffer.kind), " at UB offset ",
-                buffer.begin);
+                buffer.end - buffer.begin, "-byte ", Noun(buffer.kind), " at ",
+                SpaceName(buffer.space), " offset ", buffer.begin);
 }
 
-std::string MemoryMap::Describe(const Core& core, const GmRegion* gm, int64_t begin, int64_t end,
+std::string MemoryMap::Describe(const Core& core, Memory memory, int64_t begin, int64_t end,
                                 RawFinding& finding) const {
-  if (gm != nullptr) {
-    return Concat("bytes [", begin, ", ", end, ") of the ", gm->bytes, "-byte GM allocation at ",
-                  static_cast<const void*>(gm->base));
+  if (memory.space == Space::kGm) {
+    const char* const name = memory.region->name;
+    return Concat("bytes [", begin, ", ", end, ") of the ", memory.region->bytes, "-byte GM ",
+                  name != nullptr ? Concat("argument '", name, "'") : "allocation");
   }
-  if (const UbBuffer* buffer = BufferAt(core, begin)) return Describe(*buffer, begin, end, finding);
-  return Concat("UB bytes [", begin, ", ", end, ")");
+  if (const LocalBuffer* buffer = BufferAt(core, memory.space, begin)) {
+    return Describe(*buffer, begin, end, finding);
+  }
+  return Concat(SpaceName(memory.space), " bytes [", begin, ", ", end, ")");
 }
 
 const char* Subject(const Site& site) {

@@ -1,24 +1,22 @@
-// Happens-before between pipes and between cores, by vector clocks. No verdict depends on timing.
+// Happens-before between pipes and between cores, from the stream of edges. No verdict depends on
+// timing. Within a core the clocks are device::PipeClocks. Between cores, each core keeps a clock
+// for every other one that it has heard from, at a meeting or through an atomic.
 #pragma once
 
-#include <array>
 #include <map>
 #include <vector>
 
 #include "checks/check.h"
+#include "device/pipe_clocks.h"
 
 namespace asctwin::checks {
 
-// A stretch of one pipe's instructions that no other pipe can see the middle of. Epochs are
-// numbered through the whole launch, so a new block's are later than all that its seat saw before.
-using Epoch = uint32_t;
-
-// For each pipe, the last epoch that is known to be complete.
-using Clock = std::array<Epoch, device::kPipeCount>;
+using device::Clock;
+using device::Epoch;
 
 // Who made an access, and when.
 struct Stamp {
-  int32_t block;
+  int32_t core;  // Its number.
   Epoch epoch;
   Pipe pipe;
   AccessKind kind;
@@ -29,83 +27,54 @@ class Ordering final : public Check {
  public:
   using Check::Check;
 
-  Epoch Now(const Core& core, Pipe pipe) const { return cores_[core].now[Index(pipe)]; }
+  Epoch Now(const Core& core, Pipe pipe) const { return cores_[core].clocks.Now(pipe); }
 
-  // The last epoch of `earlier` that is complete before `later` starts its next instruction. The
-  // scalar pipe orders itself, and on the 950 so does the vector pipe.
+  // The last epoch of `earlier` that is complete before `later` starts its next instruction.
   Epoch Completed(const Core& core, Pipe earlier, Pipe later) const {
-    const State& state = cores_[core];
-    const bool in_order = earlier == later && (later == Pipe::kScalar || later == Pipe::kVector);
-    return in_order ? state.now[Index(later)] : state.known[Index(later)][Index(earlier)];
+    return cores_[core].clocks.Completed(earlier, later);
   }
 
   bool HappensBefore(const Stamp& stamp, const Core& core, Pipe pipe) const {
-    if (stamp.block == core.block_index) return stamp.epoch <= Completed(core, stamp.pipe, pipe);
+    if (stamp.core == core.number) return stamp.epoch <= Completed(core, stamp.pipe, pipe);
     const std::vector<Clock>& others = cores_[core].others;
-    return stamp.block < std::ssize(others) &&
-           stamp.epoch <= others[stamp.block][Index(stamp.pipe)];
+    return stamp.core < std::ssize(others) && stamp.epoch <= others[stamp.core][stamp.pipe];
   }
-
-  // As a flag set on one pipe and waited for on the other.
-  void Join(const Core& core, Pipe from, Pipe to);
 
   // An atomic on GM, by a scalar or a SIMT thread.
   void OnAtomic(const Core& core, const Access& access);
 
   // The core's scalar writes leave its cache. One that then sees such a write comes after it.
   void OnWriteBack(const Core& core);
-  void OnPolled(const Core& core, int64_t writer_block);
+  void OnPolled(const Core& core, int64_t writer);
 
   void OnCoreBegin(Core& core) override;
-  void OnQueueStep(Core& core, const device::QueueSlot& slot, device::SlotState step,
-                   Pipe pipe) override;
-  void OnAwaitFreed(Core& core, const device::QueueSlot& slot, Pipe pipe) override;
-  void OnSetFlag(Core& core, Pipe from, Pipe to, int id) override;
-  void OnWaitFlag(Core& core, Pipe from, Pipe to, int id) override;
-  void OnLock(Core& core, Pipe pipe, int id) override;
-  void OnUnlock(Core& core, Pipe pipe, int id) override;
-  void OnPipeBarrier(Core& core, Pipe pipe) override { Join(core, pipe, pipe); }
-  void OnDataSyncBarrier(Core& core) override { Join(core, Pipe::kScalar, Pipe::kAll); }
-  void OnArrive(Core& core, uint64_t key, int64_t round, Pipe pipe) override;
-  void OnDepart(Core& core, uint64_t key, int64_t round, Pipe pipe) override;
+  void OnSignal(Core& core, const device::Edge& edge) override;
+  void OnEdge(Core& core, const device::Edge& edge) override;
   void OnFence(Core& core) override { cores_[core].fenced = true; }
 
  private:
-  static int Index(Pipe pipe) { return static_cast<int>(pipe); }
-
-  struct MutexState {
-    Clock clock{};
-    Pipe last_holder = Pipe::kAll;
-  };
-
   struct State {
-    Clock now;
-    std::array<Clock, device::kPipeCount> known;
-    std::vector<Clock> others;  // By block. All of a core's pipes share it.
-    std::array<Clock, device::kMaxQueueBuffers + 1> slots;
-    Clock flags[device::kPipeCount][device::kPipeCount][8];
-    std::array<MutexState, 32> mutexes;
+    device::PipeClocks clocks;
+    std::vector<Clock> others;  // By core. All of this one's pipes share it.
     bool fenced;
-    uint64_t signals_seen;  // The last version of a Signal that it took in.
+    uint64_t news_seen;  // The last version of News that it took in.
   };
 
   // What cores have published through one meeting, one cache, or atomics on one allocation.
-  struct Signal {
-    std::vector<Clock> blocks;
+  struct News {
+    std::vector<Clock> cores;
     uint64_t version = 0;
   };
 
-  Clock Release(State& state, Pipe pipe);
-  static void Acquire(State& state, Pipe pipe, const Clock& clock);
-  void Publish(const Core& core, Pipe pipe, Signal& signal);
-  void Receive(const Core& core, Pipe pipe, const Signal& signal);
+  void Publish(const Core& core, Pipe pipe, News& news);
+  void Receive(const Core& core, Pipe pipe, const News& news);
 
   Epoch last_epoch_ = 0;
   uint64_t last_version_ = 0;
   PerCore<State> cores_;
-  std::map<std::pair<uint64_t, int64_t>, Signal> meetings_;
-  std::map<size_t, Signal> atomics_;
-  std::map<int64_t, Signal> write_backs_;  // By block.
+  std::map<std::pair<uint64_t, int64_t>, News> meetings_;
+  std::map<size_t, News> atomics_;
+  std::map<int64_t, News> write_backs_;  // By core.
 };
 
 }  // namespace asctwin::checks

@@ -1,4 +1,4 @@
-// A check's state for each core that is under way.
+// A check's state for each core that is under way, and for each GM region.
 #pragma once
 
 #include <memory>
@@ -8,16 +8,30 @@
 
 namespace asctwin::checks {
 
-// A block inherits the state that the last block in its seat left.
+// A core inherits the state that the last one with its resident index left.
 template <class State>
 class PerCore {
  public:
   State& Begin(const device::Core& core) {
-    while (std::ssize(states_) <= core.seat) states_.push_back(std::make_unique<State>());
+    while (std::ssize(states_) <= core.resident_index) states_.push_back(std::make_unique<State>());
     return (*this)[core];
   }
 
-  State& operator[](const device::Core& core) const { return *states_[core.seat]; }
+  State& operator[](const device::Core& core) const { return *states_[core.resident_index]; }
+
+ private:
+  std::vector<std::unique_ptr<State>> states_;
+};
+
+template <class State>
+class PerRegion {
+ public:
+  State& operator[](const device::GmRegion& region) {
+    while (states_.size() <= region.index) [[unlikely]] {
+        states_.push_back(std::make_unique<State>());
+      }
+    return *states_[region.index];
+  }
 
  private:
   std::vector<std::unique_ptr<State>> states_;

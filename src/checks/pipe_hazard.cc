@@ -5,10 +5,6 @@
 namespace asctwin::checks {
 namespace {
 
-bool IsScalarAtomic(const Stamp& stamp) {
-  return stamp.pipe == Pipe::kScalar && stamp.kind == AccessKind::kAtomic;
-}
-
 std::string Remedy(Pipe earlier, Pipe later) {
   if (earlier == later) return Concat("PipeBarrier<PIPE_", PipeName(later), ">");
   return Concat(PipeName(earlier), "_", PipeName(later));
@@ -16,12 +12,8 @@ std::string Remedy(Pipe earlier, Pipe later) {
 
 }  // namespace
 
-void PipeHazards::Judge(Core& core, const Stamp& earlier, const Stamp& later, const GmRegion* gm,
-                        int64_t begin, int64_t end) const {
-  const bool has_scalar = earlier.pipe == Pipe::kScalar || later.pipe == Pipe::kScalar;
-  if (has_scalar && context_.auto_sync && !IsScalarAtomic(earlier) && !IsScalarAtomic(later)) {
-    return context_.ordering.Join(core, earlier.pipe, later.pipe);
-  }
+void PipeHazards::Report(Core& core, const Stamp& earlier, const Stamp& later, Memory memory,
+                         int64_t begin, int64_t end) const {
   // A scalar load has nearly always finished before the next instruction is issued.
   const bool unlikely = earlier.pipe == Pipe::kScalar && earlier.kind == AccessKind::kRead;
   RawFinding* finding = context_.log.Open(core, Fault::kPipeRace, later.site, earlier.site,
@@ -29,11 +21,12 @@ void PipeHazards::Judge(Core& core, const Stamp& earlier, const Stamp& later, co
   if (finding == nullptr) return;
   finding->AddNote(earlier.site, Concat(Subject(earlier.site), " on ", PipeName(earlier.pipe), " ",
                                         Verb(earlier.kind), " them here"));
-  finding->message = Concat(
-      Subject(later.site), " on ", PipeName(later.pipe), " ", Verb(later.kind), " ",
-      context_.memory.Describe(core, gm, begin, end, *finding), " while ", PipeName(earlier.pipe),
-      " may still be ", earlier.kind == AccessKind::kRead ? "reading" : "writing", " them; needs ",
-      Remedy(earlier.pipe, later.pipe), " between these two");
+  finding->message =
+      Concat(Subject(later.site), " on ", PipeName(later.pipe), " ", Verb(later.kind), " ",
+             context_.memory.Describe(core, memory, begin, end, *finding), " while ",
+             PipeName(earlier.pipe), " may still be ",
+             earlier.kind == AccessKind::kRead ? "reading" : "writing", " them; needs ",
+             Remedy(earlier.pipe, later.pipe), " between these two");
 }
 
 }  // namespace asctwin::checks

@@ -10,9 +10,9 @@ class PipeHazards {
  public:
   explicit PipeHazards(const CheckContext& context) : context_(context) {}
 
-  // Reports a pipe-race on bytes [begin, end), unless the vendor's compiler would prevent it.
-  void Judge(Core& core, const Stamp& earlier, const Stamp& later, const GmRegion* gm,
-             int64_t begin, int64_t end) const;
+  // A pipe-race on bytes [begin, end).
+  void Report(Core& core, const Stamp& earlier, const Stamp& later, Memory memory, int64_t begin,
+              int64_t end) const;
 
  private:
   CheckContext context_;

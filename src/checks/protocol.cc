@@ -9,11 +9,13 @@ std::string Protocol::Name(const Flag& flag) {
   return Concat("flag ", PipeName(from), "_", PipeName(to), " with ID ", id);
 }
 
-void Protocol::OnSetFlag(Core& core, Pipe from, Pipe to, int id) {
-  std::vector<Site>& sets = cores_[core].raised_flags[{from, to, id}];
+void Protocol::OnSignal(Core& core, const device::Edge& edge) {
+  if (edge.cause != device::Cause::kFlag) return;
+  const Flag flag{edge.from, edge.to, edge.id};
+  std::vector<Site>& sets = cores_[core].raised_flags[flag];
   if (!sets.empty()) {
     if (RawFinding* finding = log_.Open(core, Fault::kFlagMisuse, core.site, sets.back())) {
-      finding->message = Concat(Name({from, to, id}),
+      finding->message = Concat(Name(flag),
                                 " is set again before its WaitFlag, which can hang the card; wait "
                                 "first, or take another ID from AllocEventID");
       finding->AddNote(sets.back(), "it was set here");
@@ -22,11 +24,13 @@ void Protocol::OnSetFlag(Core& core, Pipe from, Pipe to, int id) {
   sets.push_back(core.site);
 }
 
-void Protocol::OnWaitFlag(Core& core, Pipe from, Pipe to, int id) {
-  std::vector<Site>& sets = cores_[core].raised_flags[{from, to, id}];
+void Protocol::OnEdge(Core& core, const device::Edge& edge) {
+  if (edge.cause != device::Cause::kFlag) return;
+  const Flag flag{edge.from, edge.to, edge.id};
+  std::vector<Site>& sets = cores_[core].raised_flags[flag];
   if (!sets.empty()) return sets.pop_back();
   if (RawFinding* finding = log_.Open(core, Fault::kFlagMisuse, core.site)) {
-    finding->message = Concat("WaitFlag waits for ", Name({from, to, id}),
+    finding->message = Concat("WaitFlag waits for ", Name(flag),
                               ", which no SetFlag has set, so the card would hang");
   }
 }
@@ -70,7 +74,7 @@ void Protocol::ReportLeak(Core& core, const device::QueueSlot& slot) {
 
 void Protocol::OnArenaReleased(Core& core, const device::UbArena& arena) {
   std::erase_if(cores_[core].held_slots, [&](const auto& entry) {
-    const int64_t offset = entry.second->origin.base - core.ub;
+    const int64_t offset = entry.second->origin.base - core.ub().base;
     const bool is_released = offset >= arena.begin && offset < arena.end;
     if (is_released) ReportLeak(core, *entry.second);
     return is_released;

@@ -18,8 +18,8 @@ class Protocol final : public Check {
   void OnQueueStep(Core& core, const device::QueueSlot& slot, device::SlotState step,
                    Pipe) override;
   void OnArenaReleased(Core& core, const device::UbArena& arena) override;
-  void OnSetFlag(Core& core, Pipe from, Pipe to, int id) override;
-  void OnWaitFlag(Core& core, Pipe from, Pipe to, int id) override;
+  void OnSignal(Core& core, const device::Edge& edge) override;
+  void OnEdge(Core& core, const device::Edge& edge) override;
   void OnLock(Core& core, Pipe pipe, int id) override;
   void OnUnlock(Core& core, Pipe pipe, int id) override;
 

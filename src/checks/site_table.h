@@ -9,11 +9,6 @@
 
 namespace asctwin::checks {
 
-// Spreads the few sites of an inner loop over a small cache.
-inline size_t SiteHash(const device::Site& site, size_t cache_size) {
-  return (reinterpret_cast<uintptr_t>(site.return_address) * 0x9E3779B97F4A7C15 >> 40) % cache_size;
-}
-
 class SiteTable {
  public:
   uint32_t Number(const device::Site& site) {

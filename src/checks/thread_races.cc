@@ -9,7 +9,8 @@
 namespace asctwin::checks {
 namespace {
 
-constexpr int kWarpSize = 32;
+using device::kWarpSize;
+
 constexpr int64_t kWordBytes = 4;
 
 }  // namespace
@@ -85,15 +86,16 @@ void ThreadRaces::Record(const State& state, Touch& slot, Touch touch, AccessKin
 void ThreadRaces::CheckAccess(Core& core, const Access& access) {
   State& state = cores_[core];
   state.threads.Allocate(kMaxThreads);
-  if (access.gm == nullptr) {
-    state.ub.Allocate(core.ub_bytes / kWordBytes + 1);
+  if (!access.in_gm()) {
+    state.ub.Allocate(core.ub().bytes / kWordBytes + 1);
   } else {
     state.gm.Allocate(kGmWords);
   }
-  if (access.gm != nullptr && access.writes() && !access.gm->written) {
-    for (EarlyRead& read : std::exchange(early_reads_[access.gm->index], {})) {
-      if (read.seat != core.seat || read.touch.time <= state.last_barrier) continue;
-      ForEachWord(state, access.gm, read.offset, read.offset + read.bytes,
+  if (access.in_gm() && access.writes() && !early_reads_[*access.region].empty()) {
+    for (EarlyRead& read : std::exchange(early_reads_[*access.region], {})) {
+      if (read.resident_index != core.resident_index || read.touch.time <= state.last_barrier)
+        continue;
+      ForEachWord(state, access.region, read.offset, read.offset + read.bytes,
                   [&](Word& word, unsigned mask) {
                     read.touch.bytes = mask;
                     Record(state, word.touches[static_cast<int>(AccessKind::kRead)], read.touch,
@@ -105,15 +107,15 @@ void ThreadRaces::CheckAccess(Core& core, const Access& access) {
   if (access.kind == AccessKind::kAtomic || access.signals)
     state.threads[core.simt_thread].atomic = now_;
   Touch touch = Describe(core);
-  ForEachWord(state, access.gm, access.offset, access.end(), [&](Word& word, unsigned mask) {
+  ForEachWord(state, access.region, access.offset, access.end(), [&](Word& word, unsigned mask) {
     for (const AccessKind kind : {AccessKind::kRead, AccessKind::kWrite, AccessKind::kAtomic}) {
       const Touch& earlier = word.touches[static_cast<int>(kind)];
-      if ((earlier.bytes & mask) == 0 || !access.ConflictsWith(kind)) continue;
+      if ((earlier.bytes & mask) == 0 || !Conflicts(access, kind)) continue;
       if (!IsOrdered(state, earlier, core.simt_thread)) Report(core, access, earlier, kind);
     }
     touch.bytes = mask;
-    const AccessKind kind = access.race_kind();
-    if (access.is_remembered()) Record(state, word.touches[static_cast<int>(kind)], touch, kind);
+    const AccessKind kind = RaceKind(access);
+    if (IsRemembered(access)) Record(state, word.touches[static_cast<int>(kind)], touch, kind);
   });
 }
 
@@ -127,8 +129,8 @@ void ThreadRaces::Report(Core& core, const Access& access, const Touch& earlier,
   const bool both_write = access.kind == AccessKind::kWrite && earlier_kind == AccessKind::kWrite;
   finding->message = Concat(
       "thread ", core.simt_thread, " ", Verb(access.kind), " ",
-      memory_.Describe(core, access.gm, access.offset, access.end(), *finding), ", which thread ",
-      thread, " ", Verb(earlier_kind), " in no fixed order with it; needs ",
+      memory_.Describe(core, MemoryOf(access), access.offset, access.end(), *finding),
+      ", which thread ", thread, " ", Verb(earlier_kind), " in no fixed order with it; needs ",
       both_write ? "atomics, or " : "", "asc_syncthreads between these two");
 }
 

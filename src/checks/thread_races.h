@@ -5,6 +5,7 @@
 #include <bitset>
 #include <vector>
 
+#include "asctwin/device/threads.h"
 #include "checks/check.h"
 #include "checks/site_table.h"
 #include "checks/zeroed_array.h"
@@ -13,18 +14,17 @@ namespace asctwin::checks {
 
 class ThreadRaces final : public Check {
  public:
-  explicit ThreadRaces(const CheckContext& context)
-      : Check(context), early_reads_(memory_.regions().size()) {}
+  using Check::Check;
 
   void OnCoreBegin(Core& core) override;
   void OnAccess(Core& core, const Access& access) override {
     if (core.simt_thread < 0) return;
-    if (access.gm == nullptr || access.writes() || access.signals || access.gm->written) {
+    if (!access.in_gm() || access.writes() || access.signals || access.region->written) {
       return CheckAccess(core, access);
     }
-    std::vector<EarlyRead>& reads = early_reads_[access.gm->index];
+    std::vector<EarlyRead>& reads = early_reads_[*access.region];
     if (reads.size() < kMaxEarlyReads) {
-      reads.push_back({access.offset, access.bytes, core.seat, Describe(core)});
+      reads.push_back({access.offset, access.bytes, core.resident_index, Describe(core)});
     }
   }
   void OnVectorScopeEdge(Core& core) override { OnThreadBarrier(core); }
@@ -41,7 +41,7 @@ class ThreadRaces final : public Check {
   }
 
  private:
-  static constexpr int kMaxThreads = 2048;
+  static constexpr int kMaxThreads = device::kMaxBlockThreads;
   static constexpr size_t kMaxEarlyReads = 1 << 15;
   static constexpr int64_t kGmWords = 1 << 15;
 
@@ -64,7 +64,7 @@ class ThreadRaces final : public Check {
   struct EarlyRead {
     int64_t offset;
     int64_t bytes;
-    int32_t seat;
+    int32_t resident_index;
     Touch touch;
   };
 
@@ -95,7 +95,7 @@ class ThreadRaces final : public Check {
   PerCore<State> cores_;
   SiteTable sites_;
   // Most allocations are only ever read, so their reads are just listed until the first write.
-  std::vector<std::vector<EarlyRead>> early_reads_;
+  PerRegion<std::vector<EarlyRead>> early_reads_;
 };
 
 }  // namespace asctwin::checks

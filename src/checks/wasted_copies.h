@@ -15,14 +15,15 @@ class WastedCopies final : public Check {
   void OnCoreBegin(Core& core) override { unread_.Begin(core).clear(); }
 
   void OnAccess(Core& core, const Access& access) override {
-    if (access.gm != nullptr || access.pipe == Pipe::kMte2) return;
+    if (access.space != Space::kUb || access.pipe == Pipe::kMte2) return;
     std::erase_if(unread_[core], [&](const Copy& copy) {
       return access.offset < copy.end && copy.begin < access.end();
     });
   }
 
   void OnCopied(Core& core, const Access* to, const Access*) override {
-    if (to == nullptr || to->pipe != Pipe::kMte2 || to->count != 1) return;
+    if (to == nullptr || to->space != Space::kUb || to->pipe != Pipe::kMte2 || to->count != 1)
+      return;
     std::vector<Copy>& copies = unread_[core];
     std::erase_if(copies, [&](const Copy& copy) {
       const bool is_covered = to->offset <= copy.begin && copy.end <= to->end();
@@ -46,7 +47,7 @@ class WastedCopies final : public Check {
     if (finding == nullptr) return;
     finding->AddNote(copy.site, "they were copied in here");
     finding->message = Concat(Subject(core.site), " overwrites ",
-                              memory_.Describe(core, nullptr, copy.begin, copy.end, *finding),
+                              memory_.Describe(core, {Space::kUb}, copy.begin, copy.end, *finding),
                               ", which nothing has read since they were copied in");
   }
 

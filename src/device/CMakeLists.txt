@@ -5,12 +5,14 @@ target_link_libraries(asctwin PRIVATE Boost::context)
 
 target_sources(asctwin PRIVATE
   atomic_copy.cc
+  auto_sync.cc
   core_pool.cc
   dma.cc
   dma_steps.cc
   fault.cc
   fiber.cc
   global_memory.cc
+  gm_map.cc
   interrupts.cc
   launch.cc
   library_code.cc
@@ -22,6 +24,9 @@ target_sources(asctwin PRIVATE
   sync.cc
   thread_scheduler.cc
   threads.cc
+  trace_accesses.cc
+  trace_edges.cc
+  tracer.cc
   unified_buffer.cc
   vector/dequantize.cc
   vector/elementwise.cc

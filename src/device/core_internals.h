@@ -30,11 +30,12 @@ struct Meeting {
 struct LaunchState {
   const LaunchOptions& options;
   FunctionRef<void()> kernel;
-  Observer* observer;
+  Tracer* tracer;
+  int64_t cores;  // That it starts in all.
   int64_t resident_limit;
 
-  std::atomic<int64_t> next_block{0};
-  std::atomic<int64_t> finished_blocks{0};
+  std::atomic<int64_t> next_core{0};
+  std::atomic<int64_t> finished_cores{0};
   std::atomic<int64_t> blocked_cores{0};
   std::atomic<int64_t> copied_bytes{0};  // Roughly, until the launch counts as large.
   std::atomic<bool> stopped{false};
@@ -70,7 +71,7 @@ struct BlockState {
   int next_slot = 0;
   int64_t static_bytes = 0;
   std::vector<StaticArray> static_arrays;
-  LoopMode loop_modes[2];
+  LoopMode loop_modes[2];  // From GM, and to GM.
   std::optional<uint64_t> pad_value;
   std::span<const uint8_t> expected_read;  // What follows the latest long copy from GM.
   std::map<uint64_t, RoundCounts> rounds;
@@ -84,8 +85,8 @@ struct BlockState {
 struct CoreInternals {
   CoreInternals();
 
-  // Makes the next Resume of `fiber` run this block.
-  void Prepare(LaunchState& state, int64_t block);
+  // Makes the next Resume of `fiber` run the launch's core of this number.
+  void Prepare(LaunchState& state, int64_t number);
   // Goes back to the scheduler for a while.
   void Pause();
 
@@ -101,11 +102,10 @@ struct CoreInternals {
   ThreadScheduler threads{core};
 
  private:
-  void OpenUb(int64_t bytes);
+  void OpenMemories(const LaunchOptions& options);
 
-  Mapping ub_mapping_;
-  uint8_t* ub_ = nullptr;
-  int64_t open_ub_bytes_ = 0;
+  Mapping mapping_;
+  std::array<LocalMemory, arch::kLocalSpaceCount> open_memories_;
 };
 
 inline CoreInternals& CurrentInternals() { return *CurrentCore().internals; }

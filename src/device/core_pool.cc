@@ -6,6 +6,7 @@
 
 #include "asctwin/device/observer.h"
 #include "device/core_internals.h"
+#include "device/tracer.h"
 
 namespace asctwin::device {
 
@@ -15,7 +16,7 @@ namespace {
 
 // Unoptimized kernels keep hundreds of 256-byte registers in a frame.
 constexpr size_t kCoreStackBytes = 4 << 20;
-constexpr int64_t kUbGuardBytes = 1 << 20;
+constexpr int64_t kMemoryGuardBytes = 1 << 20;
 
 struct Pool {
   std::mutex mutex;
@@ -35,12 +36,12 @@ void RunBlock(void* argument) {
   std::array<char, 256> thrown;
   self.in_kernel.store(true, std::memory_order_relaxed);
   try {
-    if (core.observer) core.observer->OnCoreBegin(core);
+    if (core.observed()) core.tracer->BeginCore(core);
     {
       const ScopedApiDepth kernel_code(core, 0);
       self.launch->kernel();
     }
-    if (core.observer) core.observer->OnCoreEnd(core);
+    if (core.observed()) core.tracer->EndCore(core);
     self.in_kernel.store(false, std::memory_order_relaxed);
     return;
   } catch (const std::exception& error) {
@@ -51,32 +52,52 @@ void RunBlock(void* argument) {
   Fail(Fault::kCrash, "the kernel threw %s", thrown.data());
 }
 
+// A block's cube cores come before its vector cores.
+CoreId IdOf(int64_t number, CoreGroup group) {
+  const int32_t position = number % group.size();
+  if (position < group.cube_cores) return {number / group.size(), CoreKind::kCube, position};
+  return {number / group.size(), CoreKind::kVector, position - group.cube_cores};
+}
+
 }  // namespace
 
 CoreInternals::CoreInternals()
-    : fiber(kCoreStackBytes), ub_mapping_(kUbGuardBytes + 2 * kUbShadowDistance) {}
+    : fiber(kCoreStackBytes),
+      mapping_(kMemoryGuardBytes + arch::kLocalSpaceCount * kSpaceDistance) {}
 
-void CoreInternals::OpenUb(int64_t bytes) {
-  open_ub_bytes_ = 0;
-  ub_mapping_.CloseAll();
-  ub_ = ub_mapping_.Open(kUbGuardBytes, bytes + 2 * kUbSlackBytes);
-  ub_mapping_.Open(kUbGuardBytes + kUbShadowDistance, bytes + 2 * kUbSlackBytes);
-  open_ub_bytes_ = bytes;
+void CoreInternals::OpenMemories(const LaunchOptions& options) {
+  std::array<int64_t, arch::kLocalSpaceCount> sizes{};
+  for (const arch::Memory& memory : options.chip->memories) {
+    if (memory.owner != core.id.kind) continue;
+    sizes[static_cast<int>(memory.space)] =
+        memory.space == Space::kUb ? options.platform.ub_bytes : memory.bytes;
+  }
+  if (!std::ranges::equal(sizes, open_memories_, {}, {}, &LocalMemory::bytes)) {
+    open_memories_ = {};
+    mapping_.CloseAll();
+    for (int space = 0; space < arch::kLocalSpaceCount; ++space) {
+      const int64_t start = kMemoryGuardBytes + space * kSpaceDistance;
+      const int64_t open_bytes = sizes[space] == 0 ? 0 : sizes[space] + 2 * kLocalSlackBytes;
+      mapping_.Open(start + kShadowDistance, open_bytes);
+      open_memories_[space] = {mapping_.Open(start, open_bytes), sizes[space]};
+    }
+  }
+  std::ranges::copy(open_memories_, core.memories);
 }
 
-void CoreInternals::Prepare(LaunchState& state, int64_t block_index) {
+void CoreInternals::Prepare(LaunchState& state, int64_t number) {
   const LaunchOptions& options = state.options;
-  if (open_ub_bytes_ != options.platform.ub_bytes) OpenUb(options.platform.ub_bytes);
   core = {};
-  core.control = options.control;
-  core.ub = ub_;
-  core.ub_bytes = options.platform.ub_bytes;
-  core.dynamic_ub_bytes = options.dynamic_ub_bytes;
-  core.block_index = block_index;
+  core.chip = options.chip;
+  core.id = IdOf(number, options.group);
+  core.number = number;
   core.block_count = options.blocks;
+  core.control = options.control;
+  OpenMemories(options);
+  core.dynamic_ub_bytes = options.dynamic_ub_bytes;
   core.tiling_key = options.tiling_key;
   core.system_workspace = static_cast<uint8_t*>(options.workspace);
-  core.observer = state.observer;
+  if (state.tracer != nullptr) state.tracer->Attach(core);
   core.api_depth = kLibraryDepth;
   core.internals = this;
   launch = &state;

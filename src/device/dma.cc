@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "asctwin/base/arithmetic.h"
-#include "asctwin/device/observer.h"
 #include "asctwin/device/sync.h"
 #include "device/core_internals.h"
 #include "device/dma_steps.h"
@@ -12,14 +11,21 @@
 namespace asctwin::device {
 namespace {
 
+LoopMode& LoopModeOf(Core& core, Route route) {
+  return core.internals->block.loop_modes[route.to == Space::kGm];
+}
+
 // Calls step(copy) for each iteration of the route's loop mode.
 template <class Step>
 void Issue(Core& core, const BlockCopy& copy, Step step) {
   if (copy.bytes == 0 || copy.count == 0) return;
-  if (copy.route == Route::kGmToUb) YieldIfPolling(core, copy.from.address);
-  if (core.observer) core.observer->OnInstruction(core, PipeOf(copy.route), 0, 0);
-  if (copy.route == Route::kUbToUb) return step(copy);
-  const LoopMode& loops = core.internals->block.loop_modes[static_cast<int>(copy.route)];
+  if (copy.route.from == Space::kGm) YieldIfPolling(core, copy.from.address);
+  static constexpr LoopMode kOnce;
+  const bool loops_apply = copy.route == kGmToUb || copy.route == kUbToGm;
+  const LoopMode& loops = loops_apply ? LoopModeOf(core, copy.route) : kOnce;
+  if (core.traces_instructions) {
+    TraceCopyInstruction(core, Opcode::kCopy, copy, loops.count[0] * loops.count[1]);
+  }
   for (int64_t outer = 0; outer < loops.count[1]; ++outer) {
     for (int64_t inner = 0; inner < loops.count[0]; ++inner) {
       BlockCopy iteration = copy;
@@ -78,8 +84,6 @@ void CopyPadded(const BlockCopy& copy, const Padding& padding) {
 
 void SetPadValue(uint64_t value) { CurrentInternals().block.pad_value = value; }
 
-void SetLoopMode(Route route, const LoopMode& loops) {
-  CurrentInternals().block.loop_modes[static_cast<int>(route)] = loops;
-}
+void SetLoopMode(Route route, const LoopMode& loops) { LoopModeOf(CurrentCore(), route) = loops; }
 
 }  // namespace asctwin::device

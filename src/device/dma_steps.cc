@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "asctwin/device/fault.h"
-#include "asctwin/device/observer.h"
+#include "asctwin/device/trace.h"
 #include "device/atomic_copy.h"
 #include "device/core_internals.h"
 #include "device/streaming_copy.h"
@@ -14,18 +14,19 @@
 namespace asctwin::device {
 namespace {
 
-// Fast launches check this too, since a copy can jump the guard pages around UB.
-void RequireInUb(const Core& core, const Range& range) {
-  const auto begin = static_cast<int64_t>(reinterpret_cast<uintptr_t>(range.address) -
-                                          reinterpret_cast<uintptr_t>(core.ub));
+// Fast launches check this too, since a copy can jump the guard pages around a memory.
+void RequireWithin(const Core& core, Space space, const Range& range) {
+  if (space == Space::kGm) return;
+  const LocalMemory& memory = core.memory(space);
+  const int64_t begin = memory.OffsetOf(range.address);
   const int64_t end = begin + (range.count - 1) * range.pitch + range.bytes;
-  if (begin >= 0 && end <= core.ub_bytes) return;
+  if (begin >= 0 && end <= memory.bytes) return;
   if (range.origin.base == nullptr) {
     Fail(Fault::kOutOfBounds, "a copy uses a LocalTensor that was never allocated");
   }
   Fail(Fault::kOutOfBounds,
-       "a copy reaches UB bytes [%" PRId64 ", %" PRId64 "), but UB has %" PRId64, begin, end,
-       core.ub_bytes);
+       "a copy reaches %s bytes [%" PRId64 ", %" PRId64 "), but %s has %" PRId64, SpaceName(space),
+       begin, end, SpaceName(space), memory.bytes);
 }
 
 template <size_t kBytes>
@@ -56,7 +57,7 @@ void MoveBytes(const BlockCopy& copy) {
   if (copy.bytes == 4) return MoveElements<4>(copy);
   if (copy.bytes == 8) return MoveElements<8>(copy);
   // Past 2 KiB glibc uses `rep movsb`, which on Zen is ten times slower at some alignments.
-  const int64_t piece = copy.route == Route::kUbToUb ? copy.bytes : 2048;
+  const int64_t piece = copy.route == kUbToUb ? copy.bytes : 2048;
   for (int64_t run = 0; run < copy.count; ++run) {
     for (int64_t at = 0; at < copy.bytes; at += piece) {
       std::memmove(copy.to.address + run * copy.to_pitch + at,
@@ -76,33 +77,54 @@ bool StreamIfLarge(CoreInternals& core, const BlockCopy& copy) {
   }
   const std::span<const uint8_t> from(copy.from.address, copy.bytes);
   // The first input of a tile is usually the one that moves on.
-  if (copy.route == Route::kGmToUb && core.block.expected_read.empty()) {
+  if (copy.route == kGmToUb && core.block.expected_read.empty()) {
     core.block.expected_read = {from.data() + from.size(), from.size()};
   }
-  if (copy.route != Route::kUbToGm) return false;
+  if (copy.route != kUbToGm) return false;
   StreamOut(copy.to.address, from, std::exchange(core.block.expected_read, {}));
   return true;
 }
 
 }  // namespace
 
-void MoveRuns(Core& core, const BlockCopy& runs, int32_t ub_alignment) {
+Pipe PipeOf(const Core& core, Route route) {
+  for (const arch::CopyPath& path : core.chip->copy_paths) {
+    if (path.route == route) return path.pipe;
+  }
+  Fail(Fault::kUnsupported, "the %s cannot copy from %s to %s", core.chip->names.product,
+       SpaceName(route.from), SpaceName(route.to));
+}
+
+void TraceCopyInstruction(Core& core, Opcode opcode, const BlockCopy& runs, int64_t times) {
+  const auto operand = [&](Space space, const Endpoint& end, int64_t pitch) {
+    return InstructionOperand{space == Space::kGm ? OperandPlace::kGm : OperandPlace::kLocal,
+                              end.address, runs.bytes, runs.count * times, pitch};
+  };
+  TraceInstruction(core, {.opcode = opcode,
+                          .pipe = PipeOf(core, runs.route),
+                          .repeats = runs.count * times,
+                          .result = operand(runs.route.to, runs.to, runs.to_pitch),
+                          .sources = {operand(runs.route.from, runs.from, runs.from_pitch)}});
+}
+
+void MoveRuns(Core& core, const BlockCopy& runs, int32_t local_alignment) {
   BlockCopy copy = runs;
   if (copy.to_pitch == copy.bytes && copy.from_pitch == copy.bytes) {
     copy.bytes *= std::exchange(copy.count, 1);
   }
-  const bool to_gm = copy.route == Route::kUbToGm;
-  const bool from_gm = copy.route == Route::kGmToUb;
+  const bool to_gm = copy.route.to == Space::kGm;
+  const bool from_gm = copy.route.from == Space::kGm;
   const Range to{copy.to.address, copy.bytes,     copy.count,
-                 copy.to_pitch,   copy.to.origin, to_gm ? copy.gm_alignment : ub_alignment};
-  const Range from{copy.from.address, copy.bytes,       copy.count,
-                   copy.from_pitch,   copy.from.origin, from_gm ? copy.gm_alignment : ub_alignment};
-  if (!to_gm) RequireInUb(core, to);
-  if (!from_gm) RequireInUb(core, from);
+                 copy.to_pitch,   copy.to.origin, to_gm ? copy.gm_alignment : local_alignment};
+  const Range from{copy.from.address, copy.bytes,
+                   copy.count,        copy.from_pitch,
+                   copy.from.origin,  from_gm ? copy.gm_alignment : local_alignment};
+  RequireWithin(core, copy.route.to, to);
+  RequireWithin(core, copy.route.from, from);
   const bool atomic = to_gm && ReadBits(core.control, kAtomicTypeBit, kAtomicTypeBit + 2) != 0;
-  if (core.observer) {
-    core.observer->OnCopy(core, PipeOf(copy.route),
-                          atomic ? AccessKind::kAtomic : AccessKind::kWrite, to, from);
+  if (core.observed()) {
+    TraceCopy(core, PipeOf(core, copy.route), atomic ? AccessKind::kAtomic : AccessKind::kWrite, to,
+              from);
   }
   if (!atomic) {
     if (!StreamIfLarge(*core.internals, copy)) MoveBytes(copy);
@@ -116,11 +138,11 @@ void MoveRuns(Core& core, const BlockCopy& runs, int32_t ub_alignment) {
 
 void AnnounceFill(Core& core, const Range& range, bool initialized) {
   if (range.bytes == 0 || range.count == 0) return;
-  RequireInUb(core, range);
-  if (core.observer == nullptr) return;
-  core.observer->OnTensorAccess(core, Pipe::kMte2, AccessKind::kWrite, range);
+  RequireWithin(core, Space::kUb, range);
+  if (!core.observed()) return;
+  TraceTensor(core, PipeOf(core, kGmToUb), AccessKind::kWrite, range);
   for (int64_t run = 0; run < range.count; ++run) {
-    std::memset(UbShadow(range.address) + run * range.pitch, initialized ? 0 : kPoison,
+    std::memset(LocalShadow(range.address) + run * range.pitch, initialized ? 0 : kPoison,
                 range.bytes);
   }
 }

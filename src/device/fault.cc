@@ -31,13 +31,9 @@ const char* FaultName(Fault fault) {
       "out-of-bounds", "misaligned",  "uninitialized",    "use-after-free", "ub-overflow",
       "queue-misuse",  "flag-misuse", "pipe-race",        "missing-membar", "core-race",
       "thread-race",   "deadlock",    "invalid-argument", "leak",           "crash",
-      "timeout",       "trap"};
+      "timeout",       "trap",        "unsupported",      "overlap",        "stale-cache",
+      "stream-race",   "host-misuse"};
   return kNames[static_cast<int>(fault)];
-}
-
-const char* PipeName(Pipe pipe) {
-  static constexpr const char* kNames[] = {"S", "V", "MTE2", "MTE3", "ALL"};
-  return kNames[static_cast<int>(pipe)];
 }
 
 void Fail(Fault fault, const char* format, ...) {
@@ -70,13 +66,13 @@ void FailWithTimeout() {
 }
 
 void Complain(Severity severity, Fault fault, const char* format, ...) {
-  if (current_core == nullptr || current_core->observer == nullptr) return;
+  if (current_core == nullptr || !current_core->observed()) return;
   decltype(FailureRecord::message) message;
   va_list arguments;
   va_start(arguments, format);
   std::vsnprintf(message.data(), message.size(), format, arguments);
   va_end(arguments);
-  current_core->observer->OnComplaint(*current_core, severity, fault, message.data());
+  Tell<&Observer::OnComplaint>(*current_core, severity, fault, message.data());
 }
 
 }  // namespace asctwin::device

@@ -109,6 +109,34 @@ std::vector<GmAllocation> ListGm() {
   return allocations;
 }
 
+GmStretch GmStretchAt(uintptr_t address) {
+  const std::lock_guard lock(registry->mutex);
+  GmStretch gap{0, UINTPTR_MAX, std::nullopt};
+  const auto after = registry->owned.upper_bound(address);
+  if (after != registry->owned.end()) gap.end = after->first;
+  if (after != registry->owned.begin()) {
+    const auto& [start, entry] = *std::prev(after);
+    gap.begin = End(*entry) + kGmSlackBytes;
+    if (address < gap.begin) return {start, gap.begin, entry->Describe()};
+  }
+
+  std::vector<GmAllocation> views;
+  for (const Entry& entry : registry->registered) views.push_back(entry.Describe());
+  std::ranges::sort(views, {}, &GmAllocation::base);
+  for (auto next = views.begin(); next != views.end();) {
+    GmAllocation joined = *next;
+    for (++next; next != views.end() && next->base < joined.base + joined.bytes; ++next) {
+      joined.bytes = std::max<int64_t>(joined.bytes, next->base - joined.base + next->bytes);
+      if (next->contents != joined.contents) joined.contents = GmContents::kInitialized;
+    }
+    const auto begin = reinterpret_cast<uintptr_t>(joined.base);
+    if (address < begin) return {gap.begin, std::min(gap.end, begin), std::nullopt};
+    if (address < begin + joined.bytes) return {begin, begin + joined.bytes, joined};
+    gap.begin = std::max(gap.begin, begin + joined.bytes);
+  }
+  return gap;
+}
+
 void NoteUnobservedLaunch() { ++unobserved_launches; }
 
 RegisteredGm::RegisteredGm(const void* base, int64_t bytes, GmContents contents)

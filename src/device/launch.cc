@@ -8,6 +8,7 @@
 #include "device/core_internals.h"
 #include "device/global_memory_internals.h"
 #include "device/interrupts.h"
+#include "device/tracer.h"
 
 namespace asctwin::device {
 namespace {
@@ -21,9 +22,12 @@ void RequireWithin(const char* what, int64_t value, int64_t lowest, int64_t high
 
 void Validate(const LaunchOptions& options) {
   if (current_core != nullptr) throw InvalidArgument("launch: a kernel cannot launch a kernel");
-  RequireWithin("the number of blocks", options.blocks, 1, kMaxBlocks);
+  RequireWithin("the number of blocks", options.blocks, 1, options.chip->max_blocks);
+  RequireWithin("a block's number of cube cores", options.group.cube_cores, 0, 1);
+  RequireWithin("a block's number of vector cores", options.group.vector_cores,
+                1 - options.group.cube_cores, 2);
   RequireWithin("the number of cores", options.platform.cores, 1, kMaxCores);
-  RequireWithin("the UB size", options.platform.ub_bytes, kUbBlockBytes, kMaxUbBytes);
+  RequireWithin("the UB size", options.platform.ub_bytes, kUbBlockBytes, kMaxLocalBytes);
   RequireWithin("the dynamic UB size", options.dynamic_ub_bytes, 0, options.platform.ub_bytes);
   if (!(options.timeout_seconds >= 0)) {
     throw InvalidArgument(
@@ -45,18 +49,18 @@ class Worker {
 
   void Run() {
     do {
-      StartBlocks();
+      StartCores();
       ResumePaused();
-    } while (!launch_.stopped && (!paused_.empty() || launch_.next_block < launch_.options.blocks));
+    } while (!launch_.stopped && (!paused_.empty() || launch_.next_core < launch_.cores));
   }
 
  private:
-  void StartBlocks() {
+  void StartCores() {
     while (!launch_.stopped && std::ssize(paused_) < core_limit_) {
-      const int64_t block = launch_.next_block++;
-      if (block >= launch_.options.blocks) return;
+      const int64_t number = launch_.next_core++;
+      if (number >= launch_.cores) return;
       if (!spare_) spare_ = BorrowCore();
-      spare_->Prepare(launch_, block);
+      spare_->Prepare(launch_, number);
       if (!RunUntilPause(*spare_)) paused_.push_back(std::move(spare_));
     }
   }
@@ -80,7 +84,7 @@ class Worker {
     core.threads.StoreIndices();
     current_core = nullptr;
     if (core.block.failed) RecordFailure(core);
-    if (core.fiber.finished()) ++launch_.finished_blocks;
+    if (core.fiber.finished()) ++launch_.finished_cores;
     return core.fiber.finished();
   }
 
@@ -89,7 +93,7 @@ class Worker {
     const FailureRecord& record = core.failure;
     const std::lock_guard lock(launch_.mutex);
     if (launch_.failure) return;
-    launch_.failure = {record.fault, record.message.data(), core.core.block_index,
+    launch_.failure = {record.fault, record.message.data(), core.core.number,
                        std::vector(record.stack.begin(), record.stack.begin() + record.stack_depth),
                        core.block.bad_address};
   }
@@ -100,16 +104,51 @@ class Worker {
   std::vector<std::unique_ptr<CoreInternals>> paused_;
 };
 
+// A block with a cube core takes a whole group of the chip's, however few of its cores it starts.
+int64_t ResidentCores(const LaunchOptions& options) {
+  const arch::Part& part = options.chip->parts[0];
+  const int64_t vector_cores_taken = options.group.cube_cores > 0
+                                         ? part.vector_cores / part.cube_cores
+                                         : options.group.vector_cores;
+  const int64_t blocks = std::max<int64_t>(options.platform.cores / vector_cores_taken, 1);
+  return std::min(options.blocks, blocks) * options.group.size();
+}
+
+// A raw access that crashed within reach of a 32-bit index from an allocation belongs to it.
+void BlameOffset(Failure& failure) {
+  int64_t nearest = int64_t{1} << 36;
+  for (const GmAllocation& allocation : ListGm()) {
+    const int64_t offset = reinterpret_cast<intptr_t>(failure.bad_address) -
+                           reinterpret_cast<intptr_t>(allocation.base);
+    if (std::abs(offset) >= nearest) continue;
+    nearest = std::abs(offset);
+    failure.fault = Fault::kOutOfBounds;
+    failure.message = Concat("a raw pointer access is in no GM allocation; the nearest has ",
+                             allocation.bytes, " bytes and puts it at offset ", offset,
+                             nearest > 1 << 30 ? ", so an index may have wrapped in 32 bits" : "");
+  }
+}
+
 }  // namespace
 
+LaunchOptions OptionsFor(const arch::Generation& chip) {
+  return {.platform = DefaultPlatform(chip), .control = chip.control.at_launch, .chip = &chip};
+}
+
 std::optional<Failure> Launch(const LaunchOptions& options, FunctionRef<void()> kernel,
-                              Observer* observer) {
+                              std::span<Observer* const> observers) {
   Validate(options);
-  if (observer == nullptr) NoteUnobservedLaunch();
-  LaunchState launch{options, kernel, observer, std::min(options.blocks, options.platform.cores)};
+  std::optional<Tracer> tracer;
+  if (observers.empty()) {
+    NoteUnobservedLaunch();
+  } else {
+    tracer.emplace(options, observers);
+  }
+  LaunchState launch{options, kernel, tracer ? &*tracer : nullptr,
+                     options.blocks * options.group.size(), ResidentCores(options)};
   // Other workers may still touch a failed launch's cores, so all go back to the pool at the end.
   std::vector<std::optional<Worker>> workers(
-      observer ? 1 : std::min<int64_t>(launch.resident_limit, NumThreads()));
+      tracer ? 1 : std::min<int64_t>(launch.resident_limit, NumThreads()));
   RunTeam(static_cast<int>(workers.size()), [&](int member, int team_size) {
     const int64_t share = (launch.resident_limit + team_size - 1 - member) / team_size;
     try {
@@ -120,6 +159,10 @@ std::optional<Failure> Launch(const LaunchOptions& options, FunctionRef<void()> 
       throw;
     }
   });
+  if (launch.failure && tracer && launch.failure->bad_address != nullptr &&
+      launch.failure->bad_address == tracer->last_foreign_address) {
+    BlameOffset(*launch.failure);
+  }
   return std::move(launch.failure);
 }
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "asctwin/device/dma.h"
-#include "asctwin/device/observer.h"
 #include "device/dma_steps.h"
 
 namespace asctwin::device {
@@ -84,7 +83,7 @@ class NdMover {
   void MoveStrided(uint8_t* to, uint8_t* from, int64_t bytes, int64_t count, int64_t to_pitch,
                    int64_t from_pitch) const {
     MoveRuns(CurrentCore(),
-             {Route::kGmToUb,
+             {kGmToUb,
               {to, copy_.to.origin},
               {from, copy_.from.origin},
               bytes,
@@ -98,14 +97,28 @@ class NdMover {
   int32_t element_;
 };
 
+// The runs are the innermost rows if those are contiguous, and otherwise single elements.
+void TraceAsRuns(Core& core, const NdCopy& copy) {
+  const Dimension& row = copy.dimensions[0];
+  const int first_outer = row.to_pitch == 1 && row.from_pitch == 1 ? 1 : 0;
+  BlockCopy runs{kGmToUb, copy.to, copy.from,
+                 copy.element_bytes * (first_outer == 1 ? row.size : 1)};
+  for (int axis = copy.rank - 1; axis >= first_outer; --axis) {
+    runs.count *= copy.dimensions[axis].size;
+    runs.to_pitch = copy.dimensions[axis].to_pitch * copy.element_bytes;
+    runs.from_pitch = copy.dimensions[axis].from_pitch * copy.element_bytes;
+  }
+  TraceCopyInstruction(core, Opcode::kNdCopy, runs, 1);
+}
+
 }  // namespace
 
 void CopyNd(const NdCopy& copy) {
   const auto is_empty = [](const Dimension& dimension) { return dimension.size == 0; };
   if (std::any_of(copy.dimensions, copy.dimensions + copy.rank, is_empty)) return;
   Core& core = CurrentCore();
-  if (core.observer) core.observer->OnInstruction(core, Pipe::kMte2, 0, 0);
   const NdCopy simple = Simplify(copy);
+  if (core.traces_instructions) TraceAsRuns(core, simple);
   NdMover(simple).Move(simple.rank - 1, copy.to.address, copy.from.address);
 }
 

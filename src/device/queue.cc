@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "asctwin/device/observer.h"
+#include "asctwin/device/trace.h"
 #include "device/core_internals.h"
 
 namespace asctwin::device {
@@ -10,21 +11,34 @@ namespace {
 
 QueueSlot& Slot(int index) { return CurrentInternals().slots[index]; }
 
+void AwaitSlot(Core& core, const QueueSlot& slot, Pipe pipe) {
+  if (slot.signalled_by == Pipe::kAll) return;
+  TraceEdge(core, {Cause::kQueue, slot.signalled_by, pipe, slot.origin.slot});
+}
+
 void Step(QueueSlot& slot, SlotState step, Pipe pipe) {
   Core& core = CurrentCore();
-  if (core.observer) core.observer->OnQueueStep(core, slot, step, pipe);
+  if (core.observed()) {
+    Tell<&Observer::OnQueueStep>(core, slot, step, pipe);
+    if (step == SlotState::kEnqueued || step == SlotState::kFree) {
+      slot.signalled_by = pipe;
+      TraceSignal(core, {Cause::kQueue, pipe, Pipe::kAll, slot.origin.slot});
+    } else {
+      AwaitSlot(core, slot, pipe);
+    }
+  }
   slot.state = step;
   slot.last_step = core.site;
 }
 
 // Goes round, so that a released slot is the last to be taken again.
 int TakeSlot(CoreInternals& self) {
-  for (int tried = 0; tried < kMaxQueueBuffers; ++tried) {
-    const int index = self.block.next_slot++ % kMaxQueueBuffers;
+  const int limit = self.core.chip->buffers.per_pipe;
+  for (int tried = 0; tried < limit; ++tried) {
+    const int index = self.block.next_slot++ % limit;
     if (!self.slots[index].in_use) return index;
   }
-  Fail(Fault::kQueueMisuse, "InitBuffer: a kernel may have at most %d queue buffers",
-       kMaxQueueBuffers);
+  Fail(Fault::kQueueMisuse, "InitBuffer: a kernel may have at most %d queue buffers", limit);
 }
 
 }  // namespace
@@ -125,9 +139,9 @@ void Queue::Free(const Origin& tensor, Pipe pipe) {
 
 void Queue::AwaitFreed(Pipe pipe) const {
   Core& core = CurrentCore();
-  for (int index = 0; core.observer != nullptr && index < slot_count_; ++index) {
+  for (int index = 0; core.observed() && index < slot_count_; ++index) {
     const QueueSlot& slot = Slot(slots_[index]);
-    if (slot.state == SlotState::kFree) core.observer->OnAwaitFreed(core, slot, pipe);
+    if (slot.state == SlotState::kFree) AwaitSlot(core, slot, pipe);
   }
 }
 

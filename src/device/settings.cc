@@ -26,10 +26,10 @@ Number ReadSetting(const char* name, Number fallback, Number lowest, Number high
 
 }  // namespace
 
-Platform DefaultPlatform() {
-  const Platform standard;
+Platform DefaultPlatform(const arch::Generation& chip) {
+  const Platform standard = PlatformOf(chip);
   return {ReadSetting<int64_t>("ASCTWIN_CORES", standard.cores, 1, kMaxCores),
-          ReadSetting("ASCTWIN_UB_BYTES", standard.ub_bytes, kUbBlockBytes, kMaxUbBytes)};
+          ReadSetting("ASCTWIN_UB_BYTES", standard.ub_bytes, kUbBlockBytes, kMaxLocalBytes)};
 }
 
 double DefaultTimeoutSeconds() { return ReadSetting("ASCTWIN_TIMEOUT", 0.0, 0.0, 1e9); }

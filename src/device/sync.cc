@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cinttypes>
 
-#include "asctwin/device/observer.h"
+#include "asctwin/device/trace.h"
 #include "device/core_internals.h"
 
 namespace asctwin::device {
@@ -12,7 +12,7 @@ namespace {
 // True when no core is running and no block can start. Only a running core unblocks another.
 bool EveryCoreIsBlocked(LaunchState& launch) {
   const auto looks_blocked = [&] {
-    const int64_t unfinished = launch.options.blocks - launch.finished_blocks;
+    const int64_t unfinished = launch.cores - launch.finished_cores;
     return launch.blocked_cores == std::min(launch.resident_limit, unfinished);
   };
   if (!looks_blocked()) return false;
@@ -27,8 +27,8 @@ bool EveryCoreIsBlocked(LaunchState& launch) {
     const std::lock_guard lock(launch.mutex);
     arrived = launch.meetings[rendezvous.key].arrivals_by_round[self.block.awaited_round];
   }
-  const int64_t finished = launch.finished_blocks;
-  if (finished + launch.blocked_cores < launch.options.blocks) {
+  const int64_t finished = launch.finished_cores;
+  if (finished + launch.blocked_cores < launch.cores) {
     Fail(Fault::kDeadlock,
          "%s can never complete: %" PRId64 " blocks were launched on %" PRId64
          " cores, and the rest cannot start while these wait",
@@ -78,7 +78,8 @@ void Arrive(const Rendezvous& rendezvous, Pipe pipe) {
   CoreInternals& self = *core.internals;
   if (self.launch->timed_out) FailWithTimeout();
   const int64_t round = ++self.block.rounds[rendezvous.key].arrived;
-  if (core.observer) core.observer->OnArrive(core, rendezvous.key, round, pipe);
+  if (core.observed())
+    TraceSignal(core, {Cause::kMeeting, pipe, Pipe::kAll, rendezvous.key, round});
   CountArrival(*self.launch, rendezvous, round);
 }
 
@@ -91,7 +92,7 @@ void Await(const Rendezvous& rendezvous, Pipe pipe) {
     if (EveryCoreIsBlocked(*self.launch)) FailWithDeadlock(rendezvous, self);
     Yield();
   }
-  if (core.observer) core.observer->OnDepart(core, rendezvous.key, round, pipe);
+  if (core.observed()) TraceEdge(core, {Cause::kMeeting, Pipe::kAll, pipe, rendezvous.key, round});
 }
 
 }  // namespace asctwin::device

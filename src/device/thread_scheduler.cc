@@ -20,7 +20,7 @@ __thread int64_t block_index ASCTWIN_THREAD_LOCAL(block_index);
 __thread int64_t block_count ASCTWIN_THREAD_LOCAL(block_count);
 __thread uint32_t thread_count ASCTWIN_THREAD_LOCAL(thread_count);
 __thread uint32_t row_end ASCTWIN_THREAD_LOCAL(row_end);
-__thread int32_t patience ASCTWIN_THREAD_LOCAL(patience);
+__thread int32_t turn_left ASCTWIN_THREAD_LOCAL(turn_left);
 
 namespace {
 
@@ -44,7 +44,7 @@ std::string NameThreads(const std::vector<int>& threads) {
 }  // namespace
 
 void ThreadScheduler::LoadIndices() {
-  block_index = core_.block_index;
+  block_index = core_.id.block;
   block_count = core_.block_count;
   if (core_.simt == nullptr) call_ = {.grid = static_cast<unsigned>(block_count), .extent = {}};
   PublishCall();
@@ -60,7 +60,7 @@ void ThreadScheduler::StoreIndices() {
 
 void ThreadScheduler::PublishCall() const {
   const Dim3 grid = call_.grid;
-  const auto block = static_cast<unsigned>(core_.block_index);
+  const auto block = static_cast<unsigned>(core_.id.block);
   grid_extent = grid;
   block_position = block < grid.x
                        ? Dim3(block, 0, 0)
@@ -96,7 +96,7 @@ bool ThreadScheduler::RunNext() {
     warps_[thread / kWarpSize].runnable &= ~(1U << thread % kWarpSize);
     thread_position = threads_[thread].position;
     row_end = 0;  // The threads after it in its loop have been started by another.
-    if (core_.observer) core_.simt_thread = thread;
+    if (core_.observed()) core_.simt_thread = thread;
     fiber_->Restore(threads_[thread].frames);
     RunUntilWait(thread);
   } else if (call_.started < call_.count) {
@@ -150,7 +150,7 @@ void ThreadScheduler::RunRows() {
     const uint32_t first_x = call_.next_position.x;
     thread_position = call_.next_position;
     row_end = call_.extent.x;
-    if (core_.observer) {
+    if (core_.observed()) {
       core_.simt_thread = call_.started;
       row_end = first_x + 1;
     }
@@ -189,7 +189,7 @@ void ThreadScheduler::SettleWarp(int index) {
   if (warp.meeting == 0 || warp.runnable != 0) return;
   if (call_.started < std::min(first + kWarpSize, call_.count)) return;
   const uint32_t lanes = warp.Complete();
-  if (lanes != 0 && core_.observer) core_.observer->OnWarpSync(core_, index, lanes);
+  if (lanes != 0) Tell<&Observer::OnWarpSync>(core_, index, lanes);
   for (int lane = kWarpSize - 1; lane >= 0; --lane) {
     if ((lanes >> lane & 1) != 0) MakeReady(first + lane);
   }
@@ -200,7 +200,7 @@ bool ThreadScheduler::OpenBarrier() {
   for (int thread = 1; thread < call_.count; ++thread) {
     if (threads_[thread].barrier_line != threads_[0].barrier_line) return false;
   }
-  if (core_.observer) core_.observer->OnThreadBarrier(core_);
+  Tell<&Observer::OnThreadBarrier>(core_);
   call_.at_barrier = 0;
   for (Warp& warp : warps_) warp.at_barrier = 0;
   for (int thread = call_.count - 1; thread >= 0; --thread) MakeReady(thread);
@@ -287,7 +287,7 @@ void ThreadScheduler::DescribeDeadlock(int blamed) {
     if (place == places.end()) place = places.insert(place, {where, {}});
     place->second.push_back(thread);
   }
-  deadlock_ = Concat("in block ", core_.block_index, ", some threads can never reach this barrier");
+  deadlock_ = Concat("in block ", core_.id.block, ", some threads can never reach this barrier");
   const char* separator = ": ";
   for (const auto& [where, threads] : places) {
     deadlock_ += Concat(std::exchange(separator, "; "), NameThreads(threads), " ", where);

@@ -9,7 +9,7 @@
 namespace asctwin::device {
 namespace {
 
-constexpr int32_t kFullPatience = 2048;
+constexpr int32_t kFullTurn = 2048;
 
 ThreadScheduler* ActiveScheduler() {
   return current_core ? static_cast<ThreadScheduler*>(current_core->simt) : nullptr;
@@ -26,12 +26,13 @@ void RunThreads(Dim3 grid, Dim3 threads, RowFunction run_row, const void* closur
   if (current_core == nullptr || ActiveScheduler() != nullptr) {
     Fail(Fault::kInvalidArgument, "only a kernel's scalar code can start SIMT threads");
   }
-  if (Volume(threads) < 1 || Volume(threads) > kMaxBlockThreads) {
+  const int most_threads = CurrentChip().simt.block_threads;
+  if (Volume(threads) < 1 || Volume(threads) > most_threads) {
     Fail(Fault::kInvalidArgument,
          "block %" PRId64 " asks for %u x %u x %u threads; expected 1 to %d in all",
-         current_core->block_index, threads.x, threads.y, threads.z, kMaxBlockThreads);
+         current_core->id.block, threads.x, threads.y, threads.z, most_threads);
   }
-  patience = kFullPatience;
+  turn_left = kFullTurn;
   CurrentInternals().threads.Run(grid, threads, run_row, closure);
 }
 
@@ -46,8 +47,9 @@ void FailLaunchBound(int bound) {
   }
   Fail(Fault::kInvalidArgument,
        "block %" PRId64 " has %d threads, but this function's launch bound is %d%s",
-       current_core->block_index, scheduler->count(), bound,
-       bound == kDefaultLaunchBound ? "; __launch_bounds__(2048) raises it" : "");
+       current_core->id.block, scheduler->count(), bound,
+       bound == CurrentChip().simt.default_launch_bound ? "; __launch_bounds__(2048) raises it"
+                                                        : "");
 }
 
 bool IsOnThreadStack(const void* address) {
@@ -60,12 +62,12 @@ uint64_t MeetWarp(const WarpStep& step) { return SchedulerFor("a warp operation"
 
 void LetOthersRun() {
   if (ThreadScheduler* scheduler = ActiveScheduler()) {
-    patience = kFullPatience;
+    turn_left = kFullTurn;
     scheduler->LetOthersRun();
   } else if (current_core != nullptr) {
     Yield();
   }
-  patience = kFullPatience;
+  turn_left = kFullTurn;
 }
 
 Nesting EnterDivergence(int statement) {

@@ -12,12 +12,12 @@ namespace asctwin::device {
 namespace {
 
 int64_t StaticArraysBegin(const Core& core) {
-  return core.ub_bytes - core.internals->block.static_bytes;
+  return core.ub().bytes - core.internals->block.static_bytes;
 }
 
 Origin Announce(Core& core, BufferKind kind, int64_t offset, int64_t bytes) {
-  const Origin origin{core.ub + offset, static_cast<uint32_t>(bytes)};
-  if (core.observer) core.observer->OnBufferPlaced(core, kind, origin);
+  const Origin origin{core.ub().base + offset, static_cast<uint32_t>(bytes)};
+  Tell<&Observer::OnBufferPlaced>(core, kind, origin);
   return origin;
 }
 
@@ -66,10 +66,10 @@ Origin PlaceBuffer(BufferKind kind, int64_t offset, int64_t bytes) {
 void ReleaseArena(UbArena& arena) {
   Core& core = CurrentCore();
   CoreInternals& self = *core.internals;
-  if (core.observer) core.observer->OnArenaReleased(core, arena);
+  Tell<&Observer::OnArenaReleased>(core, arena);
   for (int index = 0; index < self.slots_touched; ++index) {
     QueueSlot& slot = self.slots[index];
-    const int64_t offset = slot.origin.base - core.ub;
+    const int64_t offset = slot.origin.base - core.ub().base;
     if (offset >= arena.begin && offset + slot.origin.bytes <= arena.end) slot.in_use = false;
   }
   arena.next = arena.begin;
@@ -84,29 +84,29 @@ void* StaticUbArray(const void* key, int64_t bytes, int64_t alignment) {
   const ApiCall call(__builtin_return_address(0), "a __ubuf__ array");
   const int64_t taken = std::max(block.highest_buffer_end, core.dynamic_ub_bytes);
   // A gap lets the checker see an access just past an array's end.
-  const int64_t gap = core.observer && block.static_bytes > 0 ? kUbBlockBytes : 0;
+  const int64_t gap = core.observed() && block.static_bytes > 0 ? kUbBlockBytes : 0;
   const int64_t room = StaticArraysBegin(core) - gap - bytes;
   const int64_t offset = RoundDown(room, std::max(alignment, kUbBlockBytes));
   if (room < 0 || offset < taken) {
     Fail(Fault::kUbOverflow,
          "a __ubuf__ array of %" PRId64 " bytes does not fit: %" PRId64 " of UB's %" PRId64
          " are taken already",
-         bytes, taken + block.static_bytes, core.ub_bytes);
+         bytes, taken + block.static_bytes, core.ub().bytes);
   }
-  block.static_bytes = core.ub_bytes - offset;
-  block.static_arrays.push_back({key, core.ub + offset});
+  block.static_bytes = core.ub().bytes - offset;
+  block.static_arrays.push_back({key, core.ub().base + offset});
   return Announce(core, BufferKind::kArray, offset, bytes).base;
 }
 
 void* DynamicUbArray() {
   Core& core = CurrentCore();
   std::vector<StaticArray>& arrays = core.internals->block.static_arrays;
-  if (core.observer && std::ranges::count(arrays, nullptr, &StaticArray::key) == 0) {
+  if (core.observed() && std::ranges::count(arrays, nullptr, &StaticArray::key) == 0) {
     const ApiCall call(__builtin_return_address(0), "a __ubuf__ array");
-    arrays.push_back({nullptr, core.ub});
+    arrays.push_back({nullptr, core.ub().base});
     Announce(core, BufferKind::kArray, 0, core.dynamic_ub_bytes);
   }
-  return core.ub;
+  return core.ub().base;
 }
 
 }  // namespace asctwin::device

@@ -45,10 +45,11 @@ class Staging {
 };
 
 device::LaunchOptions OptionsOf(const KernelModule& module, const ModuleLaunch& launch) {
-  device::LaunchOptions options{.blocks = launch.blocks,
-                                .tiling_key = launch.tiling_key,
-                                .dynamic_ub_bytes = launch.dynamic_ub_bytes,
-                                .kernel_name = module.name};
+  device::LaunchOptions options = module.build.Options();
+  options.blocks = launch.blocks;
+  options.tiling_key = launch.tiling_key;
+  options.dynamic_ub_bytes = launch.dynamic_ub_bytes;
+  options.kernel_name = module.name;
   if (launch.cores != 0) options.platform.cores = launch.cores;
   if (launch.ub_bytes != 0) options.platform.ub_bytes = launch.ub_bytes;
   if (launch.timeout_seconds != 0) options.timeout_seconds = launch.timeout_seconds;
@@ -64,7 +65,7 @@ Outcome RunModule(const KernelModule& module, const Argument* arguments,
     const Argument& argument = arguments[i];
     addresses[i] = module.parameters[i].is_pointer ? &pointers[i] : argument.data;
     if (argument.is_workspace) {
-      pointers[i] = staging.Allocate(device::kSystemWorkspaceBytes + argument.bytes,
+      pointers[i] = staging.Allocate(options.chip->system_workspace_bytes + argument.bytes,
                                      device::GmContents::kUninitialized);
       options.workspace = pointers[i];
     } else if (module.parameters[i].is_pointer && argument.data != nullptr) {

@@ -14,6 +14,7 @@
 
 #include "asctwin/base/error.h"
 #include "checks/checker.h"
+#include "profile/counter.h"
 #include "report/json.h"
 #include "report/resolve.h"
 #include "report/text.h"
@@ -80,19 +81,35 @@ void Print(const Outcome& outcome, const char* kernel_name) {
   if (!outcome.ok() && !std::exchange(printed->has_error, true)) on_exit(FailAtExit, nullptr);
 }
 
+std::vector<checks::RawFinding> RunChecked(Build build, device::LaunchOptions options,
+                                           FunctionRef<void()> kernel, device::Observer* counter) {
+  options.auto_sync = build.auto_sync;
+  const std::unique_ptr<checks::Checker> checker = checks::Checker::Make();
+  std::vector<device::Observer*> observers{checker.get()};
+  if (counter != nullptr) observers.push_back(counter);
+  return checker->Finish(device::Launch(options, kernel, observers));
+}
+
+std::vector<checks::RawFinding> RunFast(const device::LaunchOptions& options,
+                                        FunctionRef<void()> kernel) {
+  const std::optional<device::Failure> failure = device::Launch(options, kernel);
+  if (!failure) return {};
+  return {checks::FindingOf(*failure)};
+}
+
 }  // namespace
 
 Outcome Run(Build build, const device::LaunchOptions& options, FunctionRef<void()> kernel) {
   const report::Suppressions suppressions(Setting("ASCTWIN_DISABLE"));
-  checks::RawOutcome raw;
-  if (build.checked) {
-    raw = checks::RunChecked(options, kernel, build.auto_sync);
-  } else if (const auto failure = device::Launch(options, kernel)) {
-    raw.findings.push_back(checks::FindingOf(*failure));
-  }
-  Outcome outcome = Summarize(report::Resolve(raw.findings, suppressions), options.kernel_name);
-  if (const std::string_view path = Setting("ASCTWIN_REPORT_JSON"); !path.empty()) {
-    AppendLine(path.data(), report::ToJson(options, build.checked, outcome.findings, raw.counts));
+  const std::string_view json_path = Setting("ASCTWIN_REPORT_JSON");
+  profile::Counter counter;
+  const std::vector<checks::RawFinding> findings =
+      build.checked ? RunChecked(build, options, kernel, json_path.empty() ? nullptr : &counter)
+                    : RunFast(options, kernel);
+  Outcome outcome = Summarize(report::Resolve(findings, suppressions), options.kernel_name);
+  if (!json_path.empty()) {
+    AppendLine(json_path.data(),
+               report::ToJson(options, build.checked, outcome.findings, counter.counts()));
   }
   return outcome;
 }

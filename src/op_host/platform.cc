@@ -2,32 +2,37 @@
 
 #include <algorithm>
 #include <map>
+#include <string_view>
 #include <utility>
 
 #include "asctwin/base/arithmetic.h"
-#include "asctwin/device/global_memory.h"
 #include "asctwin/device/launch.h"
 
 namespace fe {
 
-PlatFormInfos::PlatFormInfos() : platform_(asctwin::device::DefaultPlatform()) {}
+PlatFormInfos::PlatFormInfos(const asctwin::arch::Generation& chip)
+    : chip_(&chip), platform_(asctwin::device::DefaultPlatform(chip)) {}
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
-  return type == "VectorCore" ? platform_.cores : asctwin::CeilDiv(platform_.cores, 2);
+  const asctwin::arch::Part& part = chip().parts[0];
+  return type == "VectorCore"
+             ? platform_.cores
+             : asctwin::CeilDiv(platform_.cores * part.cube_cores, part.vector_cores);
 }
 
 // Vector operators size their work by UB and at times by L2. The cube's buffers are not modelled.
 void PlatFormInfos::GetLocalMemSize(LocalMemType type, uint64_t& size) const {
-  constexpr uint64_t kL2Bytes = uint64_t{128} << 20;
-  size = type == LocalMemType::UB ? platform_.ub_bytes : type == LocalMemType::L2 ? kL2Bytes : 0;
+  size = type == LocalMemType::UB   ? platform_.ub_bytes
+         : type == LocalMemType::L2 ? chip().l2_bytes
+                                    : 0;
 }
 
 bool PlatFormInfos::GetPlatformRes(const std::string& label, const std::string& key,
                                    std::string& value) const {
   const std::map<std::pair<std::string, std::string>, std::string> known = {
-      {{"version", "SoC_version"}, "Ascend950"},
-      {{"version", "Short_SoC_version"}, "Ascend950"},
-      {{"version", "NpuArch"}, "3510"},
+      {{"version", "SoC_version"}, chip().names.soc},
+      {{"version", "Short_SoC_version"}, chip().names.soc},
+      {{"version", "NpuArch"}, std::to_string(chip().names.npu_arch)},
       {{"SoCInfo", "ai_core_cnt"}, std::to_string(GetCoreNumByType("AiCore"))},
       {{"SoCInfo", "vector_core_cnt"}, std::to_string(platform_.cores)},
       {{"AICoreSpec", "ub_size"}, std::to_string(platform_.ub_bytes)},
@@ -42,8 +47,14 @@ bool PlatFormInfos::GetPlatformRes(const std::string& label, const std::string& 
 
 namespace platform_ascendc {
 
+SocVersion PlatformAscendC::GetSocVersion() const {
+  static const std::map<std::string_view, SocVersion> versions = {
+      {"Ascend910B", SocVersion::ASCEND910B}, {"Ascend950", SocVersion::ASCEND950}};
+  return versions.at(platform_->chip().names.soc);
+}
+
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const {
-  return asctwin::device::kSystemWorkspaceBytes;
+  return platform_->chip().system_workspace_bytes;
 }
 
 uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores,

@@ -68,7 +68,7 @@ Json FindingJson(const Finding& finding) {
           {"cores", finding.cores}};
 }
 
-Json BuffersJson(const checks::LaunchCounts& counts) {
+Json BuffersJson(const profile::LaunchCounts& counts) {
   return ListJson(counts.buffers, [](const auto& buffer) -> Json {
     static constexpr const char* kKinds[] = {"queue", "scratch", "tensor", "array"};
     const auto& [offset, bytes, kind] = buffer.first;
@@ -79,30 +79,36 @@ Json BuffersJson(const checks::LaunchCounts& counts) {
   });
 }
 
-Json CoresJson(const checks::LaunchCounts& counts) {
-  return ListJson(counts.cores, [&](const checks::CoreCounts& core) -> Json {
+Json CoresJson(const arch::Generation& chip, const profile::LaunchCounts& counts) {
+  return ListJson(counts.cores, [&](const profile::CoreCounts& core) -> Json {
     Json instructions;
-    for (int pipe = 0; pipe < device::kPipeCount; ++pipe) {
-      instructions[PipeName(static_cast<device::Pipe>(pipe))] = core.instructions[pipe];
-    }
-    return {
-        {"core", &core - counts.cores.data()},         {"gm_bytes_read", core.gm_bytes_read},
-        {"gm_bytes_written", core.gm_bytes_written},   {"instructions", std::move(instructions)},
-        {"active_lane_bytes", core.active_lane_bytes}, {"total_lane_bytes", core.total_lane_bytes}};
+    chip.PipesOf(core.id.kind).ForEach([&](device::Pipe pipe) {
+      instructions[PipeName(pipe)] = core.instructions[static_cast<int>(pipe)];
+    });
+    return {{"core", &core - counts.cores.data()},
+            {"gm_bytes_read", core.gm_bytes_read},
+            {"gm_bytes_written", core.gm_bytes_written},
+            {"instructions", std::move(instructions)},
+            {"active_lane_bytes", core.active_lane_bytes},
+            {"total_lane_bytes", core.total_lane_bytes},
+            {"block", core.id.block},
+            {"core_kind", CoreKindName(core.id.kind)},
+            {"sub_block", core.id.sub_block}};
   });
 }
 
 }  // namespace
 
 std::string ToJson(const device::LaunchOptions& options, bool checked,
-                   const std::vector<Finding>& findings, const checks::LaunchCounts& counts) {
+                   const std::vector<Finding>& findings, const profile::LaunchCounts& counts) {
   return Line({{"kernel", TextJson(options.kernel_name)},
                {"blocks", options.blocks},
                {"checked", checked},
+               {"chip", options.chip->names.product},
                {"ub_bytes", options.platform.ub_bytes},
                {"findings", ListJson(findings, FindingJson)},
                {"buffers", BuffersJson(counts)},
-               {"cores", CoresJson(counts)}});
+               {"cores", CoresJson(*options.chip, counts)}});
 }
 
 }  // namespace asctwin::report

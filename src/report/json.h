@@ -6,12 +6,12 @@
 
 #include "asctwin/device/launch.h"
 #include "asctwin/report/finding.h"
-#include "checks/statistics.h"
+#include "profile/counter.h"
 
 namespace asctwin::report {
 
 // One line.
 std::string ToJson(const device::LaunchOptions& options, bool checked,
-                   const std::vector<Finding>& findings, const checks::LaunchCounts& counts);
+                   const std::vector<Finding>& findings, const profile::LaunchCounts& counts);
 
 }  // namespace asctwin::report

@@ -29,7 +29,8 @@ std::string_view TakeLastField(std::string_view& text) {
 
 [[noreturn]] void RejectRule(std::string_view rule) {
   std::string kinds;
-  for (int index = 0; index <= static_cast<int>(Fault::kLeak); ++index) {
+  for (int index = 0; index < device::kFaultCount; ++index) {
+    if (AlwaysEndsLaunch(static_cast<Fault>(index))) continue;
     kinds += Concat(index == 0 ? "" : ", ", FaultName(static_cast<Fault>(index)));
   }
   throw InvalidArgument(

@@ -92,7 +92,7 @@ TEST_F(RegisterTest, AnUninitializedGatherIndex) {
   ExpectCaught(Fault::kUninitialized, "as an address", {}, [&](bool broken) {
     const auto in = Loaded(0, 128, 64);
     std::fill_n(in.data() + 64, 64, 0.0F);
-    std::fill_n(device::UbShadow(in.data() + 64), 256, device::kPoison);
+    std::fill_n(device::LocalShadow(in.data() + 64), 256, device::kPoison);
     Reg::RegTensor<uint32_t> indices;
     Register value;
     Reg::MaskReg all = First(64);

@@ -183,8 +183,9 @@ TEST_F(PipeRaceTest, RandomProgramsMatchTheirDependencyGraph) {
       PipeBarrier<PIPE_ALL>();
       for (const Step& step : steps) {
         if (step.waiter >= 0) {
-          ASCTWIN_EMIT(OnSetFlag, kPipes[step.pipe], kPipes[step.waiter], 0);
-          ASCTWIN_EMIT(OnWaitFlag, kPipes[step.pipe], kPipes[step.waiter], 0);
+          ASCTWIN_TRACE(Signal,
+                        asctwin::device::FlagEdge(kPipes[step.pipe], kPipes[step.waiter], 0));
+          ASCTWIN_TRACE(Edge, asctwin::device::FlagEdge(kPipes[step.pipe], kPipes[step.waiter], 0));
         } else if (step.pipe == 0) {
           DataCopy(tiles[step.writes * 8], Global(input), 8);
         } else if (step.pipe == 1) {

@@ -34,9 +34,9 @@ bool RingSumIsRight(int64_t blocks) {
   const auto failure = Launch({.blocks = blocks}, [&] {
     const Core& core = CurrentCore();
     for (int round = 0; round < kRounds; ++round) {
-      std::memcpy(core.ub, &numbers[(core.block_index + 1) % blocks], sizeof(int64_t));
+      std::memcpy(core.ub().base, &numbers[(core.id.block + 1) % blocks], sizeof(int64_t));
       Barrier();
-      numbers[core.block_index] += *reinterpret_cast<int64_t*>(CurrentCore().ub);
+      numbers[core.id.block] += *reinterpret_cast<int64_t*>(CurrentCore().ub().base);
       Barrier();
     }
   });
@@ -68,8 +68,8 @@ TEST_P(LaunchTest, RunsEveryBlockOnceWithAFreshCore) {
   std::vector<int> runs(1000);
   EXPECT_FALSE(Launch({.blocks = 1000, .tiling_key = 100000000001000}, [&] {
     Core& core = CurrentCore();
-    runs[core.block_index] += core.control == 0x1001000000000008 && core.block_count == 1000 &&
-                              core.tiling_key == 100000000001000 && core.ub_bytes == 253952;
+    runs[core.id.block] += core.control == 0x1001000000000008 && core.block_count == 1000 &&
+                           core.tiling_key == 100000000001000 && core.ub().bytes == 253952;
     core.control = 0;
   }));
   EXPECT_EQ(std::ranges::count(runs, 1), 1000);
@@ -82,7 +82,7 @@ TEST_P(LaunchTest, BarriersOrderAllCores) {
 TEST_P(LaunchTest, PollingSeveralAddressesLetsLaterBlocksRun) {
   std::array<std::atomic<int>, 8> ready{};
   EXPECT_FALSE(Launch({.blocks = 8, .timeout_seconds = 60}, [&] {
-    ready[CurrentCore().block_index] = 1;
+    ready[CurrentCore().id.block] = 1;
     for (int seen = 0; seen < 8;) {
       seen = 0;
       for (const auto& flag : ready) {
@@ -96,7 +96,7 @@ TEST_P(LaunchTest, PollingSeveralAddressesLetsLaterBlocksRun) {
 TEST_P(LaunchTest, ABarrierThatACoreSkipsIsADeadlock) {
   ExpectFailure({.blocks = 8}, Fault::kDeadlock, "7 of 8 cores have arrived, 1 have returned", -1,
                 [] {
-                  if (CurrentCore().block_index != 5) Barrier();
+                  if (CurrentCore().id.block != 5) Barrier();
                 });
 }
 
@@ -108,7 +108,8 @@ TEST_P(LaunchTest, ABarrierWithMoreBlocksThanCoresIsADeadlock) {
 TEST_P(LaunchTest, ACrashNamesTheCore) {
   ExpectFailure({.blocks = 8}, Fault::kCrash, "invalid memory access", 5, [] {
     Barrier();
-    if (CurrentCore().block_index == 5) *static_cast<volatile uint8_t*>(CurrentCore().ub - 1) = 0;
+    if (CurrentCore().id.block == 5)
+      *static_cast<volatile uint8_t*>(CurrentCore().ub().base - 1) = 0;
     Barrier();
   });
 }
@@ -131,7 +132,7 @@ TEST_P(LaunchTest, AnExceptionIsACrash) {
 TEST_P(LaunchTest, AnEndlessLoopTimesOutAtTheCoreThatLoops) {
   const volatile bool forever = true;
   ExpectFailure({.blocks = 4, .timeout_seconds = 0.2}, Fault::kTimeout, "after 0.2 s", 2, [&] {
-    while (CurrentCore().block_index == 2 && forever) {
+    while (CurrentCore().id.block == 2 && forever) {
     }
     Barrier();
   });
@@ -161,7 +162,7 @@ struct SlowObserver : Observer {
   explicit SlowObserver(Event event) : slow_event(event) {}
 
   void OnCoreBegin(Core&) override { Handle(kBegin); }
-  void OnArrive(Core&, uint64_t, int64_t, Pipe) override { Handle(kArrive); }
+  void OnSignal(Core&, const Edge&) override { Handle(kArrive); }
   void OnCoreEnd(Core&) override { Handle(kEnd); }
 
   void Handle(Event event) {
@@ -243,7 +244,7 @@ TEST(FiberTest, ACoreCanYieldFromAFiberInsideIt) {
     inner.Start(
         [](void* log) {
           for (int step = 0; step < 2; ++step) {
-            *static_cast<std::string*>(log) += std::to_string(CurrentCore().block_index);
+            *static_cast<std::string*>(log) += std::to_string(CurrentCore().id.block);
             Yield();
           }
         },

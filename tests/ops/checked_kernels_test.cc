@@ -28,7 +28,7 @@ TEST_P(CheckedKernel, HasNoFindingOnAnyKey) {
 struct UbMeter : device::Observer {
   void OnBufferPlaced(device::Core& core, device::BufferKind,
                       const device::Origin& buffer) override {
-    end = std::max<int64_t>(end, buffer.base + buffer.bytes - core.ub);
+    end = std::max<int64_t>(end, buffer.base + buffer.bytes - core.ub().base);
   }
   int64_t end = 0;
 };

@@ -82,7 +82,7 @@ template <class T>
 AscendC::LocalTensor<T> TensorOf(const Codes& codes) {
   const auto tensor = NewTensor<T>(codes.size());
   WriteCodes(tensor.data(), sizeof(T), codes);
-  if (kChecked) std::memset(device::UbShadow(tensor.data()), 0, codes.size() * sizeof(T));
+  if (kChecked) std::memset(device::LocalShadow(tensor.data()), 0, codes.size() * sizeof(T));
   return tensor;
 }
 

@@ -1,17 +1,19 @@
-// The figures of the modelled device.
+// The figures that a user may change, to try a kernel on another part of its generation.
 #pragma once
 
 #include <cstdint>
 
+#include "asctwin/arch/generations.h"
+
 namespace asctwin {
 
-inline constexpr int64_t kVectorRegisterBytes = 256;
-inline constexpr int64_t kUbBlockBytes = 32;
-
-// What varies between parts. The defaults are the Ascend 950's.
 struct Platform {
-  int64_t cores = 64;
-  int64_t ub_bytes = 253952;
+  int64_t cores = arch::kDefaultGeneration.parts[0].vector_cores;
+  int64_t ub_bytes = arch::kDefaultGeneration.BytesOf(arch::Space::kUb);
 };
+
+constexpr Platform PlatformOf(const arch::Generation& generation) {
+  return {generation.parts[0].vector_cores, generation.BytesOf(arch::Space::kUb)};
+}
 
 }  // namespace asctwin

@@ -1,22 +1,22 @@
-// How a memory access is described to observers.
+// How a memory access is described: as a Range by the code that makes it, and as an Access, which
+// says where that lies, to observers.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+
+#include "asctwin/arch/units.h"
+#include "asctwin/device/global_memory.h"
 
 namespace asctwin::device {
 
-// A core's instruction streams, which run side by side on the card. SIMT threads are on kVector.
-enum class Pipe : uint8_t { kScalar, kVector, kMte2, kMte3, kAll };
-inline constexpr int kPipeCount = 4;
-
-// "S", "V", "MTE2", "MTE3" or "ALL".
-const char* PipeName(Pipe pipe);
+using arch::CoreKind, arch::kPipeCount, arch::Pipe, arch::PipeName, arch::Space, arch::SpaceName;
 
 // Where a tensor came from, which bounds its accesses however far it was offset. All zero for a raw
 // pointer.
 struct Origin {
-  uint8_t* base = nullptr;  // UB: the buffer's start. GM: what SetGlobalBuffer was given.
-  uint32_t bytes = 0;       // UB only.
+  uint8_t* base = nullptr;  // A local buffer's start, or what SetGlobalBuffer was given.
+  uint32_t bytes = 0;       // Of a local buffer.
   uint16_t slot = 0;        // A queue's buffer, counted from 1.
   uint16_t lease = 0;       // Which AllocTensor of that buffer.
 };
@@ -43,7 +43,45 @@ struct RegisterAccess {
   // which has no mask and may run past its data.
   const uint64_t* active = nullptr;
   const void* reg = nullptr;  // Accesses through one register stay in order.
-  uint64_t loads = 0;         // A store: the OR of the tokens of the loads that fed it.
+  // A load has a token of one bit. A store has the tokens of the loads that fed it.
+  uint64_t loads = 0;
+  // A load's copy of the shadow of its bytes, in which an observer may poison more.
+  uint8_t* shadow = nullptr;
+};
+
+// A GM allocation that the launch has touched.
+struct GmRegion : GmAllocation {
+  size_t index = 0;            // In the order in which they were first touched.
+  const char* name = nullptr;  // Of the kernel's first argument that points into it.
+  bool written = false;        // In this launch, before the access at hand.
+};
+
+enum class AccessForm : uint8_t { kValue, kTensor, kCopy, kRegister };
+
+// A range in one memory of the running core, or in GM. It may be out of bounds.
+struct Access : Range {
+  AccessForm form = AccessForm::kValue;
+  Pipe pipe = Pipe::kScalar;
+  AccessKind kind = AccessKind::kRead;
+  Space space = Space::kGm;
+  // Set for a register load with no mask, of which only the start is sure to be wanted.
+  int32_t sure_bytes = 0;
+  int64_t offset = 0;          // From the start of the local memory, or of the region.
+  GmRegion* region = nullptr;  // In GM. Null there if the address is in no allocation.
+  const RegisterAccess* whole_register = nullptr;  // Of which this is one run of active bytes.
+
+  bool in_gm() const { return space == Space::kGm; }
+  bool writes() const { return kind != AccessKind::kRead; }
+  int64_t end() const { return offset + (count - 1) * pitch + bytes; }
+  bool may_overrun() const { return sure_bytes != 0; }
+  int64_t sure_end() const { return may_overrun() ? offset + sure_bytes : end(); }
+
+  // Calls visit(begin, end) for each run.
+  template <class Visit>
+  void ForEachRun(Visit visit) const {
+    if (pitch <= bytes) return visit(offset, end());
+    for (int64_t begin = offset; begin < end(); begin += pitch) visit(begin, begin + bytes);
+  }
 };
 
 // The sides of a LocalMemBar are sets of these.
@@ -57,5 +95,10 @@ struct Site {
   const void* return_address = nullptr;
   const char* function = nullptr;
 };
+
+// Spreads the few sites of an inner loop over a small cache.
+inline size_t SiteHash(const Site& site, size_t cache_size) {
+  return (reinterpret_cast<uintptr_t>(site.return_address) * 0x9E3779B97F4A7C15 >> 40) % cache_size;
+}
 
 }  // namespace asctwin::device

@@ -13,9 +13,6 @@ inline constexpr int kClampIntegerMathBit = 53;
 inline constexpr int kWrapIntegerCastBit = 59;
 inline constexpr int kGlobalSaturationBit = 60;  // 1: bits 48 and 59 overrule a cast's SatMode.
 
-inline constexpr uint64_t kControlAtReset = 0x1000000000000008;
-inline constexpr uint64_t kControlAtLaunch = kControlAtReset | uint64_t{1} << kKeepInfinityBit;
-
 enum class AtomicType : uint8_t { kNone, kFloat, kHalf, kInt16, kInt32, kInt8, kBfloat16 };
 enum class AtomicOperation : uint8_t { kAdd, kMax, kMin };
 

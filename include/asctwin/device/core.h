@@ -1,25 +1,27 @@
-// The state of one vector core while it runs one block.
+// The state of one core while it runs its part of one block.
 #pragma once
 
 #include <cstdint>
 #include <utility>
 
+#include "asctwin/arch/generations.h"
 #include "asctwin/device/access.h"
 #include "asctwin/device/control_register.h"
+#include "asctwin/device/local_memory.h"
 #include "asctwin/device/mode.h"
 #include "asctwin/device/vector/state.h"
 
 namespace asctwin::device {
 
 class Observer;
+class Tracer;
 struct CoreInternals;
 
-inline constexpr int64_t kMaxUbBytes = int64_t{1} << 22;
-// Register loads run past the end of their data, so this much after UB is still readable.
-inline constexpr int64_t kUbSlackBytes = 4096;
-// In a checked launch each UB byte has a shadow byte this far on, whose set bits are uninitialized.
-inline constexpr int64_t kUbShadowDistance = 2 * kMaxUbBytes;
-inline constexpr uint8_t kPoison = 0xFF;
+struct CoreId {
+  int64_t block = 0;
+  CoreKind kind = CoreKind::kVector;
+  int32_t sub_block = 0;  // Among its block's cores of that kind.
+};
 
 // Spots a loop that keeps reading the same few addresses.
 struct PollDetector {
@@ -29,12 +31,19 @@ struct PollDetector {
 };
 
 struct Core {
-  uint64_t control = kControlAtLaunch;
-  uint8_t* ub = nullptr;
-  int64_t ub_bytes = 0;
-  int64_t dynamic_ub_bytes = 0;
-  int64_t block_index = 0;
+  ASCTWIN_LAMBDA const LocalMemory& memory(Space space) const {
+    return memories[static_cast<int>(space)];
+  }
+  ASCTWIN_LAMBDA const LocalMemory& ub() const { return memory(Space::kUb); }
+  ASCTWIN_LAMBDA bool observed() const { return observers != nullptr; }
+
+  const arch::Generation* chip = nullptr;
+  CoreId id;
+  int32_t number = 0;  // Among all the cores that the launch starts, block by block.
   int64_t block_count = 0;
+  uint64_t control = 0;
+  LocalMemory memories[arch::kLocalSpaceCount] = {};  // Those of another kind of core are empty.
+  int64_t dynamic_ub_bytes = 0;
   uint64_t tiling_key = 0;
   uint8_t* system_workspace = nullptr;
   VectorState vector;
@@ -44,9 +53,12 @@ struct Core {
   void* simt = nullptr;    // The SIMT call in progress.
 
   // Kept by checked kernels only, except that the library always keeps api_depth.
-  Observer* observer = nullptr;
+  Observer* const* observers = nullptr;  // Ends with a null one.
+  Tracer* tracer = nullptr;
+  bool traces_instructions = false;
   Site site;
-  int32_t seat = 0;       // The observer's own index for this core.
+  // Among the cores that are under way. When this one ends, a later one gets the same.
+  int32_t resident_index = 0;
   int32_t api_depth = 0;  // 0 in the kernel's own code.
   int32_t vector_scope_depth = 0;
   int32_t simt_thread = -1;  // The running SIMT thread's linear index, or -1.
@@ -74,15 +86,18 @@ class ScopedApiDepth {
 extern __thread Core* current_core __attribute__((tls_model("initial-exec")));
 
 ASCTWIN_INLINE Core& CurrentCore() { return *current_core; }
+ASCTWIN_INLINE const arch::Generation& CurrentChip() { return *current_core->chip; }
 
 ASCTWIN_INLINE bool IsInUb(const Core& core, const void* address) {
-  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(core.ub) <
-         static_cast<uintptr_t>(core.ub_bytes + kUbSlackBytes);
+  return core.ub().Reaches(address);
 }
 
-// Only for an address in UB, in a checked launch.
-ASCTWIN_INLINE uint8_t* UbShadow(const void* address) {
-  return static_cast<uint8_t*>(const_cast<void*>(address)) + kUbShadowDistance;
+// kGm for any address that is in none of the core's memories.
+ASCTWIN_INLINE Space SpaceOf(const Core& core, const void* address) {
+  const uint64_t index = static_cast<uint64_t>(core.ub().OffsetOf(address)) / kSpaceDistance;
+  const bool is_local = index < arch::kLocalSpaceCount && core.memories[index].bytes != 0 &&
+                        core.memories[index].Reaches(address);
+  return is_local ? static_cast<Space>(index) : Space::kGm;
 }
 
 }  // namespace asctwin::device

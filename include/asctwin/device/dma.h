@@ -1,19 +1,17 @@
-// The copy engines: MTE2 from GM to UB, MTE3 from UB to GM, and the vector pipe within UB.
+// The copy engines. The chip's description says which pipe serves each route.
 #pragma once
 
 #include <cstdint>
 
+#include "asctwin/arch/generation.h"
 #include "asctwin/device/access.h"
 
 namespace asctwin::device {
 
-enum class Route : uint8_t { kGmToUb, kUbToGm, kUbToUb };
-
-constexpr Pipe PipeOf(Route route) {
-  return route == Route::kGmToUb   ? Pipe::kMte2
-         : route == Route::kUbToGm ? Pipe::kMte3
-                                   : Pipe::kVector;
-}
+using arch::Route;
+inline constexpr Route kGmToUb{Space::kGm, Space::kUb};
+inline constexpr Route kUbToGm{Space::kUb, Space::kGm};
+inline constexpr Route kUbToUb{Space::kUb, Space::kUb};
 
 // One end of a copy.
 struct Endpoint {

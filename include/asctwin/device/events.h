@@ -4,28 +4,32 @@
 #include "asctwin/device/core.h"
 #include "asctwin/device/mode.h"
 #include "asctwin/device/observer.h"
+#include "asctwin/device/trace.h"
 
 #if ASCTWIN_CHECKED
 // The first statement of an ASCTWIN_API function that can emit an event or fail. The outermost such
 // call is the one that reports name. It must not enclose a call to the user's code.
 #define ASCTWIN_ENTER() \
   const ::asctwin::ApiCall asctwin_api_call(__builtin_return_address(0), __func__)
-// ASCTWIN_EMIT(OnPipeBarrier, pipe) calls that method of the observer, with the core put first.
-#define ASCTWIN_EMIT(event, ...)                                              \
-  do {                                                                        \
-    ::asctwin::device::Core& asctwin_core = ::asctwin::device::CurrentCore(); \
-    asctwin_core.observer->event(asctwin_core __VA_OPT__(, ) __VA_ARGS__);    \
-  } while (false)
 #else
 #define ASCTWIN_ENTER() static_cast<void>(0)
-#define ASCTWIN_EMIT(event, ...)                                                \
-  do {                                                                          \
-    if constexpr (false) {                                                      \
-      ::asctwin::device::Core& asctwin_core = ::asctwin::device::CurrentCore(); \
-      asctwin_core.observer->event(asctwin_core __VA_OPT__(, ) __VA_ARGS__);    \
-    }                                                                           \
-  } while (false)
 #endif
+
+// ASCTWIN_TRACE(Wait, from, to) calls TraceWait, and ASCTWIN_EMIT(OnFence) that method of each
+// observer, with the core put first.
+#define ASCTWIN_TRACE(what, ...)                                                     \
+  do {                                                                               \
+    if constexpr (::asctwin::kChecked) {                                             \
+      ::asctwin::device::Trace##what(::asctwin::device::CurrentCore(), __VA_ARGS__); \
+    }                                                                                \
+  } while (false)
+#define ASCTWIN_EMIT(event, ...)                                        \
+  do {                                                                  \
+    if constexpr (::asctwin::kChecked) {                                \
+      ::asctwin::device::Tell<&::asctwin::device::Observer::event>(     \
+          ::asctwin::device::CurrentCore() __VA_OPT__(, ) __VA_ARGS__); \
+    }                                                                   \
+  } while (false)
 
 namespace asctwin {
 inline namespace ASCTWIN_ABI {

@@ -23,8 +23,18 @@ enum class Fault : uint8_t {
   kCrash,
   kTimeout,
   kTrap,
+  kUnsupported,
+  kOverlap,
+  kStaleCache,
+  kStreamRace,
+  kHostMisuse,
 };
-inline constexpr int kFaultCount = static_cast<int>(Fault::kTrap) + 1;
+inline constexpr int kFaultCount = static_cast<int>(Fault::kHostMisuse) + 1;
+
+// A finding of such a kind has always ended its launch, so it cannot be switched off.
+constexpr bool AlwaysEndsLaunch(Fault fault) {
+  return fault == Fault::kCrash || fault == Fault::kTimeout || fault == Fault::kTrap;
+}
 
 enum class Severity : uint8_t { kWarning, kError };
 
@@ -35,7 +45,7 @@ const char* FaultName(Fault fault);
 // without unwinding. Outside a kernel it throws InvalidArgument.
 [[noreturn]] void Fail(Fault fault, const char* format, ...) __attribute__((format(printf, 2, 3)));
 
-// Tells the observer, if there is one, of a broken rule that the kernel can run on from.
+// Tells the observers, if there are any, of a broken rule that the kernel can run on from.
 void Complain(Severity severity, Fault fault, const char* format, ...)
     __attribute__((format(printf, 3, 4)));
 

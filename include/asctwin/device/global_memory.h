@@ -7,7 +7,6 @@
 
 namespace asctwin::device {
 
-inline constexpr int64_t kSystemWorkspaceBytes = int64_t{16} << 20;
 // This much on either side of an AllocateGm is mapped, so a small overrun harms nothing else.
 inline constexpr int64_t kGmSlackBytes = 4096;
 

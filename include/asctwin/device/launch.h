@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,39 +16,65 @@ namespace asctwin::device {
 
 class Observer;
 
-inline constexpr int64_t kMaxBlocks = 65535;
 inline constexpr int64_t kMaxCores = 1024;
 
-// The Ascend 950, changed by ASCTWIN_CORES and ASCTWIN_UB_BYTES.
-Platform DefaultPlatform();
+// The generation's default part, changed by ASCTWIN_CORES and ASCTWIN_UB_BYTES.
+Platform DefaultPlatform(const arch::Generation& chip = arch::kDefaultGeneration);
 // ASCTWIN_TIMEOUT, or 0.
 double DefaultTimeoutSeconds();
 
+// The cores that each block starts.
+struct CoreGroup {
+  int32_t cube_cores = 0;
+  int32_t vector_cores = 1;
+
+  int32_t size() const { return cube_cores + vector_cores; }
+};
+
+// A pointer that the kernel is given. Findings call its allocation by this name.
+struct NamedAddress {
+  const char* name;
+  const void* address;
+};
+
 struct LaunchOptions {
-  int64_t blocks = 1;  // At most platform.cores of them are under way at a time.
+  int64_t blocks = 1;  // As many are under way at a time as platform.cores can hold.
   uint64_t tiling_key = 0;
   int64_t dynamic_ub_bytes = 0;
   void* workspace = nullptr;  // What GetSysWorkSpacePtr returns at first.
   const char* kernel_name = "kernel";
   Platform platform = DefaultPlatform();
   double timeout_seconds = DefaultTimeoutSeconds();  // 0 is no limit.
-  uint64_t control = kControlAtLaunch;
+  uint64_t control = arch::kDefaultGeneration.control.at_launch;
+  const arch::Generation* chip = &arch::kDefaultGeneration;
+  CoreGroup group = {};
+  // As the vendor's compiler does, order the scalar pipe with the others where data passes between.
+  bool auto_sync = true;
+  std::span<const NamedAddress> arguments = {};
 };
+
+// The defaults for a launch on that chip, which must outlive it.
+LaunchOptions OptionsFor(const arch::Generation& chip);
 
 // What ended a launch early.
 struct Failure {
   Fault fault;
   std::string message;
-  int64_t block;
+  int64_t block;                   // The core's number, which is its block's if that has one core.
   std::vector<const void*> stack;  // Return addresses, innermost first.
   const void* bad_address;         // Of a crash on a memory access.
 };
 
-// Calls `kernel` once per block and returns when all have ended. With an observer, which checked
-// kernels need, they run on the calling thread in a fixed order. Prints nothing. Throws
-// InvalidArgument for bad options. Threads may launch at the same time.
+// Calls `kernel` once for each core of each block, and returns when all have ended. With observers,
+// which checked kernels need, they run on the calling thread in a fixed order. Prints nothing.
+// Throws InvalidArgument for bad options. Threads may launch at the same time.
 [[nodiscard]] std::optional<Failure> Launch(const LaunchOptions& options,
                                             FunctionRef<void()> kernel,
-                                            Observer* observer = nullptr);
+                                            std::span<Observer* const> observers = {});
+
+[[nodiscard]] inline std::optional<Failure> Launch(const LaunchOptions& options,
+                                                   FunctionRef<void()> kernel, Observer* observer) {
+  return Launch(options, kernel, {&observer, observer != nullptr ? 1U : 0U});
+}
 
 }  // namespace asctwin::device

@@ -4,10 +4,9 @@
 #include <cstdint>
 
 #include "asctwin/device/access.h"
+#include "asctwin/device/edge.h"
 
 namespace asctwin::device {
-
-inline constexpr int kMaxQueueBuffers = 64;  // In all of a core's queues together.
 
 // Each step is named for the state that it leads to.
 enum class SlotState : uint8_t { kFree, kAllocated, kEnqueued, kDequeued };
@@ -21,6 +20,7 @@ struct QueueSlot {
   uint32_t queue = 0;
   int32_t tag = 0;  // The user's, passed from EnQue to DeQue.
   Site last_step;
+  Pipe signalled_by = Pipe::kAll;  // At its last EnQue or FreeTensor. kAll before the first.
 };
 
 // A step that cannot be taken ends the launch with queue-misuse. `pipe` is the one that the step

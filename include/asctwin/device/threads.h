@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "asctwin/arch/generations.h"
+
 // The thread-local variables that kernels read have fixed symbols, so that a kernel can declare
 // them under the vendor's names, and as constants. The library alone sets them.
 #define ASCTWIN_THREAD_LOCAL(symbol) \
@@ -10,9 +12,10 @@
 
 namespace asctwin::device {
 
-inline constexpr int kWarpSize = 32;
-inline constexpr int kMaxBlockThreads = 2048;
-inline constexpr int kDefaultLaunchBound = 1024;
+inline constexpr int kWarpSize =
+    arch::MostOfAny([](const arch::Generation& chip) { return chip.simt.warp_threads; });
+inline constexpr int kMaxBlockThreads =
+    arch::MostOfAny([](const arch::Generation& chip) { return chip.simt.block_threads; });
 
 struct Dim3 {
   constexpr Dim3(unsigned first = 1, unsigned second = 1, unsigned third = 1)
@@ -48,8 +51,9 @@ void AwaitBlock(int line);
 
 // Lets the other threads, and the other cores, run. Does nothing outside a kernel.
 void LetOthersRun();
-// Counts down as a thread does things that it might repeat until another one acts.
-extern __thread int32_t patience ASCTWIN_THREAD_LOCAL(patience);
+// What is left of the running thread's turn. Acts that it might repeat until another thread does
+// something use it up.
+extern __thread int32_t turn_left ASCTWIN_THREAD_LOCAL(turn_left);
 
 // Combines `values[lane]` for each of `lanes`.
 using WarpFold = uint64_t (*)(const uint64_t* values, uint32_t lanes);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "asctwin/arch/target.h"
 #include "asctwin/base/function_ref.h"
 #include "asctwin/device/launch.h"
 #include "asctwin/device/mode.h"
@@ -19,6 +20,10 @@ namespace asctwin::launch {
 struct Build {
   bool checked = false;
   bool auto_sync = true;
+  int npu_arch = arch::kDefaultGeneration.names.npu_arch;
+
+  // The defaults for launching it.
+  device::LaunchOptions Options() const { return device::OptionsFor(arch::GenerationOf(npu_arch)); }
 };
 
 struct Outcome {
@@ -45,7 +50,7 @@ Outcome ReportHostError(device::Fault fault, const std::string& message);
 
 inline namespace ASCTWIN_ABI {
 // The build of the file that includes this one.
-constexpr Build kThisBuild{kChecked, ASCTWIN_AUTO_SYNC != 0};
+constexpr Build kThisBuild{kChecked, ASCTWIN_AUTO_SYNC != 0, arch::kTarget.names.npu_arch};
 }  // namespace ASCTWIN_ABI
 
 }  // namespace asctwin::launch

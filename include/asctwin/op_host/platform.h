@@ -24,8 +24,10 @@ enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, RESERVED };
 
 class PlatFormInfos {
  public:
-  PlatFormInfos();
-  explicit PlatFormInfos(asctwin::Platform platform) : platform_(platform) {}
+  PlatFormInfos(const asctwin::arch::Generation& chip = asctwin::arch::kDefaultGeneration);
+  explicit PlatFormInfos(asctwin::Platform platform,
+                         const asctwin::arch::Generation& chip = asctwin::arch::kDefaultGeneration)
+      : chip_(&chip), platform_(platform) {}
 
   uint32_t GetCoreNum() const { return platform_.cores; }
   // "AiCore" has two vector cores each; "VectorCore" counts those.
@@ -38,7 +40,11 @@ class PlatFormInfos {
     return GetPlatformRes(label, key, value);
   }
 
+  // asctwin's own.
+  const asctwin::arch::Generation& chip() const { return *chip_; }
+
  private:
+  const asctwin::arch::Generation* chip_;
   asctwin::Platform platform_;
 };
 
@@ -67,8 +73,8 @@ class PlatformAscendC {
  public:
   explicit PlatformAscendC(fe::PlatFormInfos* platform) : platform_(platform) {}
 
-  SocVersion GetSocVersion() const { return SocVersion::ASCEND950; }
-  NpuArch GetCurNpuArch() const { return NpuArch::DAV_3510; }
+  SocVersion GetSocVersion() const;
+  NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(platform_->chip().names.npu_arch); }
   uint32_t GetCoreNum() const { return platform_->GetCoreNum(); }
   uint32_t GetCoreNumAiv() const { return platform_->GetCoreNum(); }
   uint32_t GetCoreNumAic() const { return platform_->GetCoreNumByType("AiCore"); }

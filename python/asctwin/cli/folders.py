@@ -64,8 +64,8 @@ def register(subparsers: Subparsers) -> None:
     add("--fast", action="store_true", help="no checks, and all of this machine's threads")
     add("--opbase", type=Path, metavar="FOLDER", help="default: opbase, beside the repository")
     add("--flags", default="", metavar="TEXT", help="options of `asctwin cc`: --flags='-O0 -DX'")
-    add("--cores", type=positive_count, metavar="N", help="vector cores (default: 64)")
-    add("--ub-bytes", type=positive_count, metavar="N", help="UB size (default: 253952)")
+    add("--cores", type=positive_count, metavar="N", help="vector cores (default: the chip's)")
+    add("--ub-bytes", type=positive_count, metavar="N", help="UB size (default: the chip's)")
 
 
 def _test(arguments: argparse.Namespace) -> int:

@@ -68,10 +68,10 @@ def _run(arguments: argparse.Namespace) -> int:
         "--timeout", type=positive_number, metavar="SECONDS", help="limit the run's time"
     )
     parser.add_argument(
-        "--cores", type=positive_count, metavar="N", help="vector cores (default: 64)"
+        "--cores", type=positive_count, metavar="N", help="vector cores (default: the chip's)"
     )
     parser.add_argument(
-        "--ub-bytes", type=positive_count, metavar="N", help="UB size (default: 253952)"
+        "--ub-bytes", type=positive_count, metavar="N", help="UB size (default: the chip's)"
     )
     parser.add_argument("--report", type=_report_path, metavar="FILE", help="write .html or .json")
     parser.add_argument(
@@ -129,7 +129,7 @@ def _cc(arguments: argparse.Namespace) -> int:
 
 
 def _prefix(_: argparse.Namespace) -> int:
-    from asctwin.driver.toolchain import install_prefix
+    from asctwin.installation import install_prefix
 
     print(install_prefix())
     return ExitCode.OK

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
+from asctwin.arch import default_generation, generation_named
 from asctwin.driver.flags import SIMD_FLAGS
 
 
@@ -89,7 +90,8 @@ def parse_command(arguments: Sequence[str]) -> Command:
         ):
             _take_compiler_option(command, argument, remaining)
     if command.other_device:
-        note = "is not modelled; the kernel runs as on an Ascend 950 (dav-3510)"
+        chip = default_generation()
+        note = f"is not modelled; the kernel runs as on an {chip.product} (dav-{chip.npu_arch})"
         print(f"asctwin: note: {command.other_device} {note}", file=sys.stderr)
     return command
 
@@ -154,7 +156,7 @@ def _take_vendor_option(command: Command, argument: str) -> bool:
     if option in ("--npu-arch", "--npu-soc"):
         if not value:
             raise ValueError(f"{option} needs a value, as in --npu-arch=dav-3510")
-        command.other_device = None if value.startswith(("dav-3510", "Ascend950")) else value
+        command.other_device = None if generation_named(value) else value
     elif option == "--enable-simt":
         command.simt = True
     elif option == "--cce-auto-sync":

@@ -4,11 +4,11 @@ import os
 import platform
 import shlex
 import shutil
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from asctwin.driver.flags import SIMD_FLAGS
+from asctwin.installation import install_prefix, library_path
 
 _CPUINFO_NAMES = {"bmi": "bmi1", "pclmul": "pclmulqdq"}
 
@@ -40,28 +40,17 @@ class Toolchain:
 def find_toolchain(compiler: str | None) -> Toolchain:
     # CMake sets the two variables, to build against a tree that is not the Python package.
     if "ASCTWIN_LIBRARY" in os.environ:
-        library = Path(os.environ["ASCTWIN_LIBRARY"])
         include_dirs = tuple(map(Path, os.environ["ASCTWIN_INCLUDE_PATH"].split(os.pathsep)))
     else:
-        prefix = install_prefix()
-        library = prefix / "lib/libasctwin.so"
-        include = prefix / "include"
+        include = install_prefix() / "include"
         include_dirs = (include, include / "vendor", include / "asctwin/bundled")
-    return Toolchain(_find_compiler(compiler), include_dirs, library)
+    return Toolchain(_find_compiler(compiler), include_dirs, library_path())
 
 
 def driver_files() -> list[Path]:
     """The driver's own files. A change to one outdates what it has built."""
     folder = Path(__file__).parent
     return sorted([*folder.rglob("*.py"), *folder.glob("*.ini")])
-
-
-def install_prefix() -> Path:
-    """The folder with include/ and lib/. An editable install keeps it apart from the sources."""
-    for folder in map(Path, sys.modules["asctwin"].__path__):
-        if (folder / "lib/libasctwin.so").exists():
-            return folder
-    raise FileNotFoundError("asctwin's library is not built; install the package with pip")
 
 
 def _find_compiler(chosen: str | None) -> tuple[str, ...]:

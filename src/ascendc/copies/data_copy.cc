@@ -12,15 +12,11 @@ using device::Complain;
 using device::Fault;
 using device::Severity;
 
-constexpr int64_t kMaxBlockCount = 4095;
-constexpr int64_t kMaxUbGap = 65535;
-constexpr int64_t kMax20Bits = (int64_t{1} << 20) - 1;
-constexpr int64_t kMax21Bits = (int64_t{1} << 21) - 1;
-constexpr int64_t kMax40Bits = (int64_t{1} << 40) - 1;
+const arch::CopyLimits& Limits() { return device::CurrentChip().copies; }
 
 void CheckPaddedBlocks(const AscendC::DataCopyExtParams& params, int32_t element_bytes) {
-  RequireInRange("DataCopyPad: blockCount", params.blockCount, 0, kMaxBlockCount);
-  RequireInRange("DataCopyPad: blockLen", params.blockLen, 0, kMax21Bits);
+  RequireInRange("DataCopyPad: blockCount", params.blockCount, 0, Limits().runs);
+  RequireInRange("DataCopyPad: blockLen", params.blockLen, 0, Limits().run_bytes);
   if (params.blockLen % element_bytes != 0) {
     Complain(Severity::kError, Fault::kInvalidArgument,
              "DataCopyPad: blockLen is %u, which is not a whole number of %d-byte elements; it "
@@ -33,7 +29,8 @@ void CheckPaddedBlocks(const AscendC::DataCopyExtParams& params, int32_t element
 int64_t Pitch(const AscendC::DataCopyExtParams& params, int64_t block_bytes, const char* gap_name,
               int64_t gap, int64_t gap_unit, int64_t lowest_gap = 0) {
   if (params.blockCount <= 1) return block_bytes;
-  RequireInRange(gap_name, gap, lowest_gap, gap_unit == 1 ? kMax40Bits : kMaxUbGap);
+  RequireInRange(gap_name, gap, lowest_gap,
+                 gap_unit == 1 ? Limits().gm_stride_bytes : Limits().ub_gap_blocks);
   return block_bytes + gap * gap_unit;
 }
 
@@ -53,7 +50,7 @@ void CopyContiguous(Route route, const Endpoint& to, const Endpoint& from, int64
 
 void CopyBlocks(Route route, const Endpoint& to, const Endpoint& from,
                 const AscendC::DataCopyParams& params, int32_t element_bytes) {
-  RequireInRange("DataCopy: blockCount", params.blockCount, 0, kMaxBlockCount);
+  RequireInRange("DataCopy: blockCount", params.blockCount, 0, Limits().runs);
   const int64_t bytes = params.blockLen * kUbBlockBytes;
   device::Copy({route, to, from, bytes, params.blockCount, bytes + params.dstStride * kUbBlockBytes,
                 bytes + params.srcStride * kUbBlockBytes, element_bytes});
@@ -76,7 +73,7 @@ void CopyInPadded(const Endpoint& to, const Endpoint& from,
   }
   const int64_t gm_pitch =
       Pitch(params, bytes, "DataCopyPad: srcStride", params.srcStride, 1, -bytes);
-  device::CopyPadded({Route::kGmToUb, to, from, bytes, params.blockCount, ub_pitch, gm_pitch},
+  device::CopyPadded({device::kGmToUb, to, from, bytes, params.blockCount, ub_pitch, gm_pitch},
                      padding);
 }
 
@@ -89,18 +86,18 @@ void CopyOutPadded(const Endpoint& to, const Endpoint& from,
                                : Pitch(params, RoundUp(bytes, kUbBlockBytes),
                                        "DataCopyPad: srcStride", params.srcStride, kUbBlockBytes);
   const int64_t gm_pitch = Pitch(params, bytes, "DataCopyPad: dstStride", params.dstStride, 1);
-  device::Copy({Route::kUbToGm, to, from, bytes, params.blockCount, gm_pitch, ub_pitch});
+  device::Copy({device::kUbToGm, to, from, bytes, params.blockCount, gm_pitch, ub_pitch});
 }
 
 void CopyNd(const device::NdCopy& copy) {
   for (int axis = 0; axis < copy.rank; ++axis) {
     const device::NdCopy::Dimension& dimension = copy.dimensions[axis];
-    RequireInRange("DataCopy: loopSize", dimension.size, 0, kMax20Bits);
+    RequireInRange("DataCopy: loopSize", dimension.size, 0, Limits().nd_size);
     RequireInRange("DataCopy: loopLpSize", dimension.left_padding, 0, 255);
     RequireInRange("DataCopy: loopRpSize", dimension.right_padding, 0, 255);
     if (dimension.size <= 1) continue;
-    RequireInRange("DataCopy: loopSrcStride", dimension.from_pitch, 0, kMax40Bits);
-    RequireInRange("DataCopy: loopDstStride", dimension.to_pitch, 0, kMax20Bits);
+    RequireInRange("DataCopy: loopSrcStride", dimension.from_pitch, 0, Limits().gm_stride_bytes);
+    RequireInRange("DataCopy: loopDstStride", dimension.to_pitch, 0, Limits().nd_size);
   }
   device::CopyNd(copy);
 }
@@ -112,14 +109,14 @@ void SetLoopMode(AscendC::DataCopyMVType type, const AscendC::LoopModeParams& pa
                                {pitch(params.loop1DstStride), pitch(params.loop2DstStride)},
                                {pitch(params.loop1SrcStride), pitch(params.loop2SrcStride)}};
   for (int loop = 0; loop < 2; ++loop) {
-    RequireInRange("SetLoopModePara: a loop's size", loops.count[loop], 0, kMax21Bits);
+    RequireInRange("SetLoopModePara: a loop's size", loops.count[loop], 0, Limits().loop_size);
     if (loops.count[loop] <= 1) continue;
     RequireInRange("SetLoopModePara: a stride in UB",
-                   (inward ? loops.to_pitch : loops.from_pitch)[loop], 0, kMax21Bits);
+                   (inward ? loops.to_pitch : loops.from_pitch)[loop], 0, Limits().loop_size);
     RequireInRange("SetLoopModePara: a stride in GM",
-                   (inward ? loops.from_pitch : loops.to_pitch)[loop], 0, kMax40Bits);
+                   (inward ? loops.from_pitch : loops.to_pitch)[loop], 0, Limits().gm_stride_bytes);
   }
-  device::SetLoopMode(inward ? Route::kGmToUb : Route::kUbToGm, loops);
+  device::SetLoopMode(inward ? device::kGmToUb : device::kUbToGm, loops);
 }
 
 }  // namespace asctwin::copies

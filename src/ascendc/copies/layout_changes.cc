@@ -65,7 +65,7 @@ void CopyNdToNz(const Endpoint& to, const Endpoint& from, const AscendC::Nd2NzPa
     for (int64_t start = 0; start < row_bytes; start += kUbBlockBytes) {
       // Zeros fill the last column.
       const int32_t bytes = min(kUbBlockBytes, row_bytes - start);
-      device::CopyPadded({Route::kGmToUb,
+      device::CopyPadded({device::kGmToUb,
                           Offset(to, matrix * params.dstNzMatrixStride * element_bytes +
                                          start * params.dstNzC0Stride),
                           Offset(from, matrix * params.srcNdMatrixStride * element_bytes + start),
@@ -89,7 +89,7 @@ void CopyNzToNd(const Endpoint& to, const Endpoint& from, const AscendC::Nz2NdPa
       const int64_t source =
           matrix * params.srcNdMatrixStride * kColumnWidth + column * params.srcNStride;
       device::Copy(
-          {Route::kUbToGm,
+          {device::kUbToGm,
            Offset(to, matrix * params.dstNdMatrixStride * element_bytes + column * column_bytes),
            Offset(from, source * column_bytes), column_bytes, params.nValue,
            int64_t{params.dstDStride} * element_bytes, column_bytes});

@@ -111,7 +111,7 @@ void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int 
   const bool in_ub = device::IsInUb(core, data);
   std::string text =
       Format("DumpTensor: desc=%u, addr=%x, data_type=%s, position=%s, dump_size=%u\n",
-             {label, in_ub ? data - core.ub : reinterpret_cast<intptr_t>(data), Name(dtype),
+             {label, in_ub ? data - core.ub().base : reinterpret_cast<intptr_t>(data), Name(dtype),
               in_ub                  ? "UB"
               : device::FindGm(data) ? "GM"
                                      : "REG",
@@ -137,7 +137,10 @@ void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int 
 }
 
 int64_t Clock() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+  const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
+  const arch::Generation& chip =
+      device::current_core ? device::CurrentChip() : arch::kDefaultGeneration;
+  return now.count() / (std::nano::den / chip.cycle_counter_hertz);
 }
 
 }  // namespace asctwin::debug

@@ -45,7 +45,7 @@ void SetDequantTable(const device::Endpoint& table, const float* scales, const i
   }
   SetPoisoned(entries, kTableBytes, false);
   device::Core& core = device::CurrentCore();
-  core.vector.dequant_scale = (entries - core.ub) / kBlockBytes;
+  core.vector.dequant_scale = (entries - core.ub().base) / kBlockBytes;
 }
 
 void ScaleToBytes(const Operand& dst, const Operand& src, const Extent& extent, bool by_lane,
@@ -56,7 +56,7 @@ void ScaleToBytes(const Operand& dst, const Operand& src, const Extent& extent, 
   std::ranges::fill(scales, core.vector.dequant_scale);
   bool scales_poisoned = false;
   if (by_lane) {
-    const device::Endpoint table = {core.ub +
+    const device::Endpoint table = {core.ub().base +
                                     (core.vector.dequant_scale & kTableBlockMask) * kBlockBytes};
     std::memcpy(scales, Touch(AccessKind::kRead, table, 0, kTableBytes), kTableBytes);
     scales_poisoned = IsPoisoned(table.address, kTableBytes);

@@ -42,10 +42,10 @@ bool StaysBehind(const uint8_t* dst, int64_t dst_bytes, const uint8_t* src, int6
 bool RunPlainly(const Job& job, int64_t count, int widest_bits) {
   const device::Core& core = device::CurrentCore();
   const auto fits = [&](const Operand& operand) {
-    const uint64_t offset =
-        reinterpret_cast<uintptr_t>(operand.start.address) - reinterpret_cast<uintptr_t>(core.ub);
-    return offset < static_cast<uint64_t>(core.ub_bytes) &&
-           static_cast<int64_t>(offset) + count * operand.bits / 8 <= core.ub_bytes &&
+    const uint64_t offset = reinterpret_cast<uintptr_t>(operand.start.address) -
+                            reinterpret_cast<uintptr_t>(core.ub().base);
+    return offset < static_cast<uint64_t>(core.ub().bytes) &&
+           static_cast<int64_t>(offset) + count * operand.bits / 8 <= core.ub().bytes &&
            operand.strides.repeat == kDense;
   };
   if (count < 0 || count > INT32_MAX || job.dst.bits < 8 || !fits(job.dst)) return false;
@@ -210,8 +210,8 @@ void StoreCompareMask(const device::Endpoint& dst) {
 device::Endpoint AddressInCompareMask() {
   // The device's addresses have 32 bits, and kernels store no more.
   const device::Core& core = device::CurrentCore();
-  const uint32_t offset = core.vector.compare_mask[0] - reinterpret_cast<uintptr_t>(core.ub);
-  return {core.ub + offset};
+  const uint32_t offset = core.vector.compare_mask[0] - reinterpret_cast<uintptr_t>(core.ub().base);
+  return {core.ub().base + offset};
 }
 
 }  // namespace asctwin::vec

@@ -67,7 +67,8 @@ template <class T>
 T ReadPosition(const device::Endpoint& list, int64_t index) {
   device::Core& core = device::CurrentCore();
   const uint8_t* const address = Touch(AccessKind::kRead, list, index * sizeof(T), sizeof(T));
-  if (IsPoisoned(address, sizeof(T))) core.observer->OnPoisonUsed(core, "an address");
+  if (IsPoisoned(address, sizeof(T)))
+    device::Tell<&device::Observer::OnPoisonUsed>(core, "an address");
   T position = 0;
   std::memcpy(&position, address, sizeof(T));
   return position;
@@ -203,7 +204,7 @@ int64_t KeepChosen(const device::Endpoint& dst, const Operand& src, const Operan
                       CeilDiv(count, 8));
     for (int64_t i = 0; i < count; ++i) {
       if (!fixed && IsChecked() && (ShadowOf(choices)[i / 8] >> i % 8 & 1) != 0) {
-        device::CurrentCore().observer->OnPoisonUsed(device::CurrentCore(), "an address");
+        device::Tell<&device::Observer::OnPoisonUsed>(device::CurrentCore(), "an address");
       }
       if (((fixed ? kPatterns[pattern - 1] : choices[i / 8]) >> i % 8 & 1) == 0) continue;
       const int64_t offset =

@@ -7,7 +7,7 @@
 #include "asctwin/base/arithmetic.h"
 #include "asctwin/device/argument_limits.h"
 #include "asctwin/device/fault.h"
-#include "asctwin/device/observer.h"
+#include "asctwin/device/trace.h"
 
 namespace asctwin::vec {
 namespace {
@@ -19,7 +19,7 @@ bool IsCompareMask(const void* address) {
 }  // namespace
 
 uint8_t* ShadowOf(const void* address) {
-  if (!IsCompareMask(address)) return device::UbShadow(address);
+  if (!IsCompareMask(address)) return device::LocalShadow(address);
   return reinterpret_cast<uint8_t*>(device::CurrentCore().vector.compare_mask_shadow);
 }
 
@@ -42,10 +42,9 @@ uint8_t* Touch(device::AccessKind kind, const device::Endpoint& tensor, int64_t 
   const uintptr_t first = reinterpret_cast<uintptr_t>(tensor.address) + offset;
   auto* const address = reinterpret_cast<uint8_t*>(first);
   if (bytes == 0 || count == 0 || IsCompareMask(address)) return address;
-  if (core.observer != nullptr) {
-    core.observer->OnTensorAccess(
-        core, device::Pipe::kVector, kind,
-        {address, bytes, count, pitch, tensor.origin, offset == 0 ? alignment : 1});
+  if (core.observed()) {
+    device::TraceTensor(core, device::Pipe::kVector, kind,
+                        {address, bytes, count, pitch, tensor.origin, offset == 0 ? alignment : 1});
   }
   const auto* const last = reinterpret_cast<const void*>(first + (count - 1) * pitch + bytes - 1);
   if (!device::IsInUb(core, address) || !device::IsInUb(core, last)) {
@@ -58,9 +57,10 @@ uint8_t* Touch(device::AccessKind kind, const device::Endpoint& tensor, int64_t 
 
 void CountInstruction(int64_t active_bytes, int64_t total_bytes) {
   device::Core& core = device::CurrentCore();
-  if (core.observer == nullptr) return;
-  core.observer->OnInstruction(core, device::Pipe::kVector, active_bytes,
-                               RoundUp(total_bytes, kRegisterBytes));
+  if (!core.traces_instructions) return;
+  device::TraceInstruction(core, {.opcode = device::Opcode::kMove,
+                                  .repeats = CeilDiv(total_bytes, kRegisterBytes),
+                                  .active_lane_bytes = active_bytes});
 }
 
 void MoveBytes(uint8_t* to, const uint8_t* from, int64_t bytes) {

@@ -9,7 +9,7 @@
 
 namespace asctwin::vec {
 
-inline bool IsChecked() { return device::CurrentCore().observer != nullptr; }
+inline bool IsChecked() { return device::CurrentCore().observed(); }
 
 // For an address in UB or in the compare register, in a checked launch.
 uint8_t* ShadowOf(const void* address);

@@ -40,16 +40,16 @@ int RequireAxis(std::string_view op, int64_t axis, const Dims& shape) {
 void RequirePlatform(std::string_view op, const Platform& platform) {
   constexpr int64_t kMaxCores = 1024;
   constexpr int64_t kMinUbBytes = 16 << 10;
-  constexpr int64_t kMaxUbBytes = 4 << 20;
+  constexpr int64_t kMaxLocalBytes = 4 << 20;
   if (platform.cores < 1 || platform.cores > kMaxCores) {
     throw InvalidArgument(
         Concat(op, ": the platform has ", platform.cores, " cores; expected 1 to ", kMaxCores));
   }
-  if (platform.ub_bytes < kMinUbBytes || platform.ub_bytes > kMaxUbBytes ||
+  if (platform.ub_bytes < kMinUbBytes || platform.ub_bytes > kMaxLocalBytes ||
       platform.ub_bytes % kUbBlockBytes != 0) {
     throw InvalidArgument(Concat(op, ": the platform has ", platform.ub_bytes,
                                  " bytes of UB; expected a multiple of ", kUbBlockBytes, " from ",
-                                 kMinUbBytes, " to ", kMaxUbBytes));
+                                 kMinUbBytes, " to ", kMaxLocalBytes));
   }
 }
 

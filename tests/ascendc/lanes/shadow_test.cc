@@ -24,13 +24,13 @@ std::string Picture(const RegTensor<T>& value, int count = 8) {
 }
 template <class T>
 std::string Picture(const LocalTensor<T>& tensor, int count = 8) {
-  return Picture(asctwin::device::UbShadow(tensor.data()), sizeof(T), count);
+  return Picture(asctwin::device::LocalShadow(tensor.data()), sizeof(T), count);
 }
 
 // 0, 1, 2, then uninitialized elements.
 LocalTensor<float> ThreeKnown() {
   const auto tensor = TensorOf<float>(64, kIndex);
-  std::memset(asctwin::device::UbShadow(tensor.data() + 3), 0xFF, 61 * sizeof(float));
+  std::memset(asctwin::device::LocalShadow(tensor.data() + 3), 0xFF, 61 * sizeof(float));
   return tensor;
 }
 

@@ -8,7 +8,7 @@ using Numbers = std::vector<int64_t>;
 
 template <class T>
 int64_t UbOffset(const LocalTensor<T>& tensor) {
-  return tensor.GetPhyAddr() - reinterpret_cast<uint64_t>(device::CurrentCore().ub);
+  return tensor.GetPhyAddr() - reinterpret_cast<uint64_t>(device::CurrentCore().ub().base);
 }
 
 TEST(TPipeTest, BuffersFollowEachOtherRoundedUpTo32Bytes) {

@@ -32,9 +32,9 @@ inline namespace ASCTWIN_ABI {
 template <class T>
 ASCTWIN_INLINE device::BlockCopy Runs(device::Route route, T* to, const T* from, int64_t count,
                                       int64_t bytes, int64_t to_pitch, int64_t from_pitch) {
-  RequireInRange("the copy's n_burst", count, 1, 4095);
-  RequireInRange("the copy's len_burst", bytes, 1, 2097151);
-  const int64_t ub_pitch = route == device::Route::kGmToUb ? to_pitch : from_pitch;
+  RequireInRange("the copy's n_burst", count, 1, device::CurrentChip().copies.runs);
+  RequireInRange("the copy's len_burst", bytes, 1, device::CurrentChip().copies.run_bytes);
+  const int64_t ub_pitch = route == device::kGmToUb ? to_pitch : from_pitch;
   if (ub_pitch != bytes && ub_pitch % kUbBlockBytes != 0) {
     device::Complain(device::Severity::kError, device::Fault::kMisaligned,
                      "the copy's stride in UB is %d bytes; expected len_burst or a multiple of 32",
@@ -72,16 +72,14 @@ ASCTWIN_API void asc_copy_gm2ub_align(T* dst, const T* src, uint16_t n_burst, ui
   RequireInRange("the copy's left padding in bytes", padding.left_bytes, 0, kUbBlockBytes);
   RequireInRange("the copy's right padding in bytes", padding.right_bytes, 0, kUbBlockBytes);
   device::CopyPadded(
-      c_api::Runs(device::Route::kGmToUb, dst, src, n_burst, len_burst, dst_stride, src_stride),
-      padding);
+      c_api::Runs(device::kGmToUb, dst, src, n_burst, len_burst, dst_stride, src_stride), padding);
 }
 
 template <class T, c_api::CacheMode<asc_store_l2_cache_mode> Mode>
 ASCTWIN_API void asc_copy_ub2gm_align(T* dst, const T* src, uint16_t n_burst, uint32_t len_burst,
                                       Mode /*cache*/, uint64_t dst_stride, uint32_t src_stride) {
   ASCTWIN_ENTER();
-  device::Copy(
-      c_api::Runs(device::Route::kUbToGm, dst, src, n_burst, len_burst, dst_stride, src_stride));
+  device::Copy(c_api::Runs(device::kUbToGm, dst, src, n_burst, len_burst, dst_stride, src_stride));
 }
 
 template <class T>

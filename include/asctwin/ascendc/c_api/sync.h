@@ -22,6 +22,11 @@ ASCTWIN_INLINE device::Pipe SinglePipe(pipe_t pipe) {
                "the pipe is number %d; expected PIPE_S, PIPE_V, PIPE_MTE2 or PIPE_MTE3", pipe);
 }
 
+ASCTWIN_INLINE device::Edge Flag(const char* id_name, pipe_t from, pipe_t to, int32_t id) {
+  RequireEventId(id_name, id);
+  return device::FlagEdge(SinglePipe(from), SinglePipe(to), id);
+}
+
 }  // namespace ASCTWIN_ABI
 }  // namespace asctwin::c_api
 
@@ -38,7 +43,7 @@ ASCTWIN_API_INLINE void asc_sync_pipe(pipe_t pipe) {
     device::Fail(device::Fault::kInvalidArgument, "asc_sync_pipe does not take PIPE_S");
   }
   const device::Pipe single = c_api::SinglePipe(pipe);
-  ASCTWIN_EMIT(OnPipeBarrier, single);
+  ASCTWIN_TRACE(Wait, single, single);
 }
 
 ASCTWIN_INLINE void asc_sync_data_barrier(mem_dsb_t memory) {
@@ -46,28 +51,31 @@ ASCTWIN_INLINE void asc_sync_data_barrier(mem_dsb_t memory) {
   AscendC::DataSyncBarrier<AscendC::MemDsbT::ALL>();
 }
 
-#define ASCTWIN_FLAG(name, Event)                                    \
-  ASCTWIN_API_INLINE void name(pipe_t from, pipe_t to, int32_t id) { \
-    ASCTWIN_ENTER();                                                 \
-    RequireInRange(#name ": the event ID", id, 0, kEventIds - 1);    \
-    const device::Pipe first = c_api::SinglePipe(from);              \
-    const device::Pipe second = c_api::SinglePipe(to);               \
-    ASCTWIN_EMIT(Event, first, second, id);                          \
-  }
-ASCTWIN_FLAG(asc_sync_notify, OnSetFlag)
-ASCTWIN_FLAG(asc_sync_wait, OnWaitFlag)
-#undef ASCTWIN_FLAG
+ASCTWIN_API_INLINE void asc_sync_notify(pipe_t from, pipe_t to, int32_t id) {
+  ASCTWIN_ENTER();
+  const device::Edge flag = c_api::Flag("asc_sync_notify: the event ID", from, to, id);
+  ASCTWIN_TRACE(Signal, flag);
+}
 
-#define ASCTWIN_MUTEX(name, Event)                          \
-  ASCTWIN_API_INLINE void name(pipe_t pipe, uint8_t id) {   \
-    ASCTWIN_ENTER();                                        \
-    RequireInRange(#name ": the ID", id, 0, kMutexIds - 1); \
-    const device::Pipe single = c_api::SinglePipe(pipe);    \
-    ASCTWIN_EMIT(Event, single, id);                        \
-  }
-ASCTWIN_MUTEX(asc_lock, OnLock)
-ASCTWIN_MUTEX(asc_unlock, OnUnlock)
-#undef ASCTWIN_MUTEX
+ASCTWIN_API_INLINE void asc_sync_wait(pipe_t from, pipe_t to, int32_t id) {
+  ASCTWIN_ENTER();
+  const device::Edge flag = c_api::Flag("asc_sync_wait: the event ID", from, to, id);
+  ASCTWIN_TRACE(Edge, flag);
+}
+
+ASCTWIN_API_INLINE void asc_lock(pipe_t pipe, uint8_t id) {
+  ASCTWIN_ENTER();
+  RequireMutexId("asc_lock: the ID", id);
+  const device::Pipe single = c_api::SinglePipe(pipe);
+  ASCTWIN_TRACE(Lock, single, id);
+}
+
+ASCTWIN_API_INLINE void asc_unlock(pipe_t pipe, uint8_t id) {
+  ASCTWIN_ENTER();
+  RequireMutexId("asc_unlock: the ID", id);
+  const device::Pipe single = c_api::SinglePipe(pipe);
+  ASCTWIN_TRACE(Unlock, single, id);
+}
 
 }  // namespace ASCTWIN_ABI
 }  // namespace asctwin::intrinsics

@@ -137,7 +137,7 @@ ASCTWIN_API_INLINE void mem_bar(asctwin::vec::Barrier<kEarlier, kLater> /*barrie
   AscendC::Reg::LocalMemBar<kEarlier, kLater>();
 }
 
-ASCTWIN_API_INLINE int64_t get_block_idx() { return asctwin::device::CurrentCore().block_index; }
+ASCTWIN_API_INLINE int64_t get_block_idx() { return asctwin::device::CurrentCore().id.block; }
 ASCTWIN_API_INLINE int64_t get_block_num() { return asctwin::device::CurrentCore().block_count; }
 
 ASCTWIN_API_INLINE int64_t get_ctrl() {

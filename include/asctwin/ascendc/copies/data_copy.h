@@ -42,18 +42,18 @@ namespace AscendC {
 inline namespace ASCTWIN_ABI {
 
 // A count is rounded down to a multiple of 32 bytes.
-#define ASCTWIN_DATA_COPY(To, From, route)                                                         \
-  template <class T>                                                                               \
-  ASCTWIN_API void DataCopy(const To<T>& dst, const From<T>& src, uint32_t count) {                \
-    ASCTWIN_ENTER();                                                                               \
-    asctwin::copies::CopyContiguous(asctwin::device::Route::route, dst.endpoint(), src.endpoint(), \
-                                    asctwin::BytesOf<T>(count), sizeof(T));                        \
-  }                                                                                                \
-  template <class T>                                                                               \
-  ASCTWIN_API void DataCopy(const To<T>& dst, const From<T>& src, const DataCopyParams& params) {  \
-    ASCTWIN_ENTER();                                                                               \
-    asctwin::copies::CopyBlocks(asctwin::device::Route::route, dst.endpoint(), src.endpoint(),     \
-                                params, sizeof(T));                                                \
+#define ASCTWIN_DATA_COPY(To, From, route)                                                        \
+  template <class T>                                                                              \
+  ASCTWIN_API void DataCopy(const To<T>& dst, const From<T>& src, uint32_t count) {               \
+    ASCTWIN_ENTER();                                                                              \
+    asctwin::copies::CopyContiguous(asctwin::device::route, dst.endpoint(), src.endpoint(),       \
+                                    asctwin::BytesOf<T>(count), sizeof(T));                       \
+  }                                                                                               \
+  template <class T>                                                                              \
+  ASCTWIN_API void DataCopy(const To<T>& dst, const From<T>& src, const DataCopyParams& params) { \
+    ASCTWIN_ENTER();                                                                              \
+    asctwin::copies::CopyBlocks(asctwin::device::route, dst.endpoint(), src.endpoint(), params,   \
+                                sizeof(T));                                                       \
   }
 ASCTWIN_DATA_COPY(LocalTensor, GlobalTensor, kGmToUb)
 ASCTWIN_DATA_COPY(GlobalTensor, LocalTensor, kUbToGm)
@@ -135,12 +135,12 @@ ASCTWIN_API void InitOutput(const GlobalTensor<T>& dst, uint64_t count,
   ASCTWIN_ENTER();
   namespace device = asctwin::device;
   if (count == 0) return;
-  ASCTWIN_EMIT(OnTensorAccess, device::Pipe::kMte3, device::AccessKind::kWrite,
-               {dst.GetPhyAddr(), static_cast<int64_t>(count * sizeof(T)), 1, 0,
-                dst.endpoint().origin, alignof(T)});
+  ASCTWIN_TRACE(Tensor, device::Pipe::kMte3, device::AccessKind::kWrite,
+                {dst.GetPhyAddr(), static_cast<int64_t>(count * sizeof(T)), 1, 0,
+                 dst.endpoint().origin, alignof(T)});
   T* elements = dst.GetPhyAddr();
   for (uint64_t index = 0; index < count; ++index) elements[index] = value;
-  ASCTWIN_EMIT(OnPipeBarrier, device::Pipe::kAll);
+  ASCTWIN_TRACE(Wait, device::Pipe::kAll, device::Pipe::kAll);
 }
 
 template <class T>

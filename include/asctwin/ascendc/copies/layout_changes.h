@@ -94,8 +94,8 @@ ASCTWIN_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
                           const SliceInfo dst_slices[], const SliceInfo src_slices[],
                           uint32_t rank = 1) {
   ASCTWIN_ENTER();
-  asctwin::copies::CopySlices(asctwin::device::Route::kGmToUb, dst.endpoint(), src.endpoint(),
-                              dst_slices, src_slices, rank, sizeof(T));
+  asctwin::copies::CopySlices(asctwin::device::kGmToUb, dst.endpoint(), src.endpoint(), dst_slices,
+                              src_slices, rank, sizeof(T));
 }
 
 template <class T>
@@ -103,8 +103,8 @@ ASCTWIN_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
                           const SliceInfo dst_slices[], const SliceInfo src_slices[],
                           uint32_t rank = 1) {
   ASCTWIN_ENTER();
-  asctwin::copies::CopySlices(asctwin::device::Route::kUbToGm, dst.endpoint(), src.endpoint(),
-                              dst_slices, src_slices, rank, sizeof(T));
+  asctwin::copies::CopySlices(asctwin::device::kUbToGm, dst.endpoint(), src.endpoint(), dst_slices,
+                              src_slices, rank, sizeof(T));
 }
 
 template <class T, bool kSmallColumns = false>

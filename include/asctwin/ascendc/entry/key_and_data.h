@@ -13,7 +13,7 @@ ASCTWIN_API_INLINE uint64_t TilingKey() { return device::CurrentCore().tiling_ke
 template <class Value>
 ASCTWIN_API void ReadTiling(Value& value, const void* bytes) {
   ASCTWIN_ENTER();
-  ASCTWIN_EMIT(OnValueAccess, device::AccessKind::kRead, {bytes, sizeof value});
+  ASCTWIN_TRACE(Value, device::AccessKind::kRead, {bytes, sizeof value});
   __builtin_memcpy(static_cast<void*>(&value), bytes, sizeof value);
 }
 

@@ -5,18 +5,11 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/arch/target.h"
+#include "asctwin/arch/target_macros.h"
 #include "asctwin/ascendc/language/number_types.h"
 #include "asctwin/device/events.h"
 
-#ifndef __NPU_ARCH__
-#define __NPU_ARCH__ 3510
-#endif
-#ifndef __CCE_AICORE__
-#define __CCE_AICORE__ 310
-#endif
-#ifndef __DAV_C310__
-#define __DAV_C310__
-#endif
 #ifndef ASC_DEVKIT_MAJOR
 #define ASC_DEVKIT_MAJOR 9
 #endif

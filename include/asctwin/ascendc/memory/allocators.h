@@ -140,7 +140,7 @@ class TPipe : public asctwin::BufferSource {
   ASCTWIN_API TEventID FetchEventID(HardEvent event) {
     ASCTWIN_ENTER();
     const int id = __builtin_ctz(~uint32_t{taken_event_ids_[static_cast<int>(event)]});
-    if (id == asctwin::kEventIds) {
+    if (id == asctwin::device::CurrentChip().sync.event_ids) {
       asctwin::device::Fail(asctwin::device::Fault::kFlagMisuse,
                             "all %d IDs of this event are taken; a ReleaseEventID is missing", id);
     }
@@ -163,7 +163,7 @@ class TPipe : public asctwin::BufferSource {
   template <HardEvent kEvent>
   ASCTWIN_API void ReleaseEventID(TEventID id) {
     ASCTWIN_ENTER();
-    asctwin::RequireInRange("ReleaseEventID: the event ID", id, 0, asctwin::kEventIds - 1);
+    asctwin::RequireEventId("ReleaseEventID: the event ID", id);
     uint8_t& taken = taken_event_ids_[static_cast<int>(kEvent)];
     if ((taken >> id & 1) == 0) {
       asctwin::device::Complain(asctwin::device::Severity::kWarning,
@@ -173,7 +173,9 @@ class TPipe : public asctwin::BufferSource {
     taken &= ~(1 << id);
   }
 
-  uint8_t* GetBaseAddr(int8_t /*position*/) const { return asctwin::device::CurrentCore().ub; }
+  uint8_t* GetBaseAddr(int8_t /*position*/) const {
+    return asctwin::device::CurrentCore().ub().base;
+  }
 
   // asctwin's own: what InitBuffer has left.
   const asctwin::device::UbArena& arena() const { return arena_; }

@@ -36,7 +36,7 @@ inline namespace ASCTWIN_ABI {
 // The address of an element that a scalar is about to read or write.
 template <class T>
 ASCTWIN_INLINE T* TouchValue(device::AccessKind kind, const device::Endpoint& element) {
-  ASCTWIN_EMIT(OnValueAccess, kind, {element.address, sizeof(T), 1, 0, element.origin, alignof(T)});
+  ASCTWIN_TRACE(Value, kind, {element.address, sizeof(T), 1, 0, element.origin, alignof(T)});
   return reinterpret_cast<T*>(element.address);
 }
 

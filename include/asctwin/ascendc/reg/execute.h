@@ -38,8 +38,11 @@ ASCTWIN_INLINE MaskReg KnownMask(const ByteMask& bits) {
 }
 
 ASCTWIN_INLINE void CountInstruction(const ByteMask& active, int width) {
-  ASCTWIN_EMIT(OnInstruction, device::Pipe::kVector, active.CountActive(width) * width,
-               kRegisterBytes);
+  if constexpr (kChecked) {
+    if (!device::CurrentCore().traces_instructions) return;
+    ASCTWIN_TRACE(Instruction, {.opcode = device::Opcode::kMove,
+                                .active_lane_bytes = active.CountActive(width) * width});
+  }
 }
 
 // Calls move(to, from...) on the bytes, then on their shadows.
@@ -206,9 +209,8 @@ ASCTWIN_INLINE void LoadBytes(To& to, const void* reg, const void* address, int 
                               Place place) {
   if constexpr (kChecked) {
     uint8_t shadow[kBytes];
-    const device::RegisterAccess access = {address, kBytes, alignment, nullptr, reg};
-    to.loads = 0;
-    ASCTWIN_EMIT(OnRegisterLoad, access, shadow, to.loads);
+    to.loads = device::TraceRegisterLoad(device::CurrentCore(),
+                                         {address, kBytes, alignment, nullptr, reg, 0, shadow});
     place(to.poison, static_cast<const uint8_t*>(shadow));
   }
   place(to.bytes, static_cast<const uint8_t*>(address));
@@ -221,7 +223,7 @@ ASCTWIN_INLINE void TraceStore(const void* reg, void* address, const From& from,
   if constexpr (kChecked) {
     const device::RegisterAccess access = {
         address, bytes, alignment, active != nullptr ? active->words : nullptr, reg, from.loads};
-    ASCTWIN_EMIT(OnRegisterStore, access, from.poison + offset);
+    ASCTWIN_TRACE(RegisterStore, access, from.poison + offset);
   }
 }
 

@@ -132,10 +132,9 @@ template <int kBytes, class To>
 ASCTWIN_INLINE void LoadPiece(To& to, int offset, const void* reg, const void* address) {
   if constexpr (kChecked) {
     constexpr ByteMask kActive = ByteMask::First(kBytes);
-    const device::RegisterAccess access = {address, kBytes, kBytes, kActive.words, reg};
-    uint64_t token = 0;
-    ASCTWIN_EMIT(OnRegisterLoad, access, to.poison + offset, token);
-    to.loads |= token;
+    to.loads |= device::TraceRegisterLoad(
+        device::CurrentCore(),
+        {address, kBytes, kBytes, kActive.words, reg, 0, to.poison + offset});
   }
   __builtin_memcpy(to.bytes + offset, address, kBytes);
 }

@@ -30,7 +30,7 @@ ASCTWIN_INLINE T Atomically(T* address, Update update) {
   } else {
     old = UpdateAtomically(address, update);
   }
-  LosePatience(CodeOf<T>(update(old)) == CodeOf(old) ? kNothingChanged : kOrdinaryAccess);
+  SpendTurn(CodeOf<T>(update(old)) == CodeOf(old) ? kNothingChanged : kOrdinaryAccess);
   return old;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/arch/target.h"
 #include "asctwin/device/events.h"
 #include "asctwin/device/threads.h"
 
@@ -43,8 +44,8 @@ extern __thread const uint32_t thread_count ASCTWIN_THREAD_LOCAL(thread_count);
 enum class Line : int {};
 #define ASCTWIN_CALLER ::asctwin::simt::Line(__builtin_LINE())
 
-// How much of a thread's patience each act takes. The likelier it is a wait, the more.
-enum Impatience : int32_t { kOrdinaryAccess = 1, kLoopTurn = 8, kNothingChanged = 64 };
+// How much of a thread's turn each act takes. The likelier it is a wait, the more.
+enum TurnCost : int32_t { kOrdinaryAccess = 1, kLoopTurn = 8, kNothingChanged = 64 };
 
 inline namespace ASCTWIN_ABI {
 
@@ -92,15 +93,15 @@ ASCTWIN_INLINE void RequireLaunchBound() {
   }
 }
 
-ASCTWIN_API_INLINE void LosePatience(Impatience amount) {
-  if ((device::patience -= amount) < 0) [[unlikely]] {
+ASCTWIN_API_INLINE void SpendTurn(TurnCost amount) {
+  if ((device::turn_left -= amount) < 0) [[unlikely]] {
     device::LetOthersRun();
   }
 }
 
 // In the condition of a loop that may be polling volatile memory.
 constexpr void CountLoopTurn() {
-  if (!std::is_constant_evaluated()) LosePatience(kLoopTurn);
+  if (!std::is_constant_evaluated()) SpendTurn(kLoopTurn);
 }
 
 // Lives for a statement that holds a warp operation.

@@ -55,7 +55,7 @@ inline namespace ASCTWIN_ABI {
 
 // Host code that prepares a kernel's data converts as a kernel does at its start.
 ASCTWIN_API_INLINE uint64_t Control() {
-  return device::current_core ? device::current_core->control : device::kControlAtLaunch;
+  return device::current_core ? device::current_core->control : arch::kTarget.control.at_launch;
 }
 
 // Converts a value or both of a pair. To its own type, a float is rounded to a whole number.

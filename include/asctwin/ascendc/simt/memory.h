@@ -17,7 +17,7 @@ inline namespace ASCTWIN_ABI {
 template <LD_L2CacheType kL2 = LD_L2CacheType::L2_CACHE_HINT_NORMAL_FV,
           L1CacheType kL1 = NON_CACHEABLE, class T>
 ASCTWIN_INLINE std::remove_cv_t<T> __ldg(T* address) {
-  if constexpr (kL1 == NON_CACHEABLE) simt::LosePatience(simt::kOrdinaryAccess);
+  if constexpr (kL1 == NON_CACHEABLE) simt::SpendTurn(simt::kOrdinaryAccess);
   return *address;
 }
 
@@ -50,7 +50,7 @@ ASCTWIN_INLINE void asc_stwt(T* address, std::type_identity_t<T> value) {
 // A kernel refreshes its cache when it expects another core's write.
 ASCTWIN_INLINE void asc_dcci_single(const volatile void* /*address*/) {
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  simt::LosePatience(simt::kNothingChanged);
+  simt::SpendTurn(simt::kNothingChanged);
 }
 ASCTWIN_INLINE void asc_dcci_entire(const volatile void* address) { asc_dcci_single(address); }
 ASCTWIN_INLINE void __builtin_cce_dcci(const volatile void* address, int /*lines*/, int /*kind*/) {
@@ -67,10 +67,11 @@ ASCTWIN_INLINE unsigned __isGlobal(const void* address) {
 
 // An address in UB counts from UB's start. The other two spaces use the host's addresses.
 ASCTWIN_API_INLINE size_t __cvta_generic_to_ubuf(const void* address) {
-  return reinterpret_cast<size_t>(address) - reinterpret_cast<size_t>(device::CurrentCore().ub);
+  return reinterpret_cast<size_t>(address) -
+         reinterpret_cast<size_t>(device::CurrentCore().ub().base);
 }
 ASCTWIN_API_INLINE void* __cvta_ubuf_to_generic(size_t offset) {
-  return device::CurrentCore().ub + offset;
+  return device::CurrentCore().ub().base + offset;
 }
 inline size_t __cvta_generic_to_global(const void* address) {
   return reinterpret_cast<size_t>(address);

@@ -17,7 +17,7 @@ ASCTWIN_API_INLINE void asc_threadfence_block() {
   ASCTWIN_ENTER();
   ASCTWIN_EMIT(OnFence);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  simt::LosePatience(simt::kNothingChanged);
+  simt::SpendTurn(simt::kNothingChanged);
 }
 
 ASCTWIN_API_INLINE void asc_threadfence() {
@@ -32,7 +32,7 @@ ASCTWIN_INLINE void __threadfence() { asc_threadfence(); }
 ASCTWIN_INLINE void __threadfence_block() { asc_threadfence_block(); }
 
 // It changes timing only, and belongs in loops that wait.
-ASCTWIN_INLINE void asc_nop() { simt::LosePatience(simt::kNothingChanged); }
+ASCTWIN_INLINE void asc_nop() { simt::SpendTurn(simt::kNothingChanged); }
 
 }  // namespace ASCTWIN_ABI
 }  // namespace asctwin::intrinsics

@@ -11,8 +11,7 @@
 namespace asctwin {
 
 // Rendezvous keys. The others are GM addresses, which are never this small.
-inline constexpr uint64_t kCrossCoreFlags = 16;
-inline constexpr uint64_t kSyncAllKey = kCrossCoreFlags;
+inline constexpr uint64_t kSyncAllKey = 256;  // Cross-core flags have their IDs.
 
 inline namespace ASCTWIN_ABI {
 
@@ -23,7 +22,8 @@ ASCTWIN_INLINE void Meet(const device::Rendezvous& rendezvous, device::Pipe trig
 }
 
 ASCTWIN_INLINE device::Rendezvous CrossCoreFlag(uint16_t id) {
-  return {"CrossCoreWaitFlag", id % kCrossCoreFlags, AscendC::GetBlockNum()};
+  const uint64_t flags = device::CurrentChip().sync.cross_core_flags;
+  return {"CrossCoreWaitFlag", id % flags, AscendC::GetBlockNum()};
 }
 
 // Each core has 32 bytes of the workspace for each event.

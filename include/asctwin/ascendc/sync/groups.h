@@ -45,7 +45,7 @@ ASCTWIN_API void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gm_w
 ASCTWIN_API void WaitPreBlock(const GlobalTensor<int32_t>& gm_workspace,
                               const LocalTensor<int32_t>& /*ub_workspace*/) {
   ASCTWIN_ENTER();
-  ASCTWIN_EMIT(OnPipeBarrier, asctwin::device::Pipe::kAll);
+  ASCTWIN_TRACE(Wait, asctwin::device::Pipe::kAll, asctwin::device::Pipe::kAll);
   if (GetBlockIdx() == 0) return;
   asctwin::device::Await(asctwin::EndOfTurn(gm_workspace, GetBlockIdx() - 1),
                          asctwin::device::Pipe::kAll);
@@ -54,7 +54,7 @@ ASCTWIN_API void WaitPreBlock(const GlobalTensor<int32_t>& gm_workspace,
 ASCTWIN_API void NotifyNextBlock(const GlobalTensor<int32_t>& gm_workspace,
                                  const LocalTensor<int32_t>& /*ub_workspace*/) {
   ASCTWIN_ENTER();
-  ASCTWIN_EMIT(OnPipeBarrier, asctwin::device::Pipe::kAll);
+  ASCTWIN_TRACE(Wait, asctwin::device::Pipe::kAll, asctwin::device::Pipe::kAll);
   asctwin::device::Arrive(asctwin::EndOfTurn(gm_workspace, GetBlockIdx()),
                           asctwin::device::Pipe::kAll);
 }

@@ -11,8 +11,12 @@
 
 namespace asctwin {
 
-inline constexpr int kEventIds = 8;
-inline constexpr int kMutexIds = 32;
+ASCTWIN_INLINE void RequireEventId(const char* what, int id) {
+  RequireInRange(what, id, 0, device::CurrentChip().sync.event_ids - 1);
+}
+ASCTWIN_INLINE void RequireMutexId(const char* what, int id) {
+  RequireInRange(what, id, 0, device::CurrentChip().sync.mutex_ids - 1);
+}
 
 template <pipe_t kPipe>
 constexpr device::Pipe ToPipe() {
@@ -73,13 +77,15 @@ class TQueSync {
  public:
   static ASCTWIN_API_INLINE void SetFlag(int32_t id) {
     ASCTWIN_ENTER();
-    asctwin::RequireInRange("SetFlag: the event ID", id, 0, asctwin::kEventIds - 1);
-    ASCTWIN_EMIT(OnSetFlag, asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id);
+    asctwin::RequireEventId("SetFlag: the event ID", id);
+    ASCTWIN_TRACE(Signal,
+                  asctwin::device::FlagEdge(asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id));
   }
   static ASCTWIN_API_INLINE void WaitFlag(int32_t id) {
     ASCTWIN_ENTER();
-    asctwin::RequireInRange("WaitFlag: the event ID", id, 0, asctwin::kEventIds - 1);
-    ASCTWIN_EMIT(OnWaitFlag, asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id);
+    asctwin::RequireEventId("WaitFlag: the event ID", id);
+    ASCTWIN_TRACE(Edge,
+                  asctwin::device::FlagEdge(asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id));
   }
 };
 
@@ -103,13 +109,13 @@ template <pipe_t kPipe>
 ASCTWIN_API_INLINE void PipeBarrier() {
   static_assert(kPipe != PIPE_S, "PipeBarrier does not take PIPE_S, which orders itself");
   ASCTWIN_ENTER();
-  ASCTWIN_EMIT(OnPipeBarrier, asctwin::kPipeOf<kPipe>);
+  ASCTWIN_TRACE(Wait, asctwin::kPipeOf<kPipe>, asctwin::kPipeOf<kPipe>);
 }
 
 template <MemDsbT kMemory>
 ASCTWIN_API_INLINE void DataSyncBarrier() {
   ASCTWIN_ENTER();
-  ASCTWIN_EMIT(OnDataSyncBarrier);
+  ASCTWIN_TRACE(Wait, asctwin::device::Pipe::kScalar, asctwin::device::Pipe::kAll);
   if constexpr (kMemory != MemDsbT::UB) __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
@@ -119,26 +125,25 @@ class Mutex {
   static ASCTWIN_API_INLINE void Lock(MutexID id) {
     static_assert(kPipe != PIPE_ALL, "Mutex::Lock takes a single pipe");
     ASCTWIN_ENTER();
-    asctwin::RequireInRange("Mutex::Lock: the ID", id, 0, asctwin::kMutexIds - 1);
-    ASCTWIN_EMIT(OnLock, asctwin::kPipeOf<kPipe>, id);
+    asctwin::RequireMutexId("Mutex::Lock: the ID", id);
+    ASCTWIN_TRACE(Lock, asctwin::kPipeOf<kPipe>, id);
   }
   template <pipe_t kPipe>
   static ASCTWIN_API_INLINE void Unlock(MutexID id) {
     static_assert(kPipe != PIPE_ALL, "Mutex::Unlock takes a single pipe");
     ASCTWIN_ENTER();
-    asctwin::RequireInRange("Mutex::Unlock: the ID", id, 0, asctwin::kMutexIds - 1);
-    ASCTWIN_EMIT(OnUnlock, asctwin::kPipeOf<kPipe>, id);
+    asctwin::RequireMutexId("Mutex::Unlock: the ID", id);
+    ASCTWIN_TRACE(Unlock, asctwin::kPipeOf<kPipe>, id);
   }
 };
 
 ASCTWIN_API MutexID AllocMutexID() {
   ASCTWIN_ENTER();
-  constexpr int kUserIds = 28;
   uint32_t& taken = asctwin::device::CurrentCore().mutex_ids;
   const int id = __builtin_ctz(~taken);
-  if (id == kUserIds) {
+  if (id == asctwin::device::CurrentChip().sync.user_mutex_ids) {
     asctwin::device::Fail(asctwin::device::Fault::kFlagMisuse,
-                          "AllocMutexID: all %d are taken; a ReleaseMutexID is missing", kUserIds);
+                          "AllocMutexID: all %d are taken; a ReleaseMutexID is missing", id);
   }
   taken |= 1U << id;
   return id;
@@ -147,7 +152,7 @@ ASCTWIN_API MutexID AllocMutexID() {
 ASCTWIN_API void ReleaseMutexID(MutexID id) {
   ASCTWIN_ENTER();
   uint32_t& taken = asctwin::device::CurrentCore().mutex_ids;
-  if (id >= asctwin::kMutexIds || (taken >> id & 1) == 0) {
+  if (id >= asctwin::device::kMaxMutexIds || (taken >> id & 1) == 0) {
     asctwin::device::Fail(asctwin::device::Fault::kFlagMisuse,
                           "ReleaseMutexID: ID %d did not come from AllocMutexID", id);
   }

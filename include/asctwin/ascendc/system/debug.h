@@ -57,7 +57,7 @@ void Dump(const void* data, uint32_t label, uint32_t count) {
   Dump(static_cast<const uint8_t*>(data), kDtypeOf<T>, label, count, 0, nullptr);
 }
 
-// Nanoseconds: the card's counter runs at 1 GHz.
+// The CPU's time, at the rate of the card's counter.
 int64_t Clock();
 
 }  // namespace asctwin::debug

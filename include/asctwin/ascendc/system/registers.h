@@ -11,9 +11,9 @@
 
 namespace asctwin {
 
-constexpr bool IsWritableControlField(int first, int last) {
+static constexpr bool IsWritableControlField(int first, int last) {
   if (first != last) return (first == 6 && last == 8) || (first == 9 && last == 10);
-  return first == 45 || first == 48 || first == 50 || first == 53 || first == 59 || first == 60;
+  return first >= 0 && first < 64 && (arch::kTarget.control.writable_bits >> first & 1) != 0;
 }
 
 }  // namespace asctwin
@@ -24,7 +24,7 @@ enum class SaturationMode : uint8_t { FLOAT, CAST };
 
 inline namespace ASCTWIN_ABI {
 
-ASCTWIN_API_INLINE int64_t GetBlockIdx() { return asctwin::device::CurrentCore().block_index; }
+ASCTWIN_API_INLINE int64_t GetBlockIdx() { return asctwin::device::CurrentCore().id.block; }
 ASCTWIN_API_INLINE int64_t GetBlockNum() { return asctwin::device::CurrentCore().block_count; }
 
 // Every block is one vector core.
@@ -36,7 +36,7 @@ constexpr int64_t GetTaskRation() { return 1; }
 constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
-ASCTWIN_API uint32_t GetRuntimeUBSize() { return asctwin::device::CurrentCore().ub_bytes; }
+ASCTWIN_API uint32_t GetRuntimeUBSize() { return asctwin::device::CurrentCore().ub().bytes; }
 
 ASCTWIN_API void SetSysWorkspace(GM_ADDR workspace) {
   asctwin::device::CurrentCore().system_workspace = workspace;
@@ -47,7 +47,7 @@ ASCTWIN_API GM_ADDR GetSysWorkSpacePtr() { return asctwin::device::CurrentCore()
 // The user's part follows the system's.
 inline GM_ADDR GetUserWorkspace(GM_ADDR workspace) {
   return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(workspace) +
-                                    asctwin::device::kSystemWorkspaceBytes);
+                                    asctwin::arch::kTarget.system_workspace_bytes);
 }
 
 template <int8_t kFirst, int8_t kLast>
@@ -67,7 +67,7 @@ ASCTWIN_API_INLINE void SetCtrlSpr(int64_t value) {
 template <int8_t kFirst, int8_t kLast>
 ASCTWIN_API_INLINE void ResetCtrlSpr() {
   SetCtrlSpr<kFirst, kLast>(
-      asctwin::device::ReadBits(asctwin::device::kControlAtReset, kFirst, kLast));
+      asctwin::device::ReadBits(asctwin::device::CurrentChip().control.at_reset, kFirst, kLast));
 }
 
 template <SaturationMode kMode>
@@ -89,10 +89,10 @@ ASCTWIN_API void InitSocState() {
   namespace device = asctwin::device;
   constexpr uint64_t kKept = uint64_t{1} << device::kKeepInfinityBit;
   device::Core& core = device::CurrentCore();
-  core.control = device::kControlAtReset | (core.control & kKept);
+  core.control = core.chip->control.at_reset | (core.control & kKept);
   core.vector = {};
-  device::SetLoopMode(device::Route::kGmToUb, {});
-  device::SetLoopMode(device::Route::kUbToGm, {});
+  device::SetLoopMode(device::kGmToUb, {});
+  device::SetLoopMode(device::kUbToGm, {});
 }
 
 // These change timing only.

@@ -9,7 +9,7 @@ from asctwin.driver.errors import SourceError
 from asctwin.driver.rewrite.statements import function_after
 from asctwin.driver.rewrite.tokens import Tokens
 
-_DEFAULT_BOUND = "::asctwin::device::kDefaultLaunchBound"
+_DEFAULT_BOUND = "::asctwin::arch::kTarget.simt.default_launch_bound"
 
 
 class LaunchBounds:

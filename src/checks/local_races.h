@@ -1,4 +1,5 @@
-// pipe-race in UB: two pipes, or two copies on one pipe, touch the same bytes in no fixed order.
+// pipe-race in a local memory: two pipes, or two copies on one pipe, touch the same bytes in no
+// fixed order.
 #pragma once
 
 #include <algorithm>
@@ -6,22 +7,23 @@
 #include <optional>
 
 #include "checks/check.h"
+#include "checks/local_blocks.h"
 #include "checks/pipe_hazard.h"
 #include "checks/site_table.h"
-#include "checks/ub_blocks.h"
 #include "checks/zeroed_array.h"
 
 namespace asctwin::checks {
 
-class UbRaces final : public Check {
+class LocalRaces final : public Check {
  public:
-  explicit UbRaces(const CheckContext& context)
+  explicit LocalRaces(const CheckContext& context)
       : Check(context), ordering_(context.ordering), hazards_(context) {}
 
   void OnCoreBegin(Core& core) override;
   void OnAccess(Core& core, const Access& access) override {
-    if (access.gm != nullptr) return;
-    if (access.pipe != Pipe::kVector || access.count != 1 || access.form == AccessForm::kTensor) {
+    if (access.in_gm()) return;
+    if (access.pipe != Pipe::kVector || access.space != Space::kUb || access.count != 1 ||
+        access.form == AccessForm::kTensor) {
       return CheckNow(core, access);
     }
     const int64_t end = access.offset + access.bytes;
@@ -39,7 +41,7 @@ class UbRaces final : public Check {
   void OnVectorScopeEdge(Core& core) override { Flush(core); }
 
  private:
-  // Adjacent vector accesses from one site, which are checked as one once the stream breaks.
+  // Adjacent vector accesses to UB from one site, which are checked as one once the stream breaks.
   struct Stream {
     Site site;
     AccessKind kind = AccessKind::kRead;
@@ -58,7 +60,7 @@ class UbRaces final : public Check {
 
   static constexpr size_t kStreams = 64;
   struct State {
-    History histories[device::kPipeCount][2];
+    History histories[arch::kLocalSpaceCount][device::kPipeCount][2];
     std::array<Stream, kStreams> streams;
     uint64_t open_streams = 0;  // One bit for each.
   };
@@ -73,10 +75,11 @@ class UbRaces final : public Check {
   void Restart(Core& core, Stream& stream, const Stream& fresh);
   void CheckNow(Core& core, const Access& access);
   void CheckStream(Core& core, const Stream& stream);
-  std::optional<Conflict> FindConflict(const Core& core, Pipe pipe, AccessKind kind,
-                                       Epoch completed, const BlockSpan& span) const;
-  void Compare(Core& core, const Stamp& stamp, int64_t begin, int64_t end);
-  void Record(Core& core, const Stamp& stamp, int64_t begin, int64_t end);
+  std::optional<Conflict> FindConflict(const Core& core, const History& history, Pipe pipe,
+                                       AccessKind kind, Epoch completed,
+                                       const BlockSpan& span) const;
+  void Compare(Core& core, Space space, const Stamp& stamp, int64_t begin, int64_t end);
+  void Record(Core& core, Space space, const Stamp& stamp, int64_t begin, int64_t end);
 
   const Ordering& ordering_;
   PipeHazards hazards_;

@@ -1,9 +1,9 @@
-// UB as 32-byte blocks, each with a mask of its bytes.
+// A local memory as 32-byte blocks, each with a mask of its bytes.
 #pragma once
 
 #include <cstdint>
 
-#include "asctwin/arch/platform.h"
+#include "asctwin/arch/units.h"
 
 namespace asctwin::checks {
 

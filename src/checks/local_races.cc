@@ -1,4 +1,4 @@
-#include "checks/ub_races.h"
+#include "checks/local_races.h"
 
 #include <bit>
 #include <utility>
@@ -17,42 +17,43 @@ bool AnyLater(const Epoch* epochs, int64_t count, Epoch limit) {
 
 }  // namespace
 
-void UbRaces::OnCoreBegin(Core& core) { cores_.Begin(core); }
+void LocalRaces::OnCoreBegin(Core& core) { cores_.Begin(core); }
 
-void UbRaces::Flush(Core& core) {
+void LocalRaces::Flush(Core& core) {
   State& state = cores_[core];
   for (; state.open_streams != 0; state.open_streams &= state.open_streams - 1) {
     CheckStream(core, std::exchange(state.streams[std::countr_zero(state.open_streams)], {}));
   }
 }
 
-void UbRaces::Restart(Core& core, Stream& stream, const Stream& fresh) {
+void LocalRaces::Restart(Core& core, Stream& stream, const Stream& fresh) {
   if (stream.end != stream.begin) CheckStream(core, stream);
   stream = fresh;
   State& state = cores_[core];
   state.open_streams |= uint64_t{1} << (&stream - state.streams.data());
 }
 
-void UbRaces::CheckStream(Core& core, const Stream& stream) {
-  const Stamp stamp{static_cast<int32_t>(core.block_index), ordering_.Now(core, Pipe::kVector),
-                    Pipe::kVector, stream.kind, stream.site};
-  Compare(core, stamp, stream.begin, stream.end);
-  Record(core, stamp, stream.begin, stream.end);
+void LocalRaces::CheckStream(Core& core, const Stream& stream) {
+  const Stamp stamp{core.number, ordering_.Now(core, Pipe::kVector), Pipe::kVector, stream.kind,
+                    stream.site};
+  Compare(core, Space::kUb, stamp, stream.begin, stream.end);
+  Record(core, Space::kUb, stamp, stream.begin, stream.end);
 }
 
-void UbRaces::CheckNow(Core& core, const Access& access) {
+void LocalRaces::CheckNow(Core& core, const Access& access) {
   Flush(core);
-  Stamp stamp{static_cast<int32_t>(core.block_index), 0, access.pipe, access.kind, core.site};
-  access.ForEachRun([&](int64_t begin, int64_t end) { Compare(core, stamp, begin, end); });
+  Stamp stamp{core.number, 0, access.pipe, access.kind, core.site};
+  access.ForEachRun(
+      [&](int64_t begin, int64_t end) { Compare(core, access.space, stamp, begin, end); });
   stamp.epoch = ordering_.Now(core, access.pipe);
-  access.ForEachRun([&](int64_t begin, int64_t end) { Record(core, stamp, begin, end); });
+  access.ForEachRun(
+      [&](int64_t begin, int64_t end) { Record(core, access.space, stamp, begin, end); });
 }
 
-std::optional<UbRaces::Conflict> UbRaces::FindConflict(const Core& core, Pipe pipe, AccessKind kind,
-                                                       Epoch completed,
-                                                       const BlockSpan& span) const {
-  const History& history =
-      cores_[core].histories[static_cast<int>(pipe)][kind != AccessKind::kRead];
+std::optional<LocalRaces::Conflict> LocalRaces::FindConflict(const Core& core,
+                                                             const History& history, Pipe pipe,
+                                                             AccessKind kind, Epoch completed,
+                                                             const BlockSpan& span) const {
   if (!AnyLater(&history.epochs[span.first], span.last - span.first + 1, completed))
     return std::nullopt;
   const auto shared = [&](int64_t block) {
@@ -63,26 +64,26 @@ std::optional<UbRaces::Conflict> UbRaces::FindConflict(const Core& core, Pipe pi
   if (first > span.last) return std::nullopt;
   int64_t last = first;
   while (last < span.last && shared(last + 1) != 0) ++last;
-  return Conflict{{static_cast<int32_t>(core.block_index), history.epochs[first], pipe, kind,
-                   sites_[history.sites[first]]},
+  return Conflict{{core.number, history.epochs[first], pipe, kind, sites_[history.sites[first]]},
                   first * kUbBlockBytes + std::countr_zero(shared(first)),
                   last * kUbBlockBytes + std::bit_width(shared(last))};
 }
 
-void UbRaces::Compare(Core& core, const Stamp& stamp, int64_t begin, int64_t end) {
+void LocalRaces::Compare(Core& core, Space space, const Stamp& stamp, int64_t begin, int64_t end) {
   const BlockSpan span(begin, end);
   std::vector<Conflict> conflicts;
-  for (const Pipe pipe : {Pipe::kScalar, Pipe::kVector, Pipe::kMte2, Pipe::kMte3}) {
+  core.chip->PipesOf(core.id.kind).ForEach([&](Pipe pipe) {
     const Epoch completed = ordering_.Completed(core, pipe, stamp.pipe);
-    const auto& [reads, writes] = cores_[core].histories[static_cast<int>(pipe)];
+    const auto& [reads, writes] =
+        cores_[core].histories[static_cast<int>(space)][static_cast<int>(pipe)];
     std::optional<Conflict> conflict;
     if (writes.latest > completed)
-      conflict = FindConflict(core, pipe, AccessKind::kWrite, completed, span);
+      conflict = FindConflict(core, writes, pipe, AccessKind::kWrite, completed, span);
     if (!conflict && reads.latest > completed && stamp.kind != AccessKind::kRead) {
-      conflict = FindConflict(core, pipe, AccessKind::kRead, completed, span);
+      conflict = FindConflict(core, reads, pipe, AccessKind::kRead, completed, span);
     }
     if (conflict) conflicts.push_back(*conflict);
-  }
+  });
   // Waiting for one pipe also waits for what it waited for, so one missing wait is one finding.
   const auto is_behind = [&](const Stamp& first, const Stamp& second) {
     return first.pipe != second.pipe && ordering_.HappensBefore(first, core, second.pipe);
@@ -93,16 +94,16 @@ void UbRaces::Compare(Core& core, const Stamp& stamp, int64_t begin, int64_t end
              !is_behind(other.earlier, conflict.earlier);
     };
     if (std::ranges::any_of(conflicts, covers)) continue;
-    hazards_.Judge(core, conflict.earlier, stamp, nullptr, conflict.begin, conflict.end);
+    hazards_.Report(core, conflict.earlier, stamp, {space}, conflict.begin, conflict.end);
   }
 }
 
-void UbRaces::Record(Core& core, const Stamp& stamp, int64_t begin, int64_t end) {
-  History& history =
-      cores_[core].histories[static_cast<int>(stamp.pipe)][stamp.kind != AccessKind::kRead];
+void LocalRaces::Record(Core& core, Space space, const Stamp& stamp, int64_t begin, int64_t end) {
+  History& history = cores_[core].histories[static_cast<int>(space)][static_cast<int>(stamp.pipe)]
+                                           [stamp.kind != AccessKind::kRead];
   if (history.latest == 0) {
     for (auto* array : {&history.epochs, &history.masks, &history.sites}) {
-      array->Allocate(CeilDiv(core.ub_bytes, kUbBlockBytes));
+      array->Allocate(CeilDiv(core.memory(space).bytes, kUbBlockBytes));
     }
   }
   history.latest = stamp.epoch;

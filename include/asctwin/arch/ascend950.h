@@ -1,0 +1,71 @@
+// The Ascend 950, from the vendor's reference and guides.
+#pragma once
+
+#include "asctwin/arch/generation.h"
+
+namespace asctwin::arch {
+namespace ascend950 {
+
+using enum Space;
+
+inline constexpr const char* kConfigs[] = {"ascend950"};
+inline constexpr const char* kFolders[] = {"arch35"};
+
+inline constexpr Part kParts[] = {{32, 64}, {28, 56}, {36, 72}};
+
+inline constexpr Memory kMemories[] = {
+    {kUb, CoreKind::kVector, 248 << 10, 32},   {kL1, CoreKind::kCube, 512 << 10, 32},
+    {kL0a, CoreKind::kCube, 64 << 10, 512},    {kL0b, CoreKind::kCube, 64 << 10, 512},
+    {kL0c, CoreKind::kCube, 256 << 10, 64},    {kBias, CoreKind::kCube, 4 << 10, 64},
+    {kFixpipe, CoreKind::kCube, 4 << 10, 128},
+};
+
+inline constexpr CopyPath kCopyPaths[] = {
+    {{kGm, kUb}, Pipe::kMte2},         {{kUb, kGm}, Pipe::kMte3},     {{kUb, kUb}, Pipe::kVector},
+    {{kGm, kL1}, Pipe::kMte2},         {{kUb, kL1}, Pipe::kMte3},     {{kL1, kUb}, Pipe::kMte1},
+    {{kL1, kL0a}, Pipe::kMte1},        {{kL1, kL0b}, Pipe::kMte1},    {{kL1, kBias}, Pipe::kMte1},
+    {{kL1, kFixpipe}, Pipe::kFixpipe}, {{kL0c, kGm}, Pipe::kFixpipe}, {{kL0c, kL1}, Pipe::kFixpipe},
+    {{kL0c, kUb}, Pipe::kFixpipe},
+};
+
+constexpr uint64_t Bit(int position) { return uint64_t{1} << position; }
+constexpr int64_t Largest(int bits) { return (int64_t{1} << bits) - 1; }
+
+}  // namespace ascend950
+
+inline constexpr Generation kAscend950 = [] {
+  using namespace ascend950;
+  return Generation{
+      .names = {.product = "Ascend 950",
+                .npu_arch = 3510,
+                .soc = "Ascend950",
+                .configs = kConfigs,
+                .folders = kFolders,
+                .entry_suffix = "_apt"},
+      .parts = kParts,
+      .memories = kMemories,
+      .copy_paths = kCopyPaths,
+      .l2_bytes = 128 << 20,
+      .system_workspace_bytes = 16 << 20,
+      .max_blocks = 65535,
+      .cycle_counter_hertz = 1'000'000'000,
+      .pipes = {.of_vector_core = {Pipe::kScalar, Pipe::kVector, Pipe::kMte2, Pipe::kMte3},
+                .of_cube_core = {Pipe::kScalar, Pipe::kMte2, Pipe::kMte1, Pipe::kMatrix,
+                                 Pipe::kFixpipe},
+                .self_ordering = {Pipe::kScalar, Pipe::kVector}},
+      .sync = {.event_ids = 8, .mutex_ids = 32, .user_mutex_ids = 28, .cross_core_flags = 16},
+      .buffers = {.per_pipe = 64},
+      .copies = {.runs = Largest(12),
+                 .run_bytes = Largest(21),
+                 .ub_gap_blocks = Largest(16),
+                 .gm_stride_bytes = Largest(40),
+                 .loop_size = Largest(21),
+                 .nd_size = Largest(20)},
+      .simt = {.warp_threads = 32, .block_threads = 2048, .default_launch_bound = 1024},
+      .control = {.at_reset = Bit(60) | Bit(3),
+                  .at_launch = Bit(60) | Bit(48) | Bit(3),
+                  .writable_bits = Bit(45) | Bit(48) | Bit(50) | Bit(53) | Bit(59) | Bit(60)},
+  };
+}();
+
+}  // namespace asctwin::arch

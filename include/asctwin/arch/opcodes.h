@@ -1,0 +1,61 @@
+// What an instruction does, as finely as the chips' documented costs tell instructions apart.
+#pragma once
+
+#include <cstdint>
+
+namespace asctwin::arch {
+
+enum class Opcode : uint8_t {
+  // One value, by the scalar pipe or a SIMT thread.
+  kValueLoad,
+  kValueStore,
+  kValueAtomic,
+
+  // Between memories.
+  kCopy,
+  kNdCopy,
+
+  // Between UB and registers.
+  kLoad,
+  kStore,
+  kStridedLoad,
+  kStridedStore,
+  kGather,
+  kScatter,
+
+  // Lane by lane.
+  kMove,
+  kDuplicate,
+  kArange,
+  kAdd,  // Also subtraction.
+  kMul,
+  kMulAdd,
+  kDiv,
+  kSign,     // Abs and Neg.
+  kExtreme,  // Max, Min and Relu.
+  kExp,
+  kLog,
+  kSqrt,
+  kLogic,
+  kShift,
+  kCompare,
+  kSelect,
+  kCast,
+
+  // Across lanes.
+  kReduceSum,
+  kReduceExtreme,
+  kInterleave,  // Also its inverse, and packing.
+  kPermute,
+  kSqueeze,
+  kHistogram,
+  kTranspose,
+  kSort,
+  kMergeSort,
+  kMask,  // Any operation on mask registers alone.
+};
+
+// Whether it works on a register's lanes, of which a mask may switch some off.
+constexpr bool HasLanes(Opcode opcode) { return opcode >= Opcode::kLoad; }
+
+}  // namespace asctwin::arch

@@ -1,0 +1,41 @@
+// The record of one instruction that occupies a pipe on the card.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "asctwin/arch/opcodes.h"
+#include "asctwin/device/access.h"
+#include "asctwin/numerics/dtype.h"
+
+namespace asctwin::device {
+
+using arch::Opcode;
+
+enum class OperandPlace : uint8_t { kNone, kRegister, kLocal, kGm };
+
+// Runs of bytes as in a Range, or a register, which its address identifies.
+struct InstructionOperand {
+  OperandPlace place = OperandPlace::kNone;
+  const void* address = nullptr;
+  int64_t bytes = 0;
+  int64_t count = 1;
+  int64_t pitch = 0;
+};
+
+struct Instruction {
+  static constexpr int kMaxSources = 4;
+
+  Opcode opcode;
+  Pipe pipe = Pipe::kVector;
+  Dtype dtype = Dtype::kU8;  // Of the widest operand. Bytes, for what moves data of any type.
+  // The extent: how many registers' worth a vector instruction covers, or how many runs a copy has.
+  int64_t repeats = 1;
+  // Of a vector instruction's `repeats` registers, the bytes of the lanes that are switched on.
+  int64_t active_lane_bytes = 0;
+  InstructionOperand result = {};
+  std::array<InstructionOperand, kMaxSources> sources = {};
+  Site site = {};  // TraceInstruction fills it in.
+};
+
+}  // namespace asctwin::device

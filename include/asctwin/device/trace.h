@@ -1,0 +1,33 @@
+// The shared path from what a kernel does to the records that observers get. Call these only in a
+// launch that has observers.
+#pragma once
+
+#include <cstdint>
+
+#include "asctwin/device/access.h"
+#include "asctwin/device/core.h"
+#include "asctwin/device/edge.h"
+#include "asctwin/device/instruction.h"
+
+namespace asctwin::device {
+
+// Only while core.traces_instructions.
+void TraceInstruction(Core& core, Instruction instruction);
+
+// A scalar or a SIMT thread reads or writes one value. This includes the instruction.
+void TraceValue(Core& core, AccessKind kind, const Range& range);
+void TraceTensor(Core& core, Pipe pipe, AccessKind kind, const Range& range);
+// `kind` is kWrite or kAtomic.
+void TraceCopy(Core& core, Pipe pipe, AccessKind kind, const Range& to, const Range& from);
+// Fills `load.shadow`, and returns the load's token.
+uint64_t TraceRegisterLoad(Core& core, RegisterAccess load);
+void TraceRegisterStore(Core& core, const RegisterAccess& store, const uint8_t* shadow);
+
+void TraceSignal(Core& core, const Edge& edge);
+void TraceEdge(Core& core, const Edge& edge);
+// `to` waits for all that `from` has been given.
+void TraceWait(Core& core, Pipe from, Pipe to);
+void TraceLock(Core& core, Pipe pipe, int id);
+void TraceUnlock(Core& core, Pipe pipe, int id);
+
+}  // namespace asctwin::device

@@ -1,0 +1,1 @@
+target_sources(asctwin PRIVATE describe.cc)

@@ -1,0 +1,44 @@
+#include "device/tracer.h"
+
+#include <algorithm>
+
+namespace asctwin::device {
+
+Tracer::Tracer(const LaunchOptions& options, std::span<Observer* const> observers)
+    : auto_sync(options.auto_sync),
+      gm(options.arguments),
+      observers_(observers.begin(), observers.end()),
+      wants_instructions_(std::ranges::any_of(observers, &Observer::WantsInstructions)) {
+  observers_.push_back(nullptr);
+}
+
+Tracer::~Tracer() {
+  for (const GmRegion& region : gm.regions()) {
+    if (region.written) MarkGmInitialized(region.base);
+  }
+}
+
+void Tracer::Attach(Core& core) {
+  core.tracer = this;
+  core.observers = observers_.data();
+  core.traces_instructions = wants_instructions_;
+}
+
+void Tracer::BeginCore(Core& core) {
+  if (vacant_.empty()) {
+    vacant_.push_back(residents_.size());
+    residents_.push_back(std::make_unique<Resident>());
+  }
+  core.resident_index = vacant_.back();
+  vacant_.pop_back();
+  resident(core).auto_sync.Begin(*core.chip);
+  resident(core).unlocked_by.fill(Pipe::kAll);
+  Tell<&Observer::OnCoreBegin>(core);
+}
+
+void Tracer::EndCore(Core& core) {
+  Tell<&Observer::OnCoreEnd>(core);
+  vacant_.push_back(core.resident_index);
+}
+
+}  // namespace asctwin::device

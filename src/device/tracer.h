@@ -1,0 +1,48 @@
+// What a launch with observers keeps, in order to describe its cores' acts to them.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "asctwin/device/launch.h"
+#include "asctwin/device/observer.h"
+#include "device/auto_sync.h"
+#include "device/gm_map.h"
+
+namespace asctwin::device {
+
+class Tracer {
+ public:
+  Tracer(const LaunchOptions& options, std::span<Observer* const> observers);
+  // What the launch wrote counts as initialized from now on.
+  ~Tracer();
+  Tracer(const Tracer&) = delete;
+  Tracer& operator=(const Tracer&) = delete;
+
+  void Attach(Core& core);
+  void BeginCore(Core& core);
+  void EndCore(Core& core);
+
+  // Kept for each core that is under way.
+  struct Resident {
+    AutoSync auto_sync;
+    std::array<Pipe, kMaxMutexIds> unlocked_by;  // kAll before the first time.
+  };
+  Resident& resident(const Core& core) const { return *residents_[core.resident_index]; }
+
+  const bool auto_sync;
+  GmMap gm;
+  uint64_t last_load_token = 1;
+  // The last raw access that was to no memory of the device's. If it crashed, it was out of bounds.
+  const void* last_foreign_address = nullptr;
+
+ private:
+  std::vector<Observer*> observers_;  // Ends with a null one.
+  bool wants_instructions_;
+  std::vector<std::unique_ptr<Resident>> residents_;
+  std::vector<int32_t> vacant_;
+};
+
+}  // namespace asctwin::device
