@@ -16,6 +16,7 @@ nlohmann::json Describe(const Generation& generation) {
       {"configs", names.configs},
       {"folders", names.folders},
       {"entry_suffix", names.entry_suffix},
+      {"absent_api", generation.absent_api},
       {"vector_cores", generation.parts[0].vector_cores},
       {"ub_bytes", generation.BytesOf(Space::kUb)},
       {"system_workspace_bytes", generation.system_workspace_bytes},

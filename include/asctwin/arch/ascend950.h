@@ -10,6 +10,7 @@ using enum Space;
 
 inline constexpr const char* kConfigs[] = {"ascend950"};
 inline constexpr const char* kFolders[] = {"arch35"};
+inline constexpr const char* kAbsentApi[] = {"GetSaturationFlag", "SetSaturationFlag"};
 
 inline constexpr Part kParts[] = {{32, 64}, {28, 56}, {36, 72}};
 
@@ -42,6 +43,7 @@ inline constexpr Generation kAscend950 = [] {
                 .configs = kConfigs,
                 .folders = kFolders,
                 .entry_suffix = "_apt"},
+      .absent_api = kAbsentApi,
       .parts = kParts,
       .memories = kMemories,
       .copy_paths = kCopyPaths,

@@ -67,6 +67,7 @@ class RuntimeAttrs {
     return GetAttrPointer<ContinuousVectorVector>(index);
   }
 
+  // asctwin's own.
   void Append(std::shared_ptr<void> value) { values_.push_back(std::move(value)); }
 
  private:

@@ -45,7 +45,7 @@ namespace optiling {
 
 using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator& op, ge::AscendString& result);
 
-// Offers a function to the graph compiler, which is not here to call it.
+// No effect: it offers a function to the graph compiler, which is not here to call it.
 struct OpCheckFuncHelper {
   OpCheckFuncHelper(const char* /*purpose*/, const char* /*op_type*/, OP_CHECK_FUNC /*function*/) {}
 };

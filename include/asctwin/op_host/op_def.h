@@ -164,6 +164,7 @@ struct OpAICoreDef {
   }
   OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
   ASCTWIN_BUILD_SETTING(OpAICoreDef, LaunchWithZeroEleOutputTensors, bool)
+  // No effect: only the graph compiler would call it.
   OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC function) {
     check_support = function;
     return *this;

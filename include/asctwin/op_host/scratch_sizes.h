@@ -43,40 +43,67 @@ using TensorDataType = ge::DataType;
   uint32_t Function(const Arguments&...) {    \
     return ::asctwin::op_host::kScratchBytes; \
   }
+#define ASCTWIN_RANGE(Api) ASCTWIN_SIZE_RANGE(Get##Api##MaxMinTmpSize)
+#define ASCTWIN_BOUNDS(Api) ASCTWIN_SIZE(Get##Api##MaxTmpSize) ASCTWIN_SIZE(Get##Api##MinTmpSize)
 // The factors are a count of live buffers of the input's size, and a fixed number of bytes.
-#define ASCTWIN_SCRATCH_HELPERS(Api)                             \
-  ASCTWIN_SIZE_RANGE(Get##Api##MaxMinTmpSize)                    \
-  ASCTWIN_SIZE(Get##Api##MaxTmpSize)                             \
-  ASCTWIN_SIZE(Get##Api##MinTmpSize)                             \
+#define ASCTWIN_FACTORS(Api)                                     \
   template <class... Arguments>                                  \
   void Get##Api##TmpBufferFactorSize(Arguments&&... arguments) { \
     ::asctwin::op_host::SetLastTwo(1, 0, arguments...);          \
   }
 
+// The functions, by the helpers that the reference gives them.
 // clang-format off
-#define ASCTWIN_HIGH_LEVEL_APIS(X)                                                                 \
-  X(Acos) X(Acosh) X(AntiQuantize) X(Arange) X(ArithProgression) X(AscendAntiQuant)                \
-  X(AscendDequant) X(AscendQuant) X(Asin) X(Asinh) X(Atan) X(Atanh) X(Axpy) X(BitwiseAnd)          \
-  X(BitwiseNot) X(BitwiseOr) X(BitwiseXor) X(BroadCast) X(Ceil) X(Clamp) X(Cos) X(Cosh) X(CumSum)  \
-  X(DeepNorm) X(Dequantize) X(Digamma) X(DropOut) X(Erf) X(Erfc) X(Exp) X(Floor) X(Fma) X(Fmod)    \
-  X(Frac) X(GeGLU) X(Gelu) X(GroupNorm) X(Hypot) X(IsInf) X(IsNan) X(LayerNorm) X(LayerNormGrad)   \
-  X(LayerNormGradBeta) X(Lgamma) X(Log) X(Log10) X(Log2) X(LogicalAnd) X(LogicalAnds)              \
-  X(LogicalNot) X(LogicalOr) X(LogicalOrs) X(LogicalXor) X(LogSoftMax) X(Mean) X(Normalize) X(Pad) \
-  X(Power) X(Quantize) X(ReduceAll) X(ReduceAny) X(ReduceMax) X(ReduceMean) X(ReduceMin)           \
-  X(ReduceProd) X(ReduceSum) X(ReduceXorSum) X(ReGlu) X(Rint) X(Round) X(Select)                   \
-  X(SelectWithBytesMask) X(Sigmoid) X(Sign) X(Sin) X(SinCos) X(Sinh) X(SoftMax) X(SoftMaxFlash)    \
-  X(SoftMaxFlashV2) X(SoftMaxGrad) X(Sort) X(Sum) X(Tan) X(Tanh) X(TopK) X(Transpose) X(Trunc)     \
-  X(UnPad) X(WelfordFinalize) X(WelfordUpdate) X(Where) X(Xor)
+#define ASCTWIN_WITH_RANGE_AND_FACTORS(X)                                                          \
+  X(Acos) X(Acosh) X(AntiQuantize) X(AscendDequant) X(AscendQuant) X(Asin) X(Asinh) X(Atan)        \
+  X(Atanh) X(Axpy) X(BitwiseAnd) X(BitwiseNot) X(BitwiseOr) X(BitwiseXor) X(Ceil) X(Clamp) X(Cos)  \
+  X(Cosh) X(Dequantize) X(Digamma) X(Erf) X(Erfc) X(Exp) X(Floor) X(Fma) X(Fmod) X(Frac) X(GeGLU)  \
+  X(Hypot) X(IsInf) X(IsNan) X(Lgamma) X(Log) X(Log10) X(Log2) X(LogicalAnd) X(LogicalAnds)        \
+  X(LogicalNot) X(LogicalOr) X(LogicalOrs) X(LogicalXor) X(Mean) X(Power) X(Quantize) X(Rint)      \
+  X(Round) X(Sign) X(Sin) X(SinCos) X(Sinh) X(Tan) X(Tanh) X(Trunc) X(Where) X(Xor)
+#define ASCTWIN_WITH_RANGE(X)                                                                      \
+  X(Arange) X(ArithProgression) X(BroadCast) X(CumSum) X(DeepNorm) X(GroupNorm) X(LayerNorm)       \
+  X(LayerNormGrad) X(LayerNormGradBeta) X(Normalize) X(Pad) X(ReduceAll) X(ReduceAny) X(ReduceMax) \
+  X(ReduceMean) X(ReduceMin) X(ReduceProd) X(ReduceSum) X(ReduceXorSum) X(ReGlu) X(Sigmoid)        \
+  X(Sort) X(Sum) X(TopK) X(Transpose) X(UnPad) X(WelfordFinalize) X(WelfordUpdate)
+#define ASCTWIN_WITH_RANGE_AND_BOUNDS(X) X(DropOut) X(Gelu) X(Select) X(SelectWithBytesMask)
+#define ASCTWIN_WITH_BOUNDS(X)                                                                     \
+  X(LogSoftMax) X(SoftMax) X(SoftMaxFlash) X(SoftMaxFlashV2) X(SoftMaxGrad)
 // clang-format on
 
-ASCTWIN_HIGH_LEVEL_APIS(ASCTWIN_SCRATCH_HELPERS)
+ASCTWIN_WITH_RANGE_AND_FACTORS(ASCTWIN_RANGE)
+ASCTWIN_WITH_RANGE_AND_FACTORS(ASCTWIN_FACTORS)
+ASCTWIN_WITH_RANGE(ASCTWIN_RANGE)
+ASCTWIN_WITH_RANGE_AND_BOUNDS(ASCTWIN_RANGE)
+ASCTWIN_WITH_RANGE_AND_BOUNDS(ASCTWIN_BOUNDS)
+ASCTWIN_WITH_BOUNDS(ASCTWIN_BOUNDS)
+ASCTWIN_RANGE(AscendAntiQuant)
+ASCTWIN_BOUNDS(AscendAntiQuant)
+ASCTWIN_FACTORS(AscendAntiQuant)
+ASCTWIN_RANGE(ConfusionTranspose)
+ASCTWIN_RANGE(TransData)
+ASCTWIN_FACTORS(SwiGLU)
 ASCTWIN_SIZE_RANGE(GetSiluTmpSize)
-ASCTWIN_SIZE_RANGE(GetTransDataMaxMinTmpSize)
 ASCTWIN_SIZE_RANGE(GetSwishTmpSize)
 ASCTWIN_SIZE(GetConcatTmpSize)
 
-#undef ASCTWIN_HIGH_LEVEL_APIS
-#undef ASCTWIN_SCRATCH_HELPERS
+// Spellings that the reference lacks and a release accepted. The API page leaves them out.
+inline namespace unlisted {
+ASCTWIN_WITH_RANGE_AND_FACTORS(ASCTWIN_BOUNDS)
+ASCTWIN_WITH_RANGE(ASCTWIN_BOUNDS)
+ASCTWIN_WITH_RANGE(ASCTWIN_FACTORS)
+ASCTWIN_WITH_RANGE_AND_BOUNDS(ASCTWIN_FACTORS)
+ASCTWIN_WITH_BOUNDS(ASCTWIN_RANGE)
+ASCTWIN_WITH_BOUNDS(ASCTWIN_FACTORS)
+}  // namespace unlisted
+
+#undef ASCTWIN_WITH_BOUNDS
+#undef ASCTWIN_WITH_RANGE_AND_BOUNDS
+#undef ASCTWIN_WITH_RANGE
+#undef ASCTWIN_WITH_RANGE_AND_FACTORS
+#undef ASCTWIN_FACTORS
+#undef ASCTWIN_BOUNDS
+#undef ASCTWIN_RANGE
 #undef ASCTWIN_SIZE
 #undef ASCTWIN_SIZE_RANGE
 

@@ -58,6 +58,7 @@ class Tensor : public CompileTimeTensorDesc {
   const T* GetData() const {
     return static_cast<const T*>(data_);
   }
+  // asctwin's own.
   void SetHostData(const void* data) { data_ = data; }
 
  private:

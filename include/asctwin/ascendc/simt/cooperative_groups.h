@@ -25,7 +25,7 @@ class thread_group {
     Ballot({line, lanes_}, true);
   }
 
-  // The caller's warp's share of the group. Zero stands for the block.
+  // asctwin's own: the caller's warp's share of the group. Zero stands for the block.
   uint32_t lanes() const { return lanes_; }
 
  private:

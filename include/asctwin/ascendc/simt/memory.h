@@ -47,7 +47,7 @@ ASCTWIN_INLINE void asc_stwt(T* address, std::type_identity_t<T> value) {
   __stg<ST_L2CacheType::L2_CACHE_HINT_NORMAL_FV, CACHEABLE>(address, value);
 }
 
-// A kernel refreshes its cache when it expects another core's write.
+// No effect, as there is no cache. A caller expects another core's write, so others get a turn.
 ASCTWIN_INLINE void asc_dcci_single(const volatile void* /*address*/) {
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   simt::SpendTurn(simt::kNothingChanged);

@@ -31,7 +31,7 @@ ASCTWIN_INLINE void __sync_workitems(simt::Line line = ASCTWIN_CALLER) { asc_syn
 ASCTWIN_INLINE void __threadfence() { asc_threadfence(); }
 ASCTWIN_INLINE void __threadfence_block() { asc_threadfence_block(); }
 
-// It changes timing only, and belongs in loops that wait.
+// No effect: it changes timing only. It belongs in loops that wait, so other threads get a turn.
 ASCTWIN_INLINE void asc_nop() { simt::SpendTurn(simt::kNothingChanged); }
 
 }  // namespace ASCTWIN_ABI

@@ -1,0 +1,1 @@
+"""Finds the vendor's names in the headers, writes their page, and finds the untested ones."""
