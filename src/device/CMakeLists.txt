@@ -30,6 +30,7 @@ target_sources(asctwin PRIVATE
   unified_buffer.cc
   vector/dequantize.cc
   vector/elementwise.cc
+  vector/issue.cc
   vector/rearrange.cc
   vector/reduce.cc
   vector/walk.cc

@@ -24,6 +24,10 @@ asctwin_add_test(shadow_test lanes/shadow_test.cc)
 asctwin_kernel_target(shadow_test CHECKED)
 target_compile_options(shadow_test PRIVATE $<$<CONFIG:Release>:-O1>)
 
+asctwin_add_test(vector_rules_test reg/issue_test.cc)
+asctwin_kernel_target(vector_rules_test CHECKED)
+target_compile_options(vector_rules_test PRIVATE $<$<CONFIG:Release>:-O1>)
+
 asctwin_add_test(c_api_test c_api/c_api_test.asc)
 asctwin_compile_kernels(c_api_test)
 

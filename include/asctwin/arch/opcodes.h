@@ -36,6 +36,7 @@ enum class Opcode : uint8_t {
   kExp,
   kLog,
   kSqrt,
+  kReciprocal,  // Also of a square root.
   kLogic,
   kShift,
   kCompare,
@@ -45,17 +46,22 @@ enum class Opcode : uint8_t {
   // Across lanes.
   kReduceSum,
   kReduceExtreme,
+  kBlockSum,  // One result for each block, or for each pair.
+  kBlockExtreme,
   kInterleave,  // Also its inverse, and packing.
-  kPermute,
+  kPermute,     // Within a register.
   kSqueeze,
   kHistogram,
   kTranspose,
   kSort,
   kMergeSort,
-  kMask,  // Any operation on mask registers alone.
+
+  kMask,  // Makes a mask, from anything but a comparison or a load.
 };
 
 // Whether it works on a register's lanes, of which a mask may switch some off.
-constexpr bool HasLanes(Opcode opcode) { return opcode >= Opcode::kLoad; }
+constexpr bool HasLanes(Opcode opcode) {
+  return opcode >= Opcode::kLoad && opcode != Opcode::kMask;
+}
 
 }  // namespace asctwin::arch

@@ -12,15 +12,18 @@ namespace asctwin::device {
 
 using arch::Opcode;
 
-enum class OperandPlace : uint8_t { kNone, kRegister, kLocal, kGm };
+enum class OperandPlace : uint8_t { kNone, kRegister, kLocal, kGm, kMask, kScalar };
 
-// Runs of bytes as in a Range, or a register, which its address identifies.
+// Runs of bytes as in a Range, or a register or a mask, which its address identifies. A scalar's
+// address holds its value during the event only.
 struct InstructionOperand {
   OperandPlace place = OperandPlace::kNone;
   const void* address = nullptr;
   int64_t bytes = 0;
   int64_t count = 1;
   int64_t pitch = 0;
+  int64_t block_pitch = kUbBlockBytes;  // Between the blocks within a run in UB.
+  Dtype dtype = Dtype::kU8;  // Of a vector instruction's operand. A complex number is two elements.
 };
 
 struct Instruction {
@@ -35,6 +38,7 @@ struct Instruction {
   int64_t active_lane_bytes = 0;
   InstructionOperand result = {};
   std::array<InstructionOperand, kMaxSources> sources = {};
+  InstructionOperand second_result = {};
   Site site = {};  // TraceInstruction fills it in.
 };
 

@@ -25,6 +25,8 @@ class Observer {
   // Instructions are many, so a launch describes them only if one of its observers asks.
   virtual bool WantsInstructions() const { return false; }
   virtual void OnInstruction(Core&, const Instruction&) {}
+  // The last instruction has computed numbers into a register. This event alone follows its act.
+  virtual void OnRegisterComputed(Core&) {}
 
   // Whoever makes a tensor or register access keeps the local memory's shadow up to date.
   virtual void OnAccess(Core&, const Access&) {}

@@ -18,9 +18,9 @@ class ElementMover {
  public:
   ElementMover(const Array& dst, int64_t dst_count, const Array& src, int64_t src_count)
       : width_(ItemBytes(src.dtype)), src_bytes_(src_count * width_) {
+    IssueStep(Opcode::kTranspose, src.dtype, dst_count * width_);
     const uint8_t* const from = Touch(AccessKind::kRead, src.start, 0, src_bytes_);
     to_ = Touch(AccessKind::kWrite, dst.start, 0, dst_count * width_);
-    CountInstruction(dst_count * width_, dst_count * width_);
     copy_ = Scratch(2 * src_bytes_);
     std::copy_n(from, src_bytes_, copy_);
     if (IsChecked()) std::copy_n(ShadowOf(from), src_bytes_, copy_ + src_bytes_);

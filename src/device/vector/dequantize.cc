@@ -38,6 +38,9 @@ uint64_t PackDequantScale(float scale, int16_t offset, bool is_signed) {
 
 void SetDequantTable(const device::Endpoint& table, const float* scales, const int16_t* offsets,
                      const bool* are_signed) {
+  if (TracesInstructions()) {
+    IssueOnTensors(Opcode::kStore, {kTableBytes}, InUb(table, Dtype::kU64, kTableBytes), {});
+  }
   uint8_t* const entries = Touch(AccessKind::kWrite, table, 0, kTableBytes);
   for (int i = 0; i < kDequantLanes; ++i) {
     const uint64_t packed = PackDequantScale(scales[i], offsets[i], are_signed[i]);
@@ -51,6 +54,11 @@ void SetDequantTable(const device::Endpoint& table, const float* scales, const i
 void ScaleToBytes(const Operand& dst, const Operand& src, const Extent& extent, bool by_lane,
                   bool high_half) {
   const Plan plan(extent, src.bits);
+  if (TracesInstructions()) {
+    Operand blocks = dst;
+    blocks.bits = src.bits;  // Each block of the source has one of the result.
+    IssueOnTensors(Opcode::kCast, plan.coverage(), plan.Describe(blocks), {plan.Describe(src)});
+  }
   const device::Core& core = device::CurrentCore();
   uint64_t scales[kDequantLanes];
   std::ranges::fill(scales, core.vector.dequant_scale);

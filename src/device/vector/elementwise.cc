@@ -182,13 +182,22 @@ class SegmentRun {
 
 constexpr int kCompareMaskBytes = sizeof(device::VectorState::compare_mask);
 
+InstructionOperand CompareMaskOperand() {
+  return {device::OperandPlace::kMask, CompareMask().address, kCompareMaskBytes};
+}
+
 }  // namespace
 
-void Run(const Job& job, const Extent& extent) {
+void Run(const Formula& formula, const Job& job, const Extent& extent) {
   int widest = job.dst.bits;
   for (const Operand& source : job.sources) widest = std::max(widest, source.bits);
   if (extent.counted && !IsChecked() && RunPlainly(job, extent.count, widest)) return;
   const Plan plan(extent, widest);
+  if (TracesInstructions()) {
+    const auto& [a, b, c] = job.sources;
+    IssueOnTensors(formula, plan.coverage(), plan.Describe(job.dst),
+                   {plan.Describe(a), plan.Describe(b), plan.Describe(c)});
+  }
   for (const Segment& segment : plan.segments()) SegmentRun(job, plan, segment).Execute();
 }
 
@@ -197,12 +206,20 @@ device::Endpoint CompareMask() {
 }
 
 void LoadCompareMask(const device::Endpoint& src) {
+  if (TracesInstructions()) {
+    IssueOnTensors(Opcode::kLoad, {kRegisterBytes}, CompareMaskOperand(),
+                   {InUb(src, Dtype::kU8, kCompareMaskBytes)});
+  }
   MoveBytes(CompareMask().address,
             Touch(AccessKind::kRead, src, 0, kCompareMaskBytes, kCompareMaskBytes),
             kCompareMaskBytes);
 }
 
 void StoreCompareMask(const device::Endpoint& dst) {
+  if (TracesInstructions()) {
+    IssueOnTensors(Opcode::kStore, {kRegisterBytes}, InUb(dst, Dtype::kU8, kCompareMaskBytes),
+                   {CompareMaskOperand()});
+  }
   MoveBytes(Touch(AccessKind::kWrite, dst, 0, kCompareMaskBytes, kCompareMaskBytes),
             CompareMask().address, kCompareMaskBytes);
 }

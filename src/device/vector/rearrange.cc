@@ -98,7 +98,13 @@ void Move(const StridedMove& move) {
   const std::span axes(merged, rank);
   const int64_t from_bytes = SpanBytes(axes, &Axis::from_pitch, move.width);
   const int64_t to_bytes = SpanBytes(axes, &Axis::to_pitch, move.width);
-  CountInstruction(to_bytes, to_bytes);
+  if (TracesInstructions()) {
+    const Dtype dtype = UnsignedDtype(move.width);
+    int64_t moved_bytes = move.width;
+    for (const Axis& axis : axes) moved_bytes *= axis.size;
+    IssueOnTensors(move.opcode, {moved_bytes}, InUb(move.to, dtype, to_bytes),
+                   {InUb(move.from, dtype, from_bytes)});
+  }
   uint8_t* const from = Touch(AccessKind::kRead, move.from, 0, from_bytes, move.alignment);
   uint8_t* const to = Touch(AccessKind::kWrite, move.to, 0, to_bytes, move.alignment);
   const bool overlap = from < to + to_bytes && to < from + from_bytes;
@@ -113,7 +119,7 @@ void Move(const StridedMove& move) {
 void Broadcast(const device::Endpoint& dst, const device::Endpoint& src, int width, int rank,
                const uint32_t* dst_shape, const uint32_t* src_shape, bool padded_rows) {
   RequireInRange("Broadcast's rank", rank, 1, kMaxRank);
-  StridedMove move = {dst, src, width, rank, {}, 1};
+  StridedMove move = {dst, src, width, rank, {}, 1, Opcode::kDuplicate};
   int64_t to_pitch = 1;
   int64_t from_pitch = 1;
   for (int axis = rank - 1; axis >= 0; --axis) {
@@ -135,7 +141,13 @@ void Zip(const device::Endpoint (&dst)[2], const device::Endpoint (&src)[2], int
          int64_t count, bool inverse) {
   RequireInRange("count", count, 0, INT32_MAX);
   const int64_t bytes = count * width;
-  CountInstruction(2 * bytes, 2 * bytes);
+  if (TracesInstructions()) {
+    const auto whole = [&](const device::Endpoint& start) {
+      return InUb(start, UnsignedDtype(width), bytes);
+    };
+    IssueOnTensors(Opcode::kInterleave, {bytes}, whole(dst[0]), {whole(src[0]), whole(src[1])},
+                   whole(dst[1]));
+  }
   uint8_t* from[2];
   uint8_t* to[2];
   for (int i = 0; i < 2; ++i)
@@ -162,6 +174,15 @@ void MoveIndexed(AccessKind to_indexed, const Operand& dense, const device::Endp
   const bool scatters = to_indexed == AccessKind::kWrite;
   const int width = dense.bits / 8;
   const Plan plan(extent, dense.bits);
+  if (TracesInstructions()) {
+    // How far the offsets reach is not known yet.
+    const InstructionOperand spread = InUb({indexed.address + base}, dense.dtype, 0);
+    const InstructionOperand packed = plan.Describe(dense);
+    IssueOnTensors(scatters ? Opcode::kScatter : Opcode::kGather, plan.coverage(),
+                   scatters ? spread : packed,
+                   {scatters ? packed : spread,
+                    InUb(offsets, Dtype::kU32, plan.ActiveElements() * sizeof(uint32_t))});
+  }
   for (const Segment& segment : plan.segments()) {
     Footprint elements;
     elements.Reset(dense, plan, segment);
@@ -195,7 +216,14 @@ int64_t KeepChosen(const device::Endpoint& dst, const Operand& src, const Operan
   if (fixed) RequireInRange("src1Pattern", pattern, 1, std::ssize(kPatterns));
   const int width = src.bits / 8;
   const int64_t bytes = count * width;
-  CountInstruction(repeats * bytes, repeats * RoundUp(bytes, kRegisterBytes));
+  if (TracesInstructions()) {
+    IssueOnTensors(Opcode::kSqueeze, {repeats * RoundUp(bytes, kRegisterBytes), repeats * bytes},
+                   InUb(dst, src.dtype, 0),
+                   {InUb(src.start, src.dtype, bytes, repeats, src.strides.repeat * kBlockBytes),
+                    fixed ? InstructionOperand{}
+                          : InUb(bits.start, Dtype::kU8, CeilDiv(count, 8), repeats,
+                                 bits.strides.repeat * kBlockBytes)});
+  }
   int64_t kept = 0;
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
     const uint8_t* const choices =
@@ -223,8 +251,20 @@ uint64_t ReadAddress(const device::Endpoint& list, int64_t index) {
 void Transpose(const BlockTranspose& transpose) {
   const int width = transpose.width;
   const int used = width == 1 ? kBlockBytes / 2 : kBlockBytes;
-  const int64_t total = transpose.repeats * kTransposedBlocks * kBlockBytes;
-  CountInstruction(total * used / kBlockBytes, total);
+  if (TracesInstructions()) {
+    const int64_t blocks = transpose.repeats * kTransposedBlocks;
+    // The blocks may lie anywhere, but are evenly spaced in practice.
+    const auto evenly = [&](const device::Endpoint* list, int64_t stride) {
+      InstructionOperand operand =
+          InUb(list[0], UnsignedDtype(width), kTransposedBlocks * kBlockBytes, transpose.repeats,
+               stride * kBlockBytes);
+      operand.block_pitch = list[1].address - list[0].address;
+      return operand;
+    };
+    IssueOnTensors(Opcode::kTranspose, {blocks * kBlockBytes, blocks * used},
+                   evenly(transpose.to, transpose.to_stride),
+                   {evenly(transpose.from, transpose.from_stride)});
+  }
   const Axis axes[] = {{used / width, kTransposedBlocks, 1}, {kTransposedBlocks, 1, used / width}};
   for (int64_t repeat = 0; repeat < transpose.repeats; ++repeat) {
     // A single repeat starts one stride on.

@@ -74,8 +74,15 @@ uint8_t* Foldable(const Reducer& reducer, const uint8_t* src, int64_t bytes) {
   return data;
 }
 
-const uint8_t* TouchMatrix(const Matrix& matrix, int width) {
-  CountInstruction(matrix.rows * matrix.columns * width, matrix.rows * matrix.pitch * width);
+const uint8_t* StartOnMatrix(Opcode opcode, const InstructionOperand& result,
+                             const Matrix& matrix) {
+  const int width = ItemBytes(result.dtype);
+  if (TracesInstructions()) {
+    const int64_t bytes = matrix.columns * width;
+    IssueOnTensors(opcode, {matrix.rows * RoundUp(bytes, kRegisterBytes), matrix.rows * bytes},
+                   result,
+                   {InUb(matrix.start, result.dtype, bytes, matrix.rows, matrix.pitch * width)});
+  }
   return Touch(AccessKind::kRead, matrix.start, 0, matrix.columns * width, kBlockBytes, matrix.rows,
                matrix.pitch * width);
 }
@@ -92,6 +99,12 @@ void ReduceEachRepeat(const Reducer& reducer, const device::Endpoint& dst, const
   const int each = ReportBytes(report, width);
   const int64_t pitch = dst_stride * results * each;
   const int stretch = kRegisterBytes / results;
+  if (TracesInstructions()) {
+    const Dtype dtype = report == Report::kIndex ? Dtype::kU32 : reducer.dtype;
+    IssueOnTensors(ReductionOpcode(reducer.finds_extreme, results), plan.coverage(),
+                   InUb(dst, dtype, int64_t{results} * each, plan.Repeats(), pitch),
+                   {plan.Describe(src)});
+  }
   for (const Segment& segment : plan.segments()) {
     Footprint source;
     source.Reset(src, plan, segment);
@@ -127,6 +140,10 @@ void ReduceEverything(const Reducer& reducer, const device::Endpoint& dst, const
                       const Extent& extent, Report report) {
   const Plan plan(extent, src.bits, kMaxReducedRepeats);
   const int width = ItemBytes(reducer.dtype);
+  if (TracesInstructions()) {
+    IssueOnTensors(ReductionOpcode(reducer.finds_extreme, 1), plan.coverage(),
+                   InUb(dst, reducer.dtype, ReportBytes(report, width)), {plan.Describe(src)});
+  }
   Footprint sources[2];
   const auto segments = plan.segments();
   for (size_t i = 0; i < segments.size(); ++i) {
@@ -175,7 +192,8 @@ void ReduceEverything(const Reducer& reducer, const device::Endpoint& dst, const
 void ReduceRows(const Reducer& reducer, const device::Endpoint& dst, const Matrix& src) {
   const int width = ItemBytes(reducer.dtype);
   const int64_t bytes = src.columns * width;
-  const uint8_t* row = TouchMatrix(src, width);
+  const uint8_t* row = StartOnMatrix(ReductionOpcode(reducer.finds_extreme, 1),
+                                     InUb(dst, reducer.dtype, src.rows * width), src);
   uint8_t* out = Touch(AccessKind::kWrite, dst, 0, src.rows * width, width);
   for (int64_t i = 0; i < src.rows; ++i, row += src.pitch * width, out += width) {
     uint8_t* const data = Foldable(reducer, row, bytes);
@@ -189,7 +207,9 @@ void ReduceColumns(const Reducer& reducer, const device::Endpoint& dst, const Ma
   const int width = ItemBytes(reducer.dtype);
   const int64_t bytes = src.columns * width;
   const int64_t pitch = RoundUp(bytes, kRegisterBytes);
-  const uint8_t* const first = TouchMatrix(src, width);
+  const uint8_t* const first =
+      StartOnMatrix(reducer.finds_extreme ? Opcode::kExtreme : Opcode::kAdd,
+                    InUb(dst, reducer.dtype, bytes), src);
   uint8_t* const out = Touch(AccessKind::kWrite, dst, 0, bytes, width);
   uint8_t* const data = Scratch((src.rows + 2) * pitch);
   uint8_t* const shadow = data + (src.rows + 1) * pitch;

@@ -55,14 +55,6 @@ uint8_t* Touch(device::AccessKind kind, const device::Endpoint& tensor, int64_t 
   return address;
 }
 
-void CountInstruction(int64_t active_bytes, int64_t total_bytes) {
-  device::Core& core = device::CurrentCore();
-  if (!core.traces_instructions) return;
-  device::TraceInstruction(core, {.opcode = device::Opcode::kMove,
-                                  .repeats = CeilDiv(total_bytes, kRegisterBytes),
-                                  .active_lane_bytes = active_bytes});
-}
-
 void MoveBytes(uint8_t* to, const uint8_t* from, int64_t bytes) {
   std::memmove(to, from, bytes);
   if (IsChecked()) std::memmove(ShadowOf(to), ShadowOf(from), bytes);
@@ -99,8 +91,6 @@ Plan::Plan(const Extent& extent, int widest_bits, int64_t max_repeats)
     RequireInRange("repeatTime", extent.repeats, 0, max_repeats);
     Add({0, extent.repeats, active & ByteMask::First(lanes_)});
   }
-  if (IsChecked())
-    CountInstruction(ActiveElements() * kRegisterBytes / lanes_, Repeats() * kRegisterBytes);
 }
 
 void Plan::Add(const Segment& segment) {

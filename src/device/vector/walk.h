@@ -24,7 +24,28 @@ bool AnyNonzero(const uint8_t* bytes, int64_t count);
 uint8_t* Touch(device::AccessKind kind, const device::Endpoint& tensor, int64_t offset,
                int64_t bytes, int alignment = kBlockBytes, int64_t count = 1, int64_t pitch = 0);
 
-void CountInstruction(int64_t active_bytes, int64_t total_bytes);
+inline bool TracesInstructions() { return device::CurrentCore().traces_instructions; }
+
+// How many bytes of registers an instruction works through.
+struct Coverage {
+  int64_t bytes;
+  int64_t active_bytes = bytes;
+};
+
+// Only while TracesInstructions(), and before the instruction's accesses.
+void IssueOnTensors(const Formula& formula, Coverage coverage, const InstructionOperand& result,
+                    std::initializer_list<InstructionOperand> sources,
+                    const InstructionOperand& second_result = {});
+
+inline InstructionOperand InUb(const device::Endpoint& start, Dtype dtype, int64_t bytes,
+                               int64_t count = 1, int64_t pitch = 0) {
+  return {device::OperandPlace::kLocal, start.address, bytes, count, pitch, kBlockBytes, dtype};
+}
+
+// For a step of a routine, whose operands are partly in scratch memory that we do not model.
+inline void IssueStep(const Formula& formula, Dtype dtype, int64_t bytes) {
+  if (TracesInstructions()) IssueOnTensors(formula, {bytes}, {.dtype = dtype}, {});
+}
 
 // Bytes and their shadow, between touched ranges that may overlap.
 void MoveBytes(uint8_t* to, const uint8_t* from, int64_t bytes);
@@ -49,6 +70,10 @@ class Plan {
   std::span<const Segment> segments() const { return {segments_, segment_count_}; }
   int64_t Repeats() const;
   int64_t ActiveElements() const;
+  Coverage coverage() const {
+    return {Repeats() * kRegisterBytes, ActiveElements() * kRegisterBytes / lanes_};
+  }
+  InstructionOperand Describe(const Operand& operand) const;
 
  private:
   void Add(const Segment& segment);

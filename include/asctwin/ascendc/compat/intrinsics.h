@@ -113,11 +113,13 @@ inline namespace ASCTWIN_ABI {
 
 #define ASCTWIN_MASK_INTRINSICS(bits)                                                        \
   ASCTWIN_API_INLINE vector_bool plt_b##bits(uint32_t& count, asctwin::vec::PostUpdateTag) { \
+    ASCTWIN_ENTER();                                                                         \
     return AscendC::Reg::UpdateMask<uint##bits##_t>(count);                                  \
   }                                                                                          \
   template <AscendC::Reg::MaskPattern kPattern>                                              \
   ASCTWIN_API_INLINE vector_bool pset_b##bits(                                               \
       std::integral_constant<AscendC::Reg::MaskPattern, kPattern>) {                         \
+    ASCTWIN_ENTER();                                                                         \
     return AscendC::Reg::CreateMask<uint##bits##_t, kPattern>();                             \
   }
 ASCTWIN_MASK_INTRINSICS(8)
@@ -128,6 +130,7 @@ ASCTWIN_MASK_INTRINSICS(32)
 template <class T, class Value, class Mode>
 ASCTWIN_API_INLINE void vdup(AscendC::Reg::RegTensor<T>& dst, Value value, const vector_bool& mask,
                              Mode /*mode*/) {
+  ASCTWIN_ENTER();
   AscendC::Reg::Duplicate<T, Mode::value>(dst, value, mask);
 }
 

@@ -36,7 +36,8 @@ ASCTWIN_OUT_OF_LINE void EachKernel(uint8_t* dst, const uint8_t* const* sources,
 
 template <class Op, Spread kSpread = Spread::kElements, class To, class... Source>
 ASCTWIN_INLINE void MapEach(const LocalTensor<To>& dst, int64_t count, const Source&... sources) {
-  Run({EachKernel<Op, To, Source...>, kSpread, Elements(dst).operand, {sources.operand...}},
+  Run(Opcode::kSelect,
+      {EachKernel<Op, To, Source...>, kSpread, Elements(dst).operand, {sources.operand...}},
       Extent::Count(count));
 }
 

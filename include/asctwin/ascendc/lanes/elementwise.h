@@ -8,6 +8,7 @@
 #include "asctwin/ascendc/lanes/saturation.h"
 #include "asctwin/ascendc/language/number_types.h"
 #include "asctwin/device/core.h"
+#include "asctwin/device/vector/engine.h"
 #include "asctwin/numerics/convert-inl.h"
 #include "asctwin/numerics/math-inl.h"
 
@@ -28,9 +29,24 @@ concept Float = OneOf<T, half, bfloat16_t, float>;
 template <class T>
 concept ComplexNumber = OneOf<T, complex32, complex64>;
 
+// The dtype that describes an operand of any type: that of a complex number's parts, or plain bits.
+template <class T>
+inline constexpr Dtype kOperandDtype = [] {
+  if constexpr (ComplexNumber<T>) {
+    return kDtypeOf<typename T::EleType>;
+  } else if constexpr (std::is_arithmetic_v<T> || requires { T::kDtype; }) {
+    return kDtypeOf<T>;
+  } else {
+    return UnsignedDtype(sizeof(T));
+  }
+}();
+
 // What an operation is unless it says otherwise. It defines kTakes<T> and Lanes<T>(vectors...),
 // whose lanes are T for an integer and f32 for every float.
 struct Operation {
+  // What the card issues for it.
+  static constexpr Formula kFormula = Opcode::kMove;
+
   // Lanes<T> gets T's codes, in unsigned lanes.
   template <class T>
   static constexpr bool kOnCodes = false;

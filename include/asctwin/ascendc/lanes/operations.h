@@ -25,6 +25,7 @@ concept SignedInteger = Integer<T> && std::is_signed_v<T>;
   ASCTWIN_INLINE static V Lanes
 
 struct WrappingAddOp : Operation {
+  static constexpr Formula kFormula = Opcode::kAdd;
   ASCTWIN_TAKES(Integer<T> || Float<T> || ComplexNumber<T>);
   ASCTWIN_LANES(V a, V b) { return hn::Add(a, b); }
 };
@@ -44,6 +45,7 @@ struct AddOp : WrappingAddOp {
 };
 
 struct SubOp : Operation {
+  static constexpr Formula kFormula = Opcode::kAdd;
   ASCTWIN_TAKES(AddOp::kTakes<T>);
   ASCTWIN_LANES(V a, V b) { return hn::Sub(a, b); }
   template <ComplexNumber T>
@@ -59,6 +61,7 @@ struct SubOp : Operation {
 };
 
 struct MulOp : Operation {
+  static constexpr Formula kFormula = Opcode::kMul;
   ASCTWIN_TAKES(WideInteger<T> || Float<T> || ComplexNumber<T>);
   template <class T>
   static constexpr bool kOnCodes = Integer<T>;
@@ -74,6 +77,7 @@ struct MulOp : Operation {
 
 // The upper half of a 32-bit product.
 struct MulHighOp : Operation {
+  static constexpr Formula kFormula = {};  // It comes with the lower half.
   template <class T>
   static constexpr bool kPerElement = true;
   template <class T>
@@ -85,6 +89,7 @@ struct MulHighOp : Operation {
 // Integers round toward zero. The vendor leaves division by zero open; here it sets every bit.
 template <bool kFlush>
 struct DivOp : Operation {
+  static constexpr Formula kFormula = Opcode::kDiv;
   ASCTWIN_TAKES(WideInteger<T> || HalfOrFloat<T> || ComplexNumber<T>);
   template <class T>
   static constexpr bool kPerElement = !HalfOrFloat<T>;
@@ -108,6 +113,7 @@ struct DivOp : Operation {
 
 template <bool kLarger>
 struct ExtremeOp : Operation {
+  static constexpr Formula kFormula = Opcode::kExtreme;
   ASCTWIN_TAKES(Integer<T> || Float<T>);
   template <class T>
   static constexpr bool kOnCodes = kIsNarrowFloat<T>;
@@ -137,6 +143,7 @@ using MinOp = ExtremeOp<false>;
 
 // On floats these two change only the sign bit. On integers they wrap.
 struct AbsOp : Operation {
+  static constexpr Formula kFormula = Opcode::kSign;
   ASCTWIN_TAKES(SignedInteger<T> || Float<T>);
   template <class T>
   static constexpr bool kOnCodes = Float<T>;
@@ -168,18 +175,21 @@ struct FloatOperation : Operation {
 };
 
 struct LeakyReluOp : FloatOperation {
+  static constexpr Formula kFormula = Opcode::kMul;
   ASCTWIN_LANES(V x, V slope) {
     return hn::IfThenElse(hn::Gt(x, hn::Zero(hn::DFromV<V>())), x, hn::Mul(x, slope));
   }
 };
 
 struct AbsSubOp : Operation {
+  static constexpr Formula kFormula = Opcode::kAdd;
   ASCTWIN_TAKES(HalfOrFloat<T> || std::is_same_v<T, int64_t>);
   ASCTWIN_LANES(V a, V b) { return hn::Abs(hn::Sub(a, b)); }
 };
 
 // a * b + c, rounded once.
 struct FmaOp : Operation {
+  static constexpr Formula kFormula = Opcode::kMulAdd;
   ASCTWIN_TAKES(WideInteger<T> || Float<T>);
   template <class T>
   static constexpr bool kOnCodes = Integer<T>;
@@ -206,6 +216,7 @@ struct FmaOp : Operation {
 // Relu of another operation's result.
 template <class Op>
 struct ThenReluOp : Operation {
+  static constexpr Formula kFormula = Op::kFormula;
   ASCTWIN_TAKES(WideInteger<T> || HalfOrFloat<T>);
   template <class T, class... V>
   ASCTWIN_INLINE static auto Lanes(V... operands) {
@@ -216,6 +227,7 @@ struct ThenReluOp : Operation {
 
 template <bool kFlush>
 struct ExpOp : FloatOperation {
+  static constexpr Formula kFormula = Opcode::kExp;
   static constexpr bool kSettlesNan = true;
   // lanes::Exp flushes f32 by itself.
   template <class T>
@@ -230,6 +242,7 @@ struct ExpSubOp : ExpOp<true> {
 
 template <const LogBase& kBase, bool kFlush>
 struct LogOp : FloatOperation {
+  static constexpr Formula kFormula = Opcode::kLog;
   static constexpr bool kSettlesNan = true;
   template <class T>
   static constexpr bool kFlushes = kFlush;
@@ -238,6 +251,7 @@ struct LogOp : FloatOperation {
 
 template <bool kFlush>
 struct SqrtOp : FloatOperation {
+  static constexpr Formula kFormula = Opcode::kSqrt;
   template <class T>
   static constexpr bool kFlushes = kFlush;
   ASCTWIN_LANES(V x) { return hn::Sqrt(x); }
@@ -245,11 +259,13 @@ struct SqrtOp : FloatOperation {
 
 template <bool kFlush>
 struct RsqrtOp : SqrtOp<kFlush> {
+  static constexpr Formula kFormula = Opcode::kReciprocal;
   ASCTWIN_LANES(V x) { return lanes::ReciprocalSqrt(x); }
 };
 
 template <bool kFlush>
 struct ReciprocalOp : DivOp<kFlush> {
+  static constexpr Formula kFormula = Opcode::kReciprocal;
   ASCTWIN_TAKES(HalfOrFloat<T> || OneOf<T, int64_t, uint64_t>);
   ASCTWIN_LANES(V x) { return hn::Div(hn::Set(hn::DFromV<V>(), 1.0F), x); }
   template <Integer T>
@@ -260,6 +276,7 @@ struct ReciprocalOp : DivOp<kFlush> {
 
 // Infinity outranks NaN.
 struct HypotOp : Operation {
+  static constexpr Formula kFormula = {Opcode::kMul, Opcode::kMulAdd, Opcode::kSqrt};
   ASCTWIN_TAKES(Float<T>);
   template <class T>
   static constexpr bool kPerElement = true;
@@ -273,6 +290,7 @@ struct HypotOp : Operation {
 };
 
 struct BitwiseOperation : Operation {
+  static constexpr Formula kFormula = Opcode::kLogic;
   ASCTWIN_TAKES(std::is_integral_v<T> || Float<T>);
   template <class T>
   static constexpr bool kOnCodes = true;
@@ -283,8 +301,12 @@ struct BitwiseOperation : Operation {
 };
 
 struct CopyOp : BitwiseOperation {
+  static constexpr Formula kFormula = Opcode::kMove;
   ASCTWIN_TAKES(true);
   ASCTWIN_LANES(V x) { return x; }
+};
+struct DuplicateOp : CopyOp {
+  static constexpr Formula kFormula = Opcode::kDuplicate;
 };
 struct NotOp : BitwiseOperation {
   ASCTWIN_LANES(V x) { return hn::Not(x); }
@@ -303,6 +325,7 @@ struct XorOp : BitwiseOperation {
 // value shifted left keeps its sign bit, as the reference's examples show.
 template <bool kLeft>
 struct ShiftOp : Operation {
+  static constexpr Formula kFormula = Opcode::kShift;
   ASCTWIN_TAKES(Integer<T>);
   template <class T>
   static constexpr bool kOnCodes = true;
@@ -336,12 +359,16 @@ struct ShiftOp : Operation {
   }
 };
 
+using ShiftLeftOp = ShiftOp</*kLeft=*/true>;
+using ShiftRightOp = ShiftOp</*kLeft=*/false>;
+
 // A scalar shift count that any element type can hold.
 ASCTWIN_INLINE int ShiftCount(uint64_t count) { return count < 64 ? static_cast<int>(count) : 64; }
 
 // Every comparison with NaN is false, except not-equal.
 template <AscendC::CMPMODE kMode>
 struct CompareOp : Operation {
+  static constexpr Formula kFormula = Opcode::kCompare;
   ASCTWIN_TAKES(Integer<T> || Float<T> || std::is_same_v<T, double>);
   static constexpr bool kYieldsMask = true;
   ASCTWIN_LANES(V a, V b) {

@@ -44,14 +44,15 @@ constexpr bool Flushes(const AscendC::Reg::SqrtSpecificMode* mode) {
 }
 
 // The carry out of a + b + carry_in, where subtraction adds the inverse of b.
-template <bool kSubtract, class R>
+template <class Op, class R>
 ASCTWIN_INLINE void AddWithCarry(MaskReg& carry_out, R& dst, const R& a, const R& b,
                                  const MaskReg& carry_in, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(Arithmetic with a carry, OneOf<ElementOf<R>, int32_t, uint32_t>);
   Register carries = Expand(carry_in);
   R sums;
   for (int i = 0; i < kLanesOf<R>; ++i) {
-    const uint32_t addend = Read<uint32_t>(b.reg[0].bytes, i) ^ (kSubtract ? ~0U : 0);
+    const uint32_t addend =
+        Read<uint32_t>(b.reg[0].bytes, i) ^ (std::is_same_v<Op, SubOp> ? ~0U : 0);
     const uint64_t sum =
         uint64_t{Read<uint32_t>(a.reg[0].bytes, i)} + addend + carry_in.bits.Test(4 * i);
     Write<uint32_t>(sums.reg[0].bytes, i, sum);
@@ -60,7 +61,7 @@ ASCTWIN_INLINE void AddWithCarry(MaskReg& carry_out, R& dst, const R& a, const R
   Taint<4>(sums.reg[0], a.reg[0], b.reg[0]);
   TaintByMask(sums.reg[0], carry_in, 4);
   Taint<4>(carries, sums.reg[0]);
-  Compute<CopyOp, MaskMergeMode::ZEROING>(dst, mask, sums);
+  Apply<CopyOp, MaskMergeMode::ZEROING>(dst, mask, sums);
   carry_out = Both(Contract(carries), mask);
 }
 
@@ -71,28 +72,27 @@ ASCTWIN_INLINE void AddWithCarry(MaskReg& carry_out, R& dst, const R& a, const R
   ASCTWIN_API_INLINE void name(U& dst, const U& src, const MaskReg& mask) {                  \
     using Op = twin::__VA_ARGS__;                                                            \
     ASCTWIN_REQUIRE_TYPE(name, Op::template kTakes<twin::ElementOf<U>>);                     \
-    twin::Compute<Op, twin::MergeModeOf(kMode)>(dst, mask, src);                             \
+    twin::Compute<Op, twin::MergeModeOf(kMode)>(__func__, dst, mask, src);                   \
   }
 
-// The arguments after the operation are its operands.
-#define ASCTWIN_REG_BINARY(name, operation, ...)                                             \
+#define ASCTWIN_REG_BINARY(name, operation)                                                  \
   template <class T = DefaultType, auto kMode = MaskMergeMode::ZEROING, twin::AnyRegister U> \
   ASCTWIN_API_INLINE void name(U& dst, const U& a, const U& b, const MaskReg& mask) {        \
     using Op = twin::operation;                                                              \
     ASCTWIN_REQUIRE_TYPE(name, Op::template kTakes<twin::ElementOf<U>>);                     \
-    twin::Compute<Op, twin::MergeModeOf(kMode)>(dst, mask, __VA_ARGS__);                     \
+    twin::Compute<Op, twin::MergeModeOf(kMode)>(__func__, dst, mask, a, b);                  \
   }
 
-#define ASCTWIN_REG_SCALAR(name, operation, ...)                                          \
+#define ASCTWIN_REG_SCALAR(name, operation)                                               \
   template <class T = DefaultType, class U, MaskMergeMode kMode = MaskMergeMode::ZEROING, \
             twin::AnyRegister S>                                                          \
   ASCTWIN_API_INLINE void name(S& dst, const S& src, U scalar, const MaskReg& mask) {     \
     using Op = twin::operation;                                                           \
     ASCTWIN_REQUIRE_TYPE(name, Op::template kTakes<twin::ElementOf<S>>);                  \
-    twin::Compute<Op, kMode>(dst, mask, src, __VA_ARGS__);                                \
+    twin::Compute<Op, kMode>(__func__, dst, mask, src, twin::ScalarFor<S>(scalar));       \
   }
 
-#define ASCTWIN_REG_SHIFT(name, left)                                                            \
+#define ASCTWIN_REG_SHIFT(name, operation)                                                       \
   template <class T = DefaultType, class U = DefaultType,                                        \
             MaskMergeMode kMode = MaskMergeMode::ZEROING, twin::AnyRegister S,                   \
             twin::AnyRegister V>                                                                 \
@@ -101,9 +101,15 @@ ASCTWIN_INLINE void AddWithCarry(MaskReg& carry_out, R& dst, const R& a, const R
                          twin::Integer<twin::ElementOf<S>>&& twin::Integer<twin::ElementOf<V>>&& \
                                      twin::kWidthOf<S> == twin::kWidthOf<V> &&                   \
                              S::REG_NUM == V::REG_NUM);                                          \
-    twin::Compute<twin::ShiftOp<left>, kMode>(dst, mask, src, counts);                           \
+    twin::Compute<twin::operation, kMode>(__func__, dst, mask, src, counts);                     \
   }                                                                                              \
-  ASCTWIN_REG_SCALAR(name##s, ShiftOp<left>, twin::ScalarFor<S>(twin::ShiftCount(scalar)))
+  template <class T = DefaultType, class U, MaskMergeMode kMode = MaskMergeMode::ZEROING,        \
+            twin::AnyRegister S>                                                                 \
+  ASCTWIN_API_INLINE void name##s(S& dst, const S& src, U count, const MaskReg& mask) {          \
+    ASCTWIN_REQUIRE_TYPE(name##s, twin::Integer<twin::ElementOf<S>>);                            \
+    twin::Compute<twin::operation, kMode>(__func__, dst, mask, src,                              \
+                                          twin::ScalarFor<S>(twin::ShiftCount(count)));          \
+  }
 
 namespace AscendC::Reg::inline ASCTWIN_ABI {
 
@@ -118,59 +124,80 @@ ASCTWIN_REG_UNARY(Log, LogOp<asctwin::kBaseE, twin::Flushes(kMode)>)
 ASCTWIN_REG_UNARY(Log2, LogOp<asctwin::kBase2, twin::Flushes(kMode)>)
 ASCTWIN_REG_UNARY(Log10, LogOp<asctwin::kBase10, twin::Flushes(kMode)>)
 
-ASCTWIN_REG_BINARY(Add, AddOp, a, b)
-ASCTWIN_REG_BINARY(Sub, SubOp, a, b)
-ASCTWIN_REG_BINARY(Mul, MulOp, a, b)
-ASCTWIN_REG_BINARY(Div, DivOp<twin::Flushes(kMode)>, a, b)
-ASCTWIN_REG_BINARY(Max, MaxOp, a, b)
-ASCTWIN_REG_BINARY(Min, MinOp, a, b)
-ASCTWIN_REG_BINARY(Prelu, LeakyReluOp, a, b)
-ASCTWIN_REG_BINARY(AbsSub, AbsSubOp, a, b)
-ASCTWIN_REG_BINARY(And, AndOp, a, b)
-ASCTWIN_REG_BINARY(Or, OrOp, a, b)
-ASCTWIN_REG_BINARY(Xor, XorOp, a, b)
-ASCTWIN_REG_BINARY(MulAddDst, FmaOp, a, b, dst)
-ASCTWIN_REG_BINARY(MulDstAdd, FmaOp, dst, a, b)
+ASCTWIN_REG_BINARY(Add, AddOp)
+ASCTWIN_REG_BINARY(Sub, SubOp)
+ASCTWIN_REG_BINARY(Mul, MulOp)
+ASCTWIN_REG_BINARY(Div, DivOp<twin::Flushes(kMode)>)
+ASCTWIN_REG_BINARY(Max, MaxOp)
+ASCTWIN_REG_BINARY(Min, MinOp)
+ASCTWIN_REG_BINARY(Prelu, LeakyReluOp)
+ASCTWIN_REG_BINARY(AbsSub, AbsSubOp)
+ASCTWIN_REG_BINARY(And, AndOp)
+ASCTWIN_REG_BINARY(Or, OrOp)
+ASCTWIN_REG_BINARY(Xor, XorOp)
 
-ASCTWIN_REG_SCALAR(Adds, AddOp, twin::ScalarFor<S>(scalar))
-ASCTWIN_REG_SCALAR(Muls, MulOp, twin::ScalarFor<S>(scalar))
-ASCTWIN_REG_SCALAR(Maxs, MaxOp, twin::ScalarFor<S>(scalar))
-ASCTWIN_REG_SCALAR(Mins, MinOp, twin::ScalarFor<S>(scalar))
-ASCTWIN_REG_SCALAR(LeakyRelu, LeakyReluOp, twin::ScalarFor<S>(scalar))
-ASCTWIN_REG_SCALAR(Axpy, FmaOp, twin::ScalarFor<S>(scalar), dst)
+ASCTWIN_REG_SCALAR(Adds, AddOp)
+ASCTWIN_REG_SCALAR(Muls, MulOp)
+ASCTWIN_REG_SCALAR(Maxs, MaxOp)
+ASCTWIN_REG_SCALAR(Mins, MinOp)
+ASCTWIN_REG_SCALAR(LeakyRelu, LeakyReluOp)
 
-ASCTWIN_REG_SHIFT(ShiftLeft, true)
-ASCTWIN_REG_SHIFT(ShiftRight, false)
+ASCTWIN_REG_SHIFT(ShiftLeft, ShiftLeftOp)
+ASCTWIN_REG_SHIFT(ShiftRight, ShiftRightOp)
+
+template <class T = DefaultType, auto kMode = MaskMergeMode::ZEROING, twin::AnyRegister U>
+ASCTWIN_API_INLINE void MulAddDst(U& dst, const U& a, const U& b, const MaskReg& mask) {
+  ASCTWIN_REQUIRE_TYPE(MulAddDst, twin::FmaOp::kTakes<twin::ElementOf<U>>);
+  twin::Compute<twin::FmaOp, twin::MergeModeOf(kMode)>(__func__, dst, mask, a, b, dst);
+}
+
+template <class T = DefaultType, auto kMode = MaskMergeMode::ZEROING, twin::AnyRegister U>
+ASCTWIN_API_INLINE void MulDstAdd(U& dst, const U& a, const U& b, const MaskReg& mask) {
+  ASCTWIN_REQUIRE_TYPE(MulDstAdd, twin::FmaOp::kTakes<twin::ElementOf<U>>);
+  twin::Compute<twin::FmaOp, twin::MergeModeOf(kMode)>(__func__, dst, mask, dst, a, b);
+}
+
+template <class T = DefaultType, class U, MaskMergeMode kMode = MaskMergeMode::ZEROING,
+          twin::AnyRegister S>
+ASCTWIN_API_INLINE void Axpy(S& dst, const S& src, U scalar, const MaskReg& mask) {
+  ASCTWIN_REQUIRE_TYPE(Axpy, twin::FmaOp::kTakes<twin::ElementOf<S>>);
+  twin::Compute<twin::FmaOp, kMode>(__func__, dst, mask, src, twin::ScalarFor<S>(scalar), dst);
+}
 
 template <class T = DefaultType, twin::SingleRegister U>
 ASCTWIN_API void AddC(MaskReg& carry, U& dst, const U& a, const U& b, const MaskReg& carry_in,
                       const MaskReg& mask) {
-  twin::AddWithCarry<false>(carry, dst, a, b, carry_in, mask);
+  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kAdd, 2), dst, carry, a, b, carry_in, mask);
+  twin::AddWithCarry<twin::AddOp>(carry, dst, a, b, carry_in, mask);
 }
 
 template <class T = DefaultType, twin::SingleRegister U>
 ASCTWIN_API void Add(MaskReg& carry, U& dst, const U& a, const U& b, const MaskReg& mask) {
-  AddC(carry, dst, a, b, twin::KnownMask({}), mask);
+  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kAdd, 2), dst, carry, a, b, mask);
+  twin::AddWithCarry<twin::AddOp>(carry, dst, a, b, twin::KnownMask({}), mask);
 }
 
 // A set carry means that nothing was borrowed.
 template <class T = DefaultType, twin::SingleRegister U>
 ASCTWIN_API void SubC(MaskReg& carry, U& dst, const U& a, const U& b, const MaskReg& carry_in,
                       const MaskReg& mask) {
-  twin::AddWithCarry<true>(carry, dst, a, b, carry_in, mask);
+  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kAdd, 2), dst, carry, a, b, carry_in, mask);
+  twin::AddWithCarry<twin::SubOp>(carry, dst, a, b, carry_in, mask);
 }
 
 template <class T = DefaultType, twin::SingleRegister U>
 ASCTWIN_API void Sub(MaskReg& carry, U& dst, const U& a, const U& b, const MaskReg& mask) {
-  SubC(carry, dst, a, b, twin::KnownMask(twin::ByteMask::All()), mask);
+  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kAdd, 2), dst, carry, a, b, mask);
+  twin::AddWithCarry<twin::SubOp>(carry, dst, a, b, twin::KnownMask(twin::ByteMask::All()), mask);
 }
 
 template <class T = DefaultType, twin::SingleRegister U>
 ASCTWIN_API_INLINE void Mull(U& low, U& high, const U& a, const U& b, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(Mull, asctwin::OneOf<twin::ElementOf<U>, int32_t, uint32_t>);
+  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kMul, 2), low, high, a, b, mask);
   U product;
-  Mul(product, a, b, mask);
-  twin::Compute<twin::MulHighOp, MaskMergeMode::ZEROING>(high, mask, a, b);
+  twin::Apply<twin::MulOp, MaskMergeMode::ZEROING>(product, mask, a, b);
+  twin::Apply<twin::MulHighOp, MaskMergeMode::ZEROING>(high, mask, a, b);
   twin::Assign(low.reg[0], product.reg[0]);
 }
 
@@ -181,21 +208,24 @@ requires twin::ComplexNumber<twin::ElementOf<V>> ASCTWIN_API void Abs(S& dst, co
                                                                       const MaskReg& mask) {
   using Part = twin::ElementOf<S>;
   ASCTWIN_REQUIRE_TYPE(Abs, std::is_same_v<twin::ElementOf<V>, Complex<Part>>);
-  if constexpr (V::REG_NUM == 2) {
-    twin::WriteMasked<kMode>(dst, mask, [&](twin::Register& result) ASCTWIN_LAMBDA {
-      twin::ComputeFlat<twin::HypotOp, Part>(result, src.reg[0], src.reg[1]);
+  ASCTWIN_ISSUE(twin::Masked<V>(twin::Opcode::kSqrt), dst, src, mask);
+  const auto magnitudes = [&](const twin::Register* parts, const MaskReg& active) ASCTWIN_LAMBDA {
+    twin::WriteMasked<kMode>(dst, active, [&](twin::Register& result) ASCTWIN_LAMBDA {
+      twin::ComputeFlat<twin::HypotOp, Part>(result, parts[0], parts[1]);
     });
+  };
+  if constexpr (V::REG_NUM == 2) {
+    magnitudes(src.reg, mask);
   } else {
     twin::Contents<2> padded = {};
     twin::MoveBytes([](uint8_t* to, const uint8_t* from)
                         ASCTWIN_LAMBDA { twin::CopyChunks(to, from); },
                     padded, src.reg[0]);
-    RegTensor<Complex<Part>, RegTraitNumTwo> parts;
-    twin::Deinterleave<sizeof(Part)>(parts.reg[0], parts.reg[1], padded);
-    MaskReg packed;
-    Pack(packed, mask);
-    Abs<T, U, kMode>(dst, parts, packed);
+    twin::Register parts[2];
+    twin::Deinterleave<sizeof(Part)>(parts[0], parts[1], padded);
+    magnitudes(parts, twin::Packed<HighLowPart::LOWEST>(mask));
   }
+  twin::Computed<Part>();
 }
 
 }  // namespace AscendC::Reg::inline ASCTWIN_ABI

@@ -55,7 +55,6 @@ ASCTWIN_INLINE void CastRegister(Register& dst, const Register& src, const MaskR
     CastRegister<From, To, kRounding, kSlot, MaskMergeMode::ZEROING>(result, src, mask, saturation);
     Merge<Layout::kGroupBytes>(dst, result, groups);
   } else {
-    CountInstruction(groups.bits, Layout::kGroupBytes);
     ConvertRegister<kDtypeOf<From>, kDtypeOf<To>, kRounding, kSlot>(dst.bytes, src.bytes,
                                                                     groups.bits, saturation);
     TaintGroups<Layout>(dst, src, groups);
@@ -72,7 +71,16 @@ ASCTWIN_INLINE void CastPair(To& dst, const From& src, const MaskReg& mask, Satu
         flat.bytes, Flatten(src).bytes, kLanesOf<To>, saturation);
   });
   for (Register& part : result.reg) Taint<4>(part, src.reg[0], src.reg[From::REG_NUM - 1]);
-  Compute<CopyOp, kMode>(dst, mask, result);
+  Apply<CopyOp, kMode>(dst, mask, result);
+}
+
+// The form of an instruction that converts, whose lanes are the wider type's.
+template <class To, class From, int kSlot>
+ASCTWIN_INLINE constexpr RegisterForm Converting(Opcode opcode) {
+  using Layout = CastLayout<kDtypeOf<ElementOf<From>>, kDtypeOf<ElementOf<To>>, kSlot>;
+  using Wider = std::conditional_t<(Layout::kToBytes > Layout::kFromBytes), To, From>;
+  if constexpr (Wider::REG_NUM == 2) return Masked<Wider>(opcode);
+  return Masked<Wider, Layout::kGroupBytes, Layout::kFromOffset>(opcode);
 }
 
 constexpr int SlotOf(AscendC::Reg::RegLayout layout) {
@@ -99,12 +107,15 @@ ASCTWIN_API_INLINE void Cast(S& dst, const V& src, const MaskReg& mask) {
                 "Reg::Cast does not take this RoundMode for this pair of types");
   constexpr asctwin::Rounding kRounding = twin::EffectiveRounding(kFrom, kTo, kAsked);
   const auto saturation = twin::CurrentSaturation<From, To>(kTrait.satMode == SatMode::SAT);
+  ASCTWIN_ISSUE(twin::Converting<S, V, twin::SlotOf(kTrait.layoutMode)>(twin::Opcode::kCast), dst,
+                src, mask);
   if constexpr (S::REG_NUM == 1 && V::REG_NUM == 1) {
     twin::CastRegister<From, To, kRounding, twin::SlotOf(kTrait.layoutMode), kTrait.mrgMode>(
         dst.reg[0], src.reg[0], mask, saturation);
   } else {
     twin::CastPair<kRounding, kTrait.mrgMode>(dst, src, mask, saturation);
   }
+  twin::Computed<To>();
 }
 
 // Rounds to a whole number of the same type. A zero result is +0.
@@ -113,8 +124,9 @@ template <class T = DefaultType, RoundMode kRound = RoundMode::CAST_NONE,
 ASCTWIN_API_INLINE void Truncate(S& dst, const S& src, const MaskReg& mask) {
   using Element = twin::ElementOf<S>;
   ASCTWIN_REQUIRE_TYPE(Truncate, twin::Float<Element>);
+  ASCTWIN_ISSUE(twin::Masked<S>(twin::Opcode::kCast), dst, src, mask);
   twin::CastRegister<Element, Element, asctwin::RoundingOf(kRound), 0, kMode>(
-      dst.reg[0], src.reg[0], mask, twin::CurrentSaturation<Element, Element>(false));
+      dst.reg[0], src.reg[0], mask, twin::CurrentSaturation<Element, Element>(/*requested=*/false));
 }
 
 // e^(a - b) in float. Of half operands it reads the slot that kLayout names.
@@ -125,8 +137,9 @@ ASCTWIN_API_INLINE void ExpSub(S& dst, const V& a, const V& b, const MaskReg& ma
   using From = twin::ElementOf<V>;
   ASCTWIN_REQUIRE_TYPE(ExpSub,
                        std::is_same_v<twin::ElementOf<S>, float> && twin::HalfOrFloat<From>);
+  ASCTWIN_ISSUE(twin::Converting<S, V, twin::SlotOf(kLayout)>(twin::Opcode::kExp), dst, a, b, mask);
   if constexpr (std::is_same_v<From, float>) {
-    twin::Compute<twin::ExpSubOp, kMode>(dst, mask, a, b);
+    twin::Apply<twin::ExpSubOp, kMode>(dst, mask, a, b);
   } else {
     constexpr int kSlot = twin::SlotOf(kLayout);
     const auto widen = [&](const V& narrow) ASCTWIN_LAMBDA {
@@ -137,8 +150,9 @@ ASCTWIN_API_INLINE void ExpSub(S& dst, const V& a, const V& b, const MaskReg& ma
     };
     const MaskReg groups = twin::MoveBits(
         mask, [](const twin::ByteMask& bits) ASCTWIN_LAMBDA { return bits.FromByte(2 * kSlot); });
-    twin::Compute<twin::ExpSubOp, kMode>(dst, groups, widen(a), widen(b));
+    twin::Apply<twin::ExpSubOp, kMode>(dst, groups, widen(a), widen(b));
   }
+  twin::Computed<float>();
 }
 
 // src * scalar in float, then to half with ties away from zero.
@@ -147,11 +161,13 @@ template <class T0 = DefaultType, class T1 = DefaultType, class T2,
 ASCTWIN_API_INLINE void MulsCast(T3& dst, const T4& src, T2 scalar, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(MulsCast, std::is_same_v<twin::ElementOf<T3>, half> &&
                                      std::is_same_v<twin::ElementOf<T4>, float>);
+  ASCTWIN_ISSUE(twin::Masked<T4>(twin::Opcode::kCast), dst, src, twin::ScalarFor<T4>(scalar), mask);
   twin::Register product;
   twin::ComputeFlat<twin::MulOp, float>(product, src.reg[0], twin::ScalarFor<T4>(scalar));
   twin::CastRegister<float, half, asctwin::Rounding::kRound, twin::SlotOf(kLayout),
-                     MaskMergeMode::ZEROING>(dst.reg[0], product, mask,
-                                             twin::CurrentSaturation<float, half>(true));
+                     MaskMergeMode::ZEROING>(
+      dst.reg[0], product, mask, twin::CurrentSaturation<float, half>(/*requested=*/true));
+  twin::Computed<half>();
 }
 
 }  // namespace AscendC::Reg::inline ASCTWIN_ABI

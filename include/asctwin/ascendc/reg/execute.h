@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "asctwin/ascendc/lanes/operations.h"
+#include "asctwin/ascendc/reg/issue.h"
 #include "asctwin/ascendc/reg/types.h"
 #include "asctwin/device/events.h"
 
@@ -14,35 +15,11 @@ namespace asctwin::vec::inline ASCTWIN_ABI {
 using AscendC::Reg::MaskMergeMode;
 using AscendC::Reg::MaskReg;
 
-template <class R>
-concept AnyRegister = requires {
-  typename R::ActualT;
-  R::REG_NUM;
-};
-template <class R>
-concept SingleRegister = AnyRegister<R> &&(R::REG_NUM == 1);
-
-template <class R>
-using ElementOf = typename R::ActualT;
-// The mask bits, and the bytes of one of R's registers, for each element.
-template <class R>
-inline constexpr int kWidthOf = sizeof(ElementOf<R>) / R::REG_NUM;
-template <class R>
-inline constexpr int kLanesOf = kRegisterBytes / kWidthOf<R>;
-
 ASCTWIN_INLINE MaskReg KnownMask(const ByteMask& bits) {
   MaskReg mask;
   mask.bits = bits;
   if constexpr (kChecked) mask.poison = {};
   return mask;
-}
-
-ASCTWIN_INLINE void CountInstruction(const ByteMask& active, int width) {
-  if constexpr (kChecked) {
-    if (!device::CurrentCore().traces_instructions) return;
-    ASCTWIN_TRACE(Instruction, {.opcode = device::Opcode::kMove,
-                                .active_lane_bytes = active.CountActive(width) * width});
-  }
 }
 
 // Calls move(to, from...) on the bytes, then on their shadows.
@@ -138,7 +115,6 @@ ASCTWIN_INLINE void ZeroInactive(Register& dst, const MaskReg& mask) {
 // WriteFlat, for the active elements only.
 template <MaskMergeMode kMode, AnyRegister R, class Write>
 ASCTWIN_INLINE void WriteMasked(R& dst, const MaskReg& mask, Write write) {
-  CountInstruction(mask.bits, kWidthOf<R>);
   if constexpr (kMode == MaskMergeMode::MERGING) {
     R result;
     WriteFlat(result, write);
@@ -191,10 +167,19 @@ ASCTWIN_INLINE void ComputeFlat(To& to, const From&... from) {
 
 // dst = Op(sources...), where a source is a register or a Scalar.
 template <class Op, MaskMergeMode kMode, AnyRegister R, class... Source>
-ASCTWIN_INLINE void Compute(R& dst, const MaskReg& mask, const Source&... sources) {
+ASCTWIN_INLINE void Apply(R& dst, const MaskReg& mask, const Source&... sources) {
   WriteMasked<kMode>(dst, mask, [&](auto& flat) ASCTWIN_LAMBDA {
     ComputeFlat<Op, ElementOf<R>>(flat, Flatten(sources)...);
   });
+}
+
+// Apply, as a whole instruction of the named function.
+template <class Op, MaskMergeMode kMode, AnyRegister R, class... Source>
+ASCTWIN_INLINE void Compute(const char* function, R& dst, const MaskReg& mask,
+                            const Source&... sources) {
+  ASCTWIN_ISSUE_AS(function, Masked<R>(Op::kFormula.steps[0]), dst, sources..., mask);
+  Apply<Op, kMode>(dst, mask, sources...);
+  if constexpr (!Op::kBytewise) Computed<ElementOf<R>>();
 }
 
 template <AnyRegister R, class Value>

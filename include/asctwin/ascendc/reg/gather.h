@@ -41,6 +41,7 @@ ASCTWIN_API void Gather(T3& dst, E* base, const T4& indices, const MaskReg& mask
   ASCTWIN_REQUIRE_TYPE(Gather, twin::Integer<twin::ElementOf<T4>> &&
                                    twin::kLanesOf<T4> >= twin::kLanesOf<T3> &&
                                    kLaneBytes == (sizeof(E) == 1 ? 2 : sizeof(E)));
+  ASCTWIN_ISSUE(twin::Masked<T3>(twin::Opcode::kGather), dst, twin::UbAt(base, 0), indices, mask);
   const auto positions = twin::Flatten(indices);
   twin::WriteMasked<MaskMergeMode::ZEROING>(dst, mask, [&](auto& flat) ASCTWIN_LAMBDA {
     twin::Clear(flat);
@@ -58,6 +59,7 @@ template <class T = DefaultType, twin::SingleRegister U, twin::SingleRegister S,
 ASCTWIN_API void GatherB(U& dst, E* base, const S& offsets, const MaskReg& mask) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(GatherB, std::is_same_v<twin::ElementOf<S>, uint32_t>);
+  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kGather), dst, twin::UbAt(base, 0), offsets, mask);
   const twin::Register positions = offsets.reg[0];
   twin::WriteMasked<MaskMergeMode::ZEROING>(dst, mask, [&](twin::Register& result) ASCTWIN_LAMBDA {
     twin::LoadBlocks(result, &dst, mask.bits.ActiveBytes(twin::kWidthOf<U>),
@@ -76,7 +78,8 @@ ASCTWIN_API void Scatter(E* base, const S& src, const V& indices, const MaskReg&
   ASCTWIN_REQUIRE_TYPE(Scatter, twin::Integer<twin::ElementOf<V>> &&
                                     twin::kLanesOf<V> >= twin::kLanesOf<S> / kSpacing &&
                                     sizeof(E) == sizeof(twin::ElementOf<S>));
-  twin::CountInstruction(mask.bits, twin::kWidthOf<S> * kSpacing);
+  ASCTWIN_ISSUE(twin::Masked<S, twin::kWidthOf<S> * kSpacing>(twin::Opcode::kScatter),
+                twin::UbAt(base, 0), src, indices, mask);
   const auto& positions = twin::Flatten(indices);
   auto values = twin::Flatten(src);
   if constexpr (asctwin::kChecked) values.loads |= positions.loads | mask.loads;

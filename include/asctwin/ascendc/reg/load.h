@@ -172,11 +172,12 @@ ASCTWIN_INLINE AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t
 template <class T = DefaultType, LoadDist kDist = LoadDist::DIST_NORM, twin::AnyRegister U, class E>
 ASCTWIN_API_INLINE void LoadAlign(U& dst, E* src) {
   ASCTWIN_ENTER();
+  constexpr int kBytes = twin::kLoadShape<kDist>.bytes;
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kLoad), dst, twin::UbAt(src, U::REG_NUM * kBytes));
   if constexpr (U::REG_NUM == 2) {
     static_assert(kDist == LoadDist::DIST_NORM, "RegTraitNumTwo loads only by DIST_NORM");
     twin::LoadWhole(dst, src, twin::kBlockBytes);
   } else {
-    constexpr int kBytes = twin::kLoadShape<kDist>.bytes;
     twin::LoadBytes<kBytes>(dst.reg[0], &dst, src, twin::AlignmentOf(kBytes),
                             [](uint8_t* to, const uint8_t* from)
                                 ASCTWIN_LAMBDA { twin::Distribute<kDist>(to, from); });
@@ -201,6 +202,8 @@ ASCTWIN_API_INLINE void LoadAlign(U& even, U& odd, E* src) {
   ASCTWIN_ENTER();
   constexpr twin::LoadShape kShape = twin::kLoadShape<kDist>;
   static_assert(kShape.kind == twin::LoadShape::kSplit, "two registers load only by DIST_DINTLV");
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kLoad, 2), even, odd,
+                twin::UbAt(src, kShape.bytes));
   twin::Contents<2> both;
   twin::LoadPlain(both, &even, src, twin::kBlockBytes);
   twin::Deinterleave<kShape.width>(even.reg[0], odd.reg[0], both);
@@ -222,6 +225,8 @@ ASCTWIN_API_INLINE void LoadAlign(U& even, U& odd, E* src, AddrReg offset) {
 template <class T = DefaultType, DataCopyMode kMode, twin::SingleRegister U, class E>
 ASCTWIN_API void LoadAlign(U& dst, E* src, uint32_t block_stride, const MaskReg& mask) {
   ASCTWIN_ENTER();
+  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kStridedLoad), dst,
+                twin::UbAt(src, twin::kRegisterBytes, block_stride), mask);
   twin::LoadBlocks(
       dst.reg[0], &dst, mask.bits.ActiveBytes(twin::kWidthOf<U>), [&](int block) ASCTWIN_LAMBDA {
         return twin::StepBlocks<PostLiteral::POST_MODE_NORMAL>(src, block * block_stride);
@@ -241,16 +246,16 @@ ASCTWIN_API void LoadAlign(MaskReg& dst, E* src) {
   ASCTWIN_ENTER();
   static_assert(kDist != MaskDist::DIST_PACK, "DIST_PACK is for stores");
   constexpr int kBytes = kDist == MaskDist::DIST_US ? 16 : kDist == MaskDist::DIST_DS ? 64 : 32;
+  ASCTWIN_ISSUE(twin::Untyped(twin::Opcode::kLoad), dst, twin::UbAt(src, kBytes));
   twin::Register stored;
   twin::LoadBytes<kBytes>(stored, &dst, src, twin::AlignmentOf(kBytes),
                           [](uint8_t* to, const uint8_t* from)
                               ASCTWIN_LAMBDA { __builtin_memcpy(to, from, kBytes); });
   dst = twin::MaskFromStoredBits < kDist == MaskDist::DIST_US ? 2 : 1 > (stored);
   if constexpr (kDist == MaskDist::DIST_DS) {
-    MaskReg high;
-    Pack<HighLowPart::HIGHEST>(high, twin::MaskFromStoredBits<1>(stored, kBytes / 2));
-    Pack(dst, dst);
-    dst = twin::Either(dst, high);
+    const MaskReg high = twin::MaskFromStoredBits<1>(stored, kBytes / 2);
+    dst = twin::Either(twin::Packed<HighLowPart::LOWEST>(dst),
+                       twin::Packed<HighLowPart::HIGHEST>(high));
   }
 }
 

@@ -114,6 +114,26 @@ ASCTWIN_INLINE MaskReg Either(const MaskReg& a, const MaskReg& b) {
   return Inverse(Both(Inverse(a), Inverse(b)));
 }
 
+// The even bits, into one half of the result. The other half is clear.
+template <AscendC::Reg::HighLowPart kPart>
+ASCTWIN_INLINE MaskReg Packed(const MaskReg& mask) {
+  return MoveBits(mask, [](const ByteMask& bits) ASCTWIN_LAMBDA {
+    const ByteMask low = PackBits<2>(bits);
+    return kPart == AscendC::Reg::HighLowPart::LOWEST
+               ? low
+               : ByteMask{{0, 0, low.words[0], low.words[1]}};
+  });
+}
+
+// One half of `mask`, into the even bits.
+template <AscendC::Reg::HighLowPart kPart>
+ASCTWIN_INLINE MaskReg Unpacked(const MaskReg& mask) {
+  return MoveBits(mask, [](const ByteMask& bits) ASCTWIN_LAMBDA {
+    const uint64_t* half = bits.words + (kPart == AscendC::Reg::HighLowPart::LOWEST ? 0 : 2);
+    return RepeatBits<2>(reinterpret_cast<const uint8_t*>(half)) & ByteMask::All(2);
+  });
+}
+
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
 
 namespace AscendC::Reg::inline ASCTWIN_ABI {
@@ -121,7 +141,9 @@ namespace AscendC::Reg::inline ASCTWIN_ABI {
 template <class T, MaskPattern kPattern = MaskPattern::ALL, const RegTrait& kTrait = RegTraitNumOne>
 ASCTWIN_API_INLINE MaskReg CreateMask() {
   constexpr twin::ByteMask kBits = twin::MaskOfPattern(kPattern, sizeof(T) / kTrait.REG_NUM);
-  return twin::KnownMask(kBits);
+  MaskReg mask = twin::KnownMask(kBits);
+  ASCTWIN_ISSUE(twin::Untyped(), mask);
+  return mask;
 }
 
 // Activates the first `count` elements, and takes a register's worth off `count`.
@@ -129,7 +151,8 @@ template <class T, const RegTrait& kTrait = RegTraitNumOne>
 ASCTWIN_API_INLINE MaskReg UpdateMask(uint32_t& count) {
   constexpr int kWidth = sizeof(T) / kTrait.REG_NUM;
   constexpr uint32_t kLanes = twin::kRegisterBytes / kWidth;
-  const MaskReg mask = twin::KnownMask(twin::ByteMask::First(count, kWidth));
+  MaskReg mask = twin::KnownMask(twin::ByteMask::First(count, kWidth));
+  ASCTWIN_ISSUE(twin::Untyped(), mask);
   count = count < kLanes ? 0 : count - kLanes;
   return mask;
 }
@@ -139,7 +162,10 @@ template <class T>
 ASCTWIN_API_INLINE MaskReg MoveMask() {
   ASCTWIN_REQUIRE_TYPE(MoveMask, sizeof(T) == 2 || sizeof(T) == 4);
   const uint64_t* words = asctwin::device::CurrentCore().vector.mask;
-  return twin::KnownMask(twin::RepeatBits<sizeof(T)>(reinterpret_cast<const uint8_t*>(words)));
+  MaskReg mask =
+      twin::KnownMask(twin::RepeatBits<sizeof(T)>(reinterpret_cast<const uint8_t*>(words)));
+  ASCTWIN_ISSUE(twin::Untyped(), mask);
+  return mask;
 }
 
 template <class T = DefaultType, int16_t kOffset, twin::SingleRegister U>
@@ -147,52 +173,56 @@ ASCTWIN_API_INLINE void MaskGenWithRegTensor(MaskReg& dst, const U& src) {
   constexpr int kWidth = twin::kWidthOf<U>;
   ASCTWIN_REQUIRE_TYPE(MaskGenWithRegTensor, kWidth == 2 || kWidth == 4);
   static_assert(kOffset >= 0 && kOffset < 8 * kWidth, "the offset is past the register's end");
+  ASCTWIN_ISSUE(twin::Untyped(), dst, src);
   dst = twin::MaskFromStoredBits<kWidth>(src.reg[0], kOffset * twin::kLanesOf<U> / 8);
 }
 
-ASCTWIN_API_INLINE void Move(MaskReg& dst, const MaskReg& src) { dst = src; }
+ASCTWIN_API_INLINE void Move(MaskReg& dst, const MaskReg& src) {
+  ASCTWIN_ISSUE(twin::Untyped(), dst, src);
+  dst = src;
+}
 
 ASCTWIN_API_INLINE void Move(MaskReg& dst, const MaskReg& src, const MaskReg& mask) {
+  ASCTWIN_ISSUE(twin::Untyped(), dst, src, mask);
   dst = twin::Both(src, mask);
 }
 
 ASCTWIN_API_INLINE void Not(MaskReg& dst, const MaskReg& src, const MaskReg& mask) {
+  ASCTWIN_ISSUE(twin::Untyped(), dst, src, mask);
   dst = twin::Both(twin::Inverse(src), mask);
 }
 
 ASCTWIN_API_INLINE void And(MaskReg& dst, const MaskReg& a, const MaskReg& b, const MaskReg& mask) {
+  ASCTWIN_ISSUE(twin::Untyped(), dst, a, b, mask);
   dst = twin::Both(twin::Both(a, b), mask);
 }
 
 ASCTWIN_API_INLINE void Or(MaskReg& dst, const MaskReg& a, const MaskReg& b, const MaskReg& mask) {
+  ASCTWIN_ISSUE(twin::Untyped(), dst, a, b, mask);
   dst = twin::Both(twin::Either(a, b), mask);
 }
 
 ASCTWIN_API_INLINE void Select(MaskReg& dst, const MaskReg& if_set, const MaskReg& if_clear,
                                const MaskReg& mask) {
+  ASCTWIN_ISSUE(twin::Untyped(), dst, if_set, if_clear, mask);
   dst = twin::Either(twin::Both(mask, if_set), twin::Both(twin::Inverse(mask), if_clear));
 }
 
 ASCTWIN_API_INLINE void Xor(MaskReg& dst, const MaskReg& a, const MaskReg& b, const MaskReg& mask) {
+  ASCTWIN_ISSUE(twin::Untyped(), dst, a, b, mask);
   dst = twin::Both(twin::Both(twin::Either(a, b), twin::Inverse(twin::Both(a, b))), mask);
 }
 
-// The even bits, into one half of `dst`. The other half is cleared.
 template <HighLowPart kPart = HighLowPart::LOWEST>
 ASCTWIN_API_INLINE void Pack(MaskReg& dst, const MaskReg& src) {
-  dst = twin::MoveBits(src, [](const twin::ByteMask& bits) ASCTWIN_LAMBDA {
-    const twin::ByteMask low = twin::PackBits<2>(bits);
-    return kPart == HighLowPart::LOWEST ? low : twin::ByteMask{{0, 0, low.words[0], low.words[1]}};
-  });
+  ASCTWIN_ISSUE(twin::Untyped(), dst, src);
+  dst = twin::Packed<kPart>(src);
 }
 
-// One half of `src`, into the even bits.
 template <HighLowPart kPart = HighLowPart::LOWEST>
 ASCTWIN_API_INLINE void UnPack(MaskReg& dst, const MaskReg& src) {
-  dst = twin::MoveBits(src, [](const twin::ByteMask& bits) ASCTWIN_LAMBDA {
-    const uint64_t* half = bits.words + (kPart == HighLowPart::LOWEST ? 0 : 2);
-    return twin::RepeatBits<2>(reinterpret_cast<const uint8_t*>(half)) & twin::ByteMask::All(2);
-  });
+  ASCTWIN_ISSUE(twin::Untyped(), dst, src);
+  dst = twin::Unpacked<kPart>(src);
 }
 
 }  // namespace AscendC::Reg::inline ASCTWIN_ABI

@@ -12,7 +12,6 @@ namespace asctwin::vec::inline ASCTWIN_ABI {
 // MoveBytes, where `to` may be a source.
 template <class Move, class... From>
 ASCTWIN_INLINE void Shuffle(Move move, Register& to, const From&... from) {
-  CountInstruction(ByteMask::All(), 1);
   Register result;
   MoveBytes(move, result, from...);
   Assign(to, result);
@@ -59,6 +58,7 @@ template <class T = DefaultType, class U = DefaultType, HighLowPart kPart = High
 ASCTWIN_API_INLINE void Pack(S& dst, const V& src) {
   constexpr int kWidth = twin::kWidthOf<S>;
   ASCTWIN_REQUIRE_TYPE(Pack, sizeof(twin::ElementOf<V>) == 2 * kWidth);
+  ASCTWIN_ISSUE(twin::Unmasked<V>(twin::Opcode::kInterleave), dst, src);
   if constexpr (V::REG_NUM == 2) {
     static_assert(kPart == HighLowPart::LOWEST, "RegTraitNumTwo packs only to LOWEST");
     twin::Assign(dst.reg[0], src.reg[0]);
@@ -86,6 +86,7 @@ ASCTWIN_API_INLINE void UnPack(S& dst, const V& src) {
   using Unsigned = asctwin::UnsignedOfSize<2 * sizeof(Narrow)>;
   using Wide = std::conditional_t<std::is_signed_v<Narrow>, std::make_signed_t<Unsigned>, Unsigned>;
   constexpr int kHalf = twin::kRegisterBytes / 2;
+  ASCTWIN_ISSUE(twin::Unmasked<S>(twin::Opcode::kInterleave), dst, src);
   twin::Register copy;
   twin::Assign(copy, src.reg[0]);
   twin::WriteFlat(dst, [&](auto& flat) ASCTWIN_LAMBDA {
@@ -100,6 +101,7 @@ ASCTWIN_API_INLINE void UnPack(S& dst, const V& src) {
 
 template <class T = DefaultType, twin::AnyRegister U>
 ASCTWIN_API_INLINE void Interleave(U& low, U& high, const U& a, const U& b) {
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kInterleave, 2), low, high, a, b);
   for (int i = 0; i < U::REG_NUM; ++i) {
     twin::InterleaveRegisters<twin::kWidthOf<U>>(low.reg[i], high.reg[i], a.reg[i], b.reg[i]);
   }
@@ -107,6 +109,7 @@ ASCTWIN_API_INLINE void Interleave(U& low, U& high, const U& a, const U& b) {
 
 template <class T = DefaultType, twin::AnyRegister U>
 ASCTWIN_API_INLINE void DeInterleave(U& even, U& odd, const U& low, const U& high) {
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kInterleave, 2), even, odd, low, high);
   for (int i = 0; i < U::REG_NUM; ++i) {
     twin::DeinterleaveRegisters<twin::kWidthOf<U>>(even.reg[i], odd.reg[i], low.reg[i],
                                                    high.reg[i]);
@@ -115,6 +118,7 @@ ASCTWIN_API_INLINE void DeInterleave(U& even, U& odd, const U& low, const U& hig
 
 template <class T>
 ASCTWIN_API void Interleave(MaskReg& low, MaskReg& high, const MaskReg& a, const MaskReg& b) {
+  ASCTWIN_ISSUE(twin::Untyped(twin::Opcode::kMask, 2), low, high, a, b);
   twin::Register results[2];
   twin::InterleaveRegisters<sizeof(T)>(results[0], results[1], twin::Expand(a), twin::Expand(b));
   low = twin::Contract(results[0]);
@@ -124,6 +128,7 @@ ASCTWIN_API void Interleave(MaskReg& low, MaskReg& high, const MaskReg& a, const
 template <class T>
 ASCTWIN_API void DeInterleave(MaskReg& even, MaskReg& odd, const MaskReg& low,
                               const MaskReg& high) {
+  ASCTWIN_ISSUE(twin::Untyped(twin::Opcode::kMask, 2), even, odd, low, high);
   twin::Register results[2];
   twin::DeinterleaveRegisters<sizeof(T)>(results[0], results[1], twin::Expand(low),
                                          twin::Expand(high));
@@ -138,6 +143,7 @@ ASCTWIN_API void Gather(S& dst, const S& src, const V& indices) {
   constexpr int kWidth = twin::kWidthOf<S>;
   ASCTWIN_REQUIRE_TYPE(Gather, twin::Integer<twin::ElementOf<V>> && twin::kWidthOf<V> == kWidth);
   using Code = asctwin::UnsignedOfSize<kWidth>;
+  ASCTWIN_ISSUE(twin::Unmasked<S>(twin::Opcode::kPermute), dst, src, indices);
   twin::Register result;
   twin::MoveBytes(
       [&](uint8_t* to, const uint8_t* from) ASCTWIN_LAMBDA {
@@ -157,6 +163,7 @@ template <class T = DefaultType, GatherMaskMode kMode = GatherMaskMode::NO_STORE
 ASCTWIN_API void Squeeze(U& dst, const U& src, const MaskReg& mask) {
   constexpr int kWidth = twin::kWidthOf<U>;
   using Code = asctwin::UnsignedOfSize<kWidth>;
+  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kSqueeze), dst, src, mask);
   twin::Shuffle(
       [&](uint8_t* to, const uint8_t* from) ASCTWIN_LAMBDA {
         twin::Fill<uint8_t>(to, 0);
@@ -184,6 +191,7 @@ template <class T = DefaultType, twin::SingleRegister U>
 ASCTWIN_API void Unsqueeze(U& dst, const MaskReg& mask) {
   using Element = twin::ElementOf<U>;
   ASCTWIN_REQUIRE_TYPE(Unsqueeze, twin::Integer<Element> && sizeof(Element) <= 4);
+  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kPermute), dst, mask);
   int count = 0;
   for (int i = 0; i < twin::kLanesOf<U>; ++i) {
     twin::Write(dst.reg[0].bytes, i, static_cast<Element>(count));

@@ -24,11 +24,13 @@ ASCTWIN_INLINE ByteMask TaintedBytes(const Register& src, const MaskReg& mask, i
 // Reduces each of kResults stretches of `src`. With kIndexed the position of the one result
 // follows.
 template <AscendC::ReduceType kType, int kResults, bool kIndexed, class To, class From>
-ASCTWIN_INLINE void Reduce(To& dst, const From& src, const MaskReg& mask) {
+ASCTWIN_INLINE void Reduce(const char* function, To& dst, const From& src, const MaskReg& mask) {
   using T = ElementOf<From>;
   using Result = ReduceResult<kType, T>;
   ASCTWIN_REQUIRE_TYPE(Reduce, WideInteger<T> || HalfOrFloat<T>);
-  CountInstruction(mask.bits, kWidthOf<From>);
+  [[maybe_unused]] constexpr Opcode kOpcode =
+      ReductionOpcode(kType != AscendC::ReduceType::SUM, kResults);
+  ASCTWIN_ISSUE_AS(function, Masked<From>(kOpcode), dst, src, mask);
   Register result;
   int index = 0;
   if constexpr (From::REG_NUM == 1) {
@@ -71,6 +73,7 @@ ASCTWIN_INLINE void Reduce(To& dst, const From& src, const MaskReg& mask) {
         },
         flat, result);
   });
+  if constexpr (kType == AscendC::ReduceType::SUM) Computed<T>();
 }
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
@@ -83,7 +86,7 @@ template <ReduceType kType = ReduceType::SUM, class T = DefaultType, class U = D
 ASCTWIN_API void Reduce(S& dst, const V& src, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(
       Reduce, std::is_same_v<twin::ElementOf<S>, twin::ReduceResult<kType, twin::ElementOf<V>>>);
-  twin::Reduce<kType, 1, kType != ReduceType::SUM>(dst, src, mask);
+  twin::Reduce<kType, 1, kType != ReduceType::SUM>(__func__, dst, src, mask);
 }
 
 // One result for each 32-byte block. Sums of 16-bit integers have 32 bits.
@@ -91,14 +94,15 @@ template <ReduceType kType = ReduceType::SUM, class T = DefaultType,
           MaskMergeMode kMode = MaskMergeMode::ZEROING, twin::SingleRegister S,
           twin::SingleRegister V>
 ASCTWIN_API void ReduceDataBlock(S& dst, const V& src, const MaskReg& mask) {
-  twin::Reduce<kType, twin::kBlocksPerRegister, false>(dst, src, mask);
+  twin::Reduce<kType, twin::kBlocksPerRegister, /*kIndexed=*/false>(__func__, dst, src, mask);
 }
 
 template <PairReduce kType = PairReduce::SUM, class T = DefaultType,
           MaskMergeMode kMode = MaskMergeMode::ZEROING, twin::SingleRegister U>
 ASCTWIN_API void PairReduceElem(U& dst, const U& src, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(PairReduceElem, twin::HalfOrFloat<twin::ElementOf<U>>);
-  twin::Reduce<ReduceType::SUM, twin::kLanesOf<U> / 2, false>(dst, src, mask);
+  twin::Reduce<ReduceType::SUM, twin::kLanesOf<U> / 2, /*kIndexed=*/false>(__func__, dst, src,
+                                                                           mask);
 }
 
 // Adds to 128 counters, one for each byte value of the bin. ACCUMULATE counts smaller values too.
@@ -107,6 +111,7 @@ template <class T = DefaultType, class U = DefaultType, HistogramsBinType kBin,
 ASCTWIN_API void Histograms(V& dst, const S& src, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(Histograms, std::is_same_v<twin::ElementOf<S>, uint8_t> &&
                                        std::is_same_v<twin::ElementOf<V>, uint16_t>);
+  ASCTWIN_ISSUE(twin::Masked<S>(twin::Opcode::kHistogram), dst, src, dst, mask);
   constexpr int kCounters = twin::kLanesOf<V>;
   uint16_t counts[2 * kCounters] = {};
   mask.bits.ForActive(1, [&](int lane) ASCTWIN_LAMBDA { ++counts[src.reg[0].bytes[lane]]; });

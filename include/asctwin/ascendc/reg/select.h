@@ -14,9 +14,10 @@ enum class IndexOrder { INCREASE_ORDER, DECREASE_ORDER };
 namespace asctwin::vec::inline ASCTWIN_ABI {
 
 template <AscendC::CMPMODE kMode, class R, class Other>
-ASCTWIN_INLINE void Compare(MaskReg& dst, const R& a, const Other& b, const MaskReg& mask) {
+ASCTWIN_INLINE void Compare(const char* function, MaskReg& dst, const R& a, const Other& b,
+                            const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(Compare, CompareOp<kMode>::template kTakes<ElementOf<R>>);
-  CountInstruction(mask.bits, kWidthOf<R>);
+  ASCTWIN_ISSUE_AS(function, Masked<R>(Opcode::kCompare), dst, a, b, mask);
   R outcomes;
   WriteFlat(outcomes, [&](auto& flat) ASCTWIN_LAMBDA {
     ComputeFlat<CompareOp<kMode>, ElementOf<R>>(flat, Flatten(a), Flatten(b));
@@ -40,17 +41,17 @@ namespace AscendC::Reg::inline ASCTWIN_ABI {
 
 template <class T = DefaultType, CMPMODE kMode = CMPMODE::EQ, twin::AnyRegister U>
 ASCTWIN_API_INLINE void Compare(MaskReg& dst, const U& a, const U& b, const MaskReg& mask) {
-  twin::Compare<kMode>(dst, a, b, mask);
+  twin::Compare<kMode>(__func__, dst, a, b, mask);
 }
 
 template <class T = DefaultType, CMPMODE kMode = CMPMODE::EQ, twin::AnyRegister U, class S>
 ASCTWIN_API_INLINE void Compares(MaskReg& dst, const U& src, S scalar, const MaskReg& mask) {
-  twin::Compare<kMode>(dst, src, twin::ScalarFor<U>(scalar), mask);
+  twin::Compare<kMode>(__func__, dst, src, twin::ScalarFor<U>(scalar), mask);
 }
 
 template <class T = DefaultType, twin::AnyRegister U>
 ASCTWIN_API_INLINE void Select(U& dst, const U& if_set, const U& if_clear, const MaskReg& mask) {
-  twin::CountInstruction(twin::ByteMask::All(), 1);
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kSelect), dst, if_set, if_clear, mask);
   const twin::ByteMask chosen = mask.bits.ActiveBytes(twin::kWidthOf<U>);
   for (int i = 0; i < U::REG_NUM; ++i) {
     twin::MoveBytes([&](uint8_t* to, const uint8_t* a, const uint8_t* b)
@@ -62,24 +63,33 @@ ASCTWIN_API_INLINE void Select(U& dst, const U& if_set, const U& if_clear, const
 
 template <class T = DefaultType, MaskMergeMode kMode = MaskMergeMode::MERGING, twin::AnyRegister U>
 ASCTWIN_API_INLINE void Move(U& dst, const U& src, const MaskReg& mask) {
-  twin::Compute<twin::CopyOp, kMode>(dst, mask, src);
+  twin::Compute<twin::CopyOp, kMode>(__func__, dst, mask, src);
 }
 
 template <class T = DefaultType, twin::AnyRegister U>
 ASCTWIN_API_INLINE void Move(U& dst, const U& src) {
-  Move<T, MaskMergeMode::ZEROING>(dst, src, twin::KnownMask(twin::ByteMask::All()));
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kMove), dst, src);
+  twin::Apply<twin::CopyOp, MaskMergeMode::ZEROING>(dst, twin::KnownMask(twin::ByteMask::All()),
+                                                    src);
 }
 
 template <class T = DefaultType, MaskMergeMode kMode = MaskMergeMode::ZEROING, class U,
           twin::AnyRegister S>
 requires(!twin::AnyRegister<U>) ASCTWIN_API_INLINE
     void Duplicate(S& dst, U scalar, const MaskReg& mask) {
-  twin::Compute<twin::CopyOp, kMode>(dst, mask, twin::ScalarFor<S>(scalar));
+  twin::Compute<twin::DuplicateOp, kMode>(__func__, dst, mask, twin::ScalarFor<S>(scalar));
 }
 
 template <class T = DefaultType, class U, twin::AnyRegister S>
 ASCTWIN_API_INLINE void Duplicate(S& dst, U scalar) {
-  Duplicate(dst, scalar, twin::KnownMask(twin::ByteMask::All()));
+  if constexpr (twin::AnyRegister<U>) {
+    ASCTWIN_ENTER();
+    Duplicate(dst, scalar, twin::KnownMask(twin::ByteMask::All()));
+  } else {
+    ASCTWIN_ISSUE(twin::Unmasked<S>(twin::Opcode::kDuplicate), dst, twin::ScalarFor<S>(scalar));
+    twin::Apply<twin::CopyOp, MaskMergeMode::ZEROING>(dst, twin::KnownMask(twin::ByteMask::All()),
+                                                      twin::ScalarFor<S>(scalar));
+  }
 }
 
 // The first, or last, element of `src` in every active lane.
@@ -87,6 +97,7 @@ template <class T = DefaultType, HighLowPart kPart = HighLowPart::LOWEST,
           MaskMergeMode kMode = MaskMergeMode::ZEROING, twin::AnyRegister S>
 ASCTWIN_API_INLINE void Duplicate(S& dst, const S& src, const MaskReg& mask) {
   using Code = asctwin::UnsignedOfSize<sizeof(twin::ElementOf<S>)>;
+  ASCTWIN_ISSUE(twin::Masked<S>(twin::Opcode::kDuplicate), dst, src, mask);
   twin::WriteMasked<kMode>(dst, mask, [&](auto& flat) ASCTWIN_LAMBDA {
     twin::MoveBytes(
         [](uint8_t* to, const uint8_t* from) ASCTWIN_LAMBDA {
@@ -103,6 +114,7 @@ template <class T = DefaultType, IndexOrder kOrder = IndexOrder::INCREASE_ORDER,
 ASCTWIN_API_INLINE void Arange(S& dst, U lowest) {
   using Element = twin::ElementOf<S>;
   ASCTWIN_REQUIRE_TYPE(Arange, twin::Integer<Element> || twin::HalfOrFloat<Element>);
+  ASCTWIN_ISSUE(twin::Unmasked<S>(twin::Opcode::kArange), dst, twin::ScalarFor<S>(lowest));
   const auto& steps =
       twin::kSteps<Element, twin::kLanesOf<S>, kOrder == IndexOrder::DECREASE_ORDER>;
   twin::WriteFlat(dst, [&](auto& flat) ASCTWIN_LAMBDA {

@@ -103,18 +103,22 @@ ASCTWIN_API_INLINE void StoreAlign(E* dst, const U& src, const MaskReg& mask) {
   if constexpr (U::REG_NUM == 2) {
     static_assert(kDist == StoreDist::DIST_NORM, "RegTraitNumTwo stores only by DIST_NORM");
     constexpr int kWidth = sizeof(twin::ElementOf<U>);
+    ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kStore), twin::UbAt(dst, 2 * twin::kRegisterBytes),
+                  src, mask);
     twin::Register halves[2];
     twin::InterleaveRegisters<kWidth / 2>(halves[0], halves[1], src.reg[0], src.reg[1]);
-    MaskReg masks[2];
-    UnPack<HighLowPart::LOWEST>(masks[0], mask);
-    UnPack<HighLowPart::HIGHEST>(masks[1], mask);
+    const MaskReg masks[] = {twin::Unpacked<HighLowPart::LOWEST>(mask),
+                             twin::Unpacked<HighLowPart::HIGHEST>(mask)};
     twin::StoreActive<kWidth, 1>(&src, dst, halves[0], masks[0]);
     twin::StoreActive<kWidth, 1>(&src, twin::Offset(dst, {twin::kRegisterBytes}), halves[1],
                                  masks[1]);
   } else if constexpr (kShape.kind == twin::StoreShape::kFirst) {
+    ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kStore), twin::UbAt(dst, kShape.width), src);
     twin::StoreBytes(&src, dst, src.reg[0], 0, kShape.width, kShape.width);
   } else {
     constexpr int kWidth = kShape.width == 0 ? twin::kWidthOf<U> : kShape.width;
+    ASCTWIN_ISSUE(twin::Masked<U, kWidth>(twin::Opcode::kStore),
+                  twin::UbAt(dst, twin::kRegisterBytes / kShape.ratio), src, mask);
     twin::StoreActive<kWidth, kShape.ratio>(&src, dst, src.reg[0], mask);
   }
 }
@@ -139,6 +143,8 @@ ASCTWIN_API_INLINE void StoreAlign(E* dst, const U& even, const U& odd, const Ma
   ASCTWIN_ENTER();
   constexpr twin::StoreShape kShape = twin::kStoreShape<kDist>;
   static_assert(kShape.kind == twin::StoreShape::kJoined, "two registers store only by DIST_INTLV");
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kStore), twin::UbAt(dst, 2 * twin::kRegisterBytes),
+                even, odd);
   const twin::Contents<2> both = twin::Interleaved<kShape.width>(even.reg[0], odd.reg[0]);
   twin::StoreBytes(&even, dst, both, 0, sizeof(both.bytes), twin::kBlockBytes);
 }
@@ -153,6 +159,8 @@ ASCTWIN_API_INLINE void StoreAlign(E* dst, const U& even, const U& odd, AddrReg 
 template <class T = DefaultType, DataCopyMode kMode, twin::SingleRegister U, class E>
 ASCTWIN_API void StoreAlign(E* dst, const U& src, uint32_t block_stride, const MaskReg& mask) {
   ASCTWIN_ENTER();
+  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kStridedStore),
+                twin::UbAt(dst, twin::kRegisterBytes, block_stride), src, mask);
   const twin::ByteMask active = mask.bits.ActiveBytes(twin::kWidthOf<U>);
   for (int block = 0; block < twin::kBlocksPerRegister; ++block) {
     const twin::ByteMask chosen = {{active.Block(block)}};
@@ -181,6 +189,7 @@ ASCTWIN_API void StoreAlign(E* dst, const MaskReg& src) {
                 "a mask stores only by DIST_NORM or DIST_PACK");
   constexpr int kRatio = kDist == MaskDist::DIST_PACK ? 2 : 1;
   constexpr int kBytes = sizeof(twin::ByteMask) / kRatio;
+  ASCTWIN_ISSUE(twin::Untyped(twin::Opcode::kStore), twin::UbAt(dst, kBytes), src);
   twin::StoreBytes(&src, dst, twin::StoredBits<kRatio>(src), 0, kBytes, kBytes);
 }
 

@@ -26,6 +26,22 @@ struct __attribute__((may_alias, aligned(64))) Contents {
 };
 using Register = Contents<1>;
 
+template <class R>
+concept AnyRegister = requires {
+  typename R::ActualT;
+  R::REG_NUM;
+};
+template <class R>
+concept SingleRegister = AnyRegister<R> &&(R::REG_NUM == 1);
+
+template <class R>
+using ElementOf = typename R::ActualT;
+// The mask bits, and the bytes of one of R's registers, for each element.
+template <class R>
+inline constexpr int kWidthOf = sizeof(ElementOf<R>) / R::REG_NUM;
+template <class R>
+inline constexpr int kLanesOf = kRegisterBytes / kWidthOf<R>;
+
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
 
 namespace AscendC::Reg {

@@ -56,11 +56,16 @@ namespace AscendC::Reg::inline ASCTWIN_ABI {
 template <class T = DefaultType, twin::AnyRegister U, class E>
 ASCTWIN_API_INLINE void Load(U& dst, E* src) {
   ASCTWIN_ENTER();
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kLoad), dst,
+                twin::UbAt(src, U::REG_NUM * twin::kRegisterBytes));
   twin::LoadWhole(dst, src, 1);
 }
 
 template <class T = DefaultType, class E>
-ASCTWIN_API_INLINE void LoadUnAlignPre(UnalignReg& ureg, E* /*src*/, AddrReg /*offset*/ = {}) {
+ASCTWIN_API_INLINE void LoadUnAlignPre(UnalignReg& ureg, [[maybe_unused]] E* src,
+                                       [[maybe_unused]] AddrReg offset = {}) {
+  ASCTWIN_ISSUE(twin::Untyped(twin::Opcode::kLoad), ureg,
+                twin::UbAt(twin::Offset(src, offset), twin::kBlockBytes));
   ureg.primed = true;
 }
 
@@ -95,6 +100,7 @@ ASCTWIN_API_INLINE void LoadUnAlign(U& dst, UnalignReg& ureg, E* src, AddrReg of
 template <class T = DefaultType, twin::AnyRegister U, class E>
 ASCTWIN_API void Store(E* dst, const U& src, uint32_t count = twin::kLanesOf<U>) {
   ASCTWIN_ENTER();
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kStore), twin::UbAt(dst, count * sizeof(E)), src);
   UnalignReg ureg;
   twin::StoreUnaligned(ureg, dst, twin::Flatten(src), count * sizeof(E));
   twin::FlushHeld(ureg);
@@ -105,6 +111,8 @@ template <class T = DefaultType, PostLiteral kPost = PostLiteral::POST_MODE_UPDA
           twin::AnyRegister U, class E>
 ASCTWIN_API_INLINE void StoreUnAlign(E*& dst, const U& src, UnalignReg& ureg, uint32_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kStore, 2), twin::UbAt(dst, count * sizeof(E)),
+                ureg, src, ureg);
   twin::StoreUnaligned(ureg, twin::PostUpdate<kPost>(dst, count), twin::Flatten(src),
                        count * sizeof(E));
 }
@@ -113,6 +121,8 @@ template <class T = DefaultType, PostLiteral kPost = PostLiteral::POST_MODE_UPDA
           twin::SingleRegister U, class E>
 ASCTWIN_API_INLINE void StoreUnAlign(E* dst, const U& src, UnalignReg& ureg, AddrReg offset) {
   ASCTWIN_ENTER();
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kStore, 2),
+                twin::UbAt(twin::Offset(dst, offset), twin::kRegisterBytes), ureg, src, ureg);
   twin::StoreUnaligned(ureg, twin::Offset(dst, offset), src.reg[0], twin::kRegisterBytes);
 }
 
@@ -123,6 +133,8 @@ ASCTWIN_API_INLINE void StoreUnAlign(E* dst, const U& src, UnalignReg& ureg) {
   ASCTWIN_ENTER();
   asctwin::device::VectorState& state = asctwin::device::CurrentCore().vector;
   const int32_t earlier = state.address_register - state.squeezed_bytes;
+  ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kStore, 2),
+                twin::UbAt(twin::Offset(dst, {earlier}), state.squeezed_bytes), ureg, src, ureg);
   twin::StoreUnaligned(ureg, twin::Offset(dst, {earlier}), src.reg[0], state.squeezed_bytes);
   if constexpr (kPost == PostLiteral::POST_MODE_NORMAL) state.address_register = earlier;
   state.squeezed_bytes = 0;
@@ -134,6 +146,7 @@ ASCTWIN_API void StoreUnAlign(E*& dst, const MaskReg& src, UnalignReg& ureg) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(StoreUnAlign of a mask, sizeof(E) == 2 || sizeof(E) == 4);
   constexpr int kBytes = sizeof(twin::ByteMask) / sizeof(E);
+  ASCTWIN_ISSUE(twin::Untyped(twin::Opcode::kStore, 2), twin::UbAt(dst, kBytes), ureg, src, ureg);
   twin::StoreUnaligned(ureg, dst, twin::StoredBits<sizeof(E)>(src), kBytes);
   dst += kBytes / sizeof(E);
 }
@@ -141,12 +154,16 @@ ASCTWIN_API void StoreUnAlign(E*& dst, const MaskReg& src, UnalignReg& ureg) {
 template <class T = DefaultType, class E>
 ASCTWIN_API_INLINE void StoreUnAlignPost(E* /*dst*/, UnalignReg& ureg, AddrReg /*offset*/ = {}) {
   ASCTWIN_ENTER();
+  ASCTWIN_ISSUE(twin::Untyped(twin::Opcode::kStore), twin::UbAt(ureg.held_address, ureg.held_bytes),
+                ureg);
   twin::FlushHeld(ureg);
 }
 
 template <class T = DefaultType, PostLiteral kPost = PostLiteral::POST_MODE_UPDATE, class E>
 ASCTWIN_API_INLINE void StoreUnAlignPost(E*& dst, UnalignReg& ureg, int32_t stride) {
   ASCTWIN_ENTER();
+  ASCTWIN_ISSUE(twin::Untyped(twin::Opcode::kStore), twin::UbAt(ureg.held_address, ureg.held_bytes),
+                ureg);
   twin::FlushHeld(ureg);
   if constexpr (kPost == PostLiteral::POST_MODE_UPDATE) dst += stride;
 }

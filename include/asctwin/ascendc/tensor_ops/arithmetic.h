@@ -90,23 +90,22 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
   ASCTWIN_TENSOR_SCALAR_FORM(name, operation, class = BinaryDefaultType) \
   ASCTWIN_TENSOR_SCALAR_FORM(name, operation, class, class)
 
-#define ASCTWIN_TENSOR_SHIFT(name, left)                                                           \
+#define ASCTWIN_TENSOR_SHIFT(name, operation)                                                      \
   template <class T, class U>                                                                      \
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                      \
                         const LocalTensor<U>& counts, int64_t count) {                             \
     ASCTWIN_ENTER();                                                                               \
     ASCTWIN_REQUIRE_TYPE(name, twin::Integer<T>&& twin::Integer<U> && sizeof(T) == sizeof(U));     \
-    twin::Map<twin::ShiftOp<left>>(twin::Extent::Count(count), twin::Elements(dst),                \
-                                   twin::Elements(src), twin::Elements(counts));                   \
+    twin::Map<twin::operation>(twin::Extent::Count(count), twin::Elements(dst),                    \
+                               twin::Elements(src), twin::Elements(counts));                       \
   }                                                                                                \
   template <class T, bool kSetMask = true>                                                         \
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint64_t bits,       \
                         int64_t count) {                                                           \
     ASCTWIN_ENTER();                                                                               \
     ASCTWIN_REQUIRE_TYPE(name, twin::Integer<T>);                                                  \
-    twin::Map<twin::ShiftOp<left>>(twin::Extent::Count(count), twin::Elements(dst),                \
-                                   twin::Elements(src),                                            \
-                                   twin::OneValue<T>(twin::ShiftCount(bits)));                     \
+    twin::Map<twin::operation>(twin::Extent::Count(count), twin::Elements(dst),                    \
+                               twin::Elements(src), twin::OneValue<T>(twin::ShiftCount(bits)));    \
   }                                                                                                \
   template <class T, bool kSetMask = true>                                                         \
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint64_t bits,       \
@@ -115,10 +114,10 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
     ASCTWIN_ENTER();                                                                               \
     ASCTWIN_REQUIRE_TYPE(name, twin::Integer<T>);                                                  \
     asctwin::RequireInRange("roundEn", round, 0, 0);                                               \
-    twin::Map<twin::ShiftOp<left>>(twin::Extent::Repeats(mask, repeats, kSetMask),                 \
-                                   twin::Elements(dst, twin::DstStrides(params)),                  \
-                                   twin::Elements(src, twin::SrcStrides(params)),                  \
-                                   twin::OneValue<T>(twin::ShiftCount(bits)));                     \
+    twin::Map<twin::operation>(twin::Extent::Repeats(mask, repeats, kSetMask),                     \
+                               twin::Elements(dst, twin::DstStrides(params)),                      \
+                               twin::Elements(src, twin::SrcStrides(params)),                      \
+                               twin::OneValue<T>(twin::ShiftCount(bits)));                         \
   }
 
 namespace asctwin::vec::inline ASCTWIN_ABI {
@@ -191,15 +190,16 @@ ASCTWIN_TENSOR_SCALAR(Ands, AndOp)
 ASCTWIN_TENSOR_SCALAR(Ors, OrOp)
 ASCTWIN_TENSOR_SCALAR(LeakyRelu, LeakyReluOp)
 
-ASCTWIN_TENSOR_SHIFT(ShiftLeft, true)
-ASCTWIN_TENSOR_SHIFT(ShiftRight, false)
+ASCTWIN_TENSOR_SHIFT(ShiftLeft, ShiftLeftOp)
+ASCTWIN_TENSOR_SHIFT(ShiftRight, ShiftRightOp)
 
 // The magnitude of complex numbers.
 template <class T, twin::ComplexNumber U>
 ASCTWIN_API void Abs(const LocalTensor<T>& dst, const LocalTensor<U>& src, int64_t count) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(Abs, std::is_same_v<U, Complex<T>>);
-  twin::Run({twin::MagnitudeKernel<T>,
+  twin::Run(twin::HypotOp::kFormula,
+            {twin::MagnitudeKernel<T>,
              twin::Spread::kElements,
              twin::Elements(dst).operand,
              {twin::Elements(src).operand}},

@@ -24,8 +24,8 @@ struct PartsOf<AscendC::Complex<T>> {
 // A tensor instruction always asks for saturation. The control register may overrule it.
 template <class From, class To, Rounding kRounding = Rounding::kRint>
 ASCTWIN_INLINE void ConvertElements(uint8_t* dst, const uint8_t* src, int64_t count) {
-  ConvertDense<kDtypeOf<From>, kDtypeOf<To>, kRounding>(dst, src, count,
-                                                        CurrentSaturation<From, To>(true));
+  ConvertDense<kDtypeOf<From>, kDtypeOf<To>, kRounding>(
+      dst, src, count, CurrentSaturation<From, To>(/*requested=*/true));
 }
 
 // One repeat of int32 to half, through the scale of SetDeqScale.
@@ -77,7 +77,7 @@ ASCTWIN_INLINE void Cast(const Extent& extent, const Typed<To, false>& dst,
       device::Fail(device::Fault::kInvalidArgument, "Cast from %s to %s does not take rounding %s",
                    Name(kDtypeOf<FromPart>), Name(kDtypeOf<ToPart>), Name(RoundingOf(mode)));
     }
-    Run({kernel, Spread::kElements, dst.operand, {src.operand}}, extent);
+    Run(Opcode::kCast, {kernel, Spread::kElements, dst.operand, {src.operand}}, extent);
   } else {
     // Not a compile error, since published kernels have such calls in branches that never run.
     const auto prefix = [](int parts) { return parts == 2 ? "complex " : ""; };
@@ -127,7 +127,8 @@ ASCTWIN_OUT_OF_LINE void MixedKernel(uint8_t* dst, const uint8_t* const* sources
 template <class Op, class Work, Rounding kRounding = Rounding::kRint, class To, class... Source>
 ASCTWIN_INLINE void MapMixed(const Extent& extent, const Typed<To, false>& dst,
                              const Source&... sources) {
-  Run({MixedKernel<Op, Work, To, kRounding, Source...>,
+  Run(Op::kFormula,
+      {MixedKernel<Op, Work, To, kRounding, Source...>,
        Spread::kElements,
        dst.operand,
        {sources.operand...}},
@@ -201,7 +202,8 @@ template <class T, RoundMode kMode>
 ASCTWIN_API void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(Truncate, twin::Float<T>);
-  twin::Run({twin::CastKernel<T, T, asctwin::RoundingOf(kMode), 1>,
+  twin::Run(twin::Opcode::kCast,
+            {twin::CastKernel<T, T, asctwin::RoundingOf(kMode), 1>,
              twin::Spread::kElements,
              twin::Elements(dst).operand,
              {twin::Elements(src).operand}},

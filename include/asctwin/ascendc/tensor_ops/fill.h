@@ -58,8 +58,8 @@ ASCTWIN_INLINE Typed<CodeFor<T>, false> AsCodes(Typed<T, false> tensor) {
 template <class T, class Value>
 ASCTWIN_INLINE void FillTensor(const Extent& extent, const LocalTensor<T>& dst, Strides strides,
                                const Value& value) {
-  Map<CopyOp>(extent, AsCodes(Elements(dst, strides)),
-              Typed<CodeFor<T>, true>{OneValue<T>(value).operand});
+  Map<DuplicateOp>(extent, AsCodes(Elements(dst, strides)),
+                   Typed<CodeFor<T>, true>{OneValue<T>(value).operand});
 }
 
 template <class T>
@@ -88,7 +88,8 @@ template <class T>
 ASCTWIN_INLINE void Sequence(const Extent& extent, const Typed<T, false>& dst, T first, T step) {
   ASCTWIN_REQUIRE_TYPE(CreateVecIndex or Arange, Integer<T> || HalfOrFloat<T>);
   int64_t done = 0;
-  Run({SequenceKernel<T>,
+  Run(Opcode::kArange,
+      {SequenceKernel<T>,
        Spread::kElements,
        dst.operand,
        {OneValue<T>(first).operand, OneValue<T>(step).operand,
@@ -155,7 +156,9 @@ ASCTWIN_API void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int6
               3,
               {{repeats, params.dstRepStride * kPerBlock, twin::kBlocksPerRegister},
                {twin::kBlocksPerRegister, block_stride * kPerBlock, 1},
-               {kPerBlock, 1, 0}}});
+               {kPerBlock, 1, 0}},
+              twin::kBlockBytes,
+              twin::Opcode::kDuplicate});
 }
 
 template <class T>

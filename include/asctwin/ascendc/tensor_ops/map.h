@@ -43,7 +43,7 @@ struct Typed {
 
 template <class T>
 ASCTWIN_INLINE Typed<T, false> Elements(const LocalTensor<T>& tensor, Strides strides = {}) {
-  return {{Operand::kTensor, kElementBits<T>, tensor.endpoint(), strides}};
+  return {{Operand::kTensor, kElementBits<T>, tensor.endpoint(), strides, 0, kOperandDtype<T>}};
 }
 
 template <class T>
@@ -60,9 +60,11 @@ ASCTWIN_INLINE Array ArrayOf(const LocalTensor<T>& tensor) {
 template <class T, class Value>
 ASCTWIN_INLINE Typed<T, true> OneValue(const Value& value) {
   if constexpr (kIsTensor<Value>) {
-    return {{Operand::kFirstElement, 8 * sizeof(T), value.endpoint()}};
+    return {{Operand::kFirstElement, 8 * sizeof(T), value.endpoint(), {}, 0, kOperandDtype<T>}};
   } else {
-    return {{.kind = Operand::kValue, .value = CodeOf(static_cast<T>(value))}};
+    return {{.kind = Operand::kValue,
+             .value = CodeOf(static_cast<T>(value)),
+             .dtype = kOperandDtype<T>}};
   }
 }
 
@@ -117,7 +119,8 @@ ASCTWIN_OUT_OF_LINE void ElementwiseKernel(uint8_t* dst, const uint8_t* const* s
 template <class Op, class T, class... Source>
 ASCTWIN_INLINE void Map(const Extent& extent, const Typed<T, false>& dst,
                         const Source&... sources) {
-  Run({ElementwiseKernel<Op, T, Source...>,
+  Run(Op::kFormula,
+      {ElementwiseKernel<Op, T, Source...>,
        Op::kBytewise ? Spread::kBits : Spread::kElements,
        dst.operand,
        {sources.operand...}},

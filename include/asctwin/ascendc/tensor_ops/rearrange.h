@@ -86,7 +86,9 @@ ASCTWIN_INLINE void TransposeMatrices(const LocalTensor<T>& dst, const LocalTens
         src.endpoint(),
         sizeof(T),
         3,
-        {{matrices, rows * columns, rows * columns}, {columns, rows, 1}, {rows, 1, columns}}});
+        {{matrices, rows * columns, rows * columns}, {columns, rows, 1}, {rows, 1, columns}},
+        kBlockBytes,
+        Opcode::kTranspose});
 }
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
@@ -109,7 +111,7 @@ ASCTWIN_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   ASCTWIN_ENTER();
   twin::MoveIndexed(asctwin::device::AccessKind::kRead,
                     twin::Elements(dst, {1, dst_stride}).operand, src.endpoint(), base,
-                    offsets.endpoint(), twin::Extent::Repeats(mask, repeats, true));
+                    offsets.endpoint(), twin::Extent::Repeats(mask, repeats, /*set_mask=*/true));
 }
 
 template <class T>
@@ -127,7 +129,7 @@ ASCTWIN_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   ASCTWIN_ENTER();
   twin::MoveIndexed(asctwin::device::AccessKind::kWrite,
                     twin::Elements(src, {1, src_stride}).operand, dst.endpoint(), base,
-                    offsets.endpoint(), twin::Extent::Repeats(mask, repeats, true));
+                    offsets.endpoint(), twin::Extent::Repeats(mask, repeats, /*set_mask=*/true));
 }
 
 // Gathers whole blocks, eight in each repeat.
@@ -171,7 +173,7 @@ ASCTWIN_API void Interleave(const LocalTensor<T>& low, const LocalTensor<T>& hig
                             const LocalTensor<T>& a, const LocalTensor<T>& b, int64_t count) {
   ASCTWIN_ENTER();
   twin::Zip({low.endpoint(), high.endpoint()}, {a.endpoint(), b.endpoint()}, sizeof(T), count,
-            false);
+            /*inverse=*/false);
 }
 
 template <class T>
@@ -180,7 +182,7 @@ ASCTWIN_API void DeInterleave(const LocalTensor<T>& even, const LocalTensor<T>& 
                               int64_t count) {
   ASCTWIN_ENTER();
   twin::Zip({even.endpoint(), odd.endpoint()}, {low.endpoint(), high.endpoint()}, sizeof(T), count,
-            true);
+            /*inverse=*/true);
 }
 
 template <class T>

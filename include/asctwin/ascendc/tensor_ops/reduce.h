@@ -28,7 +28,8 @@ ASCTWIN_OUT_OF_LINE void CombineInto(uint8_t* a, const uint8_t* b, int64_t bytes
 
 template <class Op, class T>
 constexpr Reducer ReducerOf(T identity) {
-  return {kDtypeOf<T>, CodeOf(identity), FoldNeighbours<Op, T>, CombineInto<Op, T>};
+  return {OneOf<Op, MaxOp, MinOp>, kDtypeOf<T>, CodeOf(identity), FoldNeighbours<Op, T>,
+          CombineInto<Op, T>};
 }
 
 template <ReduceType kType, class T>

@@ -33,7 +33,8 @@ ASCTWIN_OUT_OF_LINE void CompareKernel(uint8_t* dst, const uint8_t* const* sourc
 }
 
 template <class A, class B>
-ASCTWIN_INLINE Job CompareJob(CMPMODE mode, const Operand& dst, const A& a, const B& b) {
+ASCTWIN_INLINE void Compare(const Extent& extent, CMPMODE mode, const Operand& dst, const A& a,
+                            const B& b) {
   using T = typename A::Element;
   using enum CMPMODE;
   ASCTWIN_REQUIRE_TYPE(Compare, CompareOp<EQ>::kTakes<T>);
@@ -41,7 +42,8 @@ ASCTWIN_INLINE Job CompareJob(CMPMODE mode, const Operand& dst, const A& a, cons
                             CompareKernel<EQ, T, A, B>, CompareKernel<LE, T, A, B>,
                             CompareKernel<GE, T, A, B>, CompareKernel<NE, T, A, B>};
   RequireInRange("cmpMode", static_cast<int>(mode), 0, static_cast<int>(NE));
-  return {kernels[static_cast<int>(mode)], Spread::kElements, dst, {a.operand, b.operand}};
+  Run(Opcode::kCompare,
+      {kernels[static_cast<int>(mode)], Spread::kElements, dst, {a.operand, b.operand}}, extent);
 }
 
 template <class T, class A, class B>
@@ -65,7 +67,8 @@ ASCTWIN_INLINE void Select(const Extent& extent, SELMODE mode, const Typed<T, fa
                            const device::Endpoint& bits, const A& if_set, const B& if_clear) {
   const Strides strides = {1, mode == SELMODE::VSEL_CMPMASK_SPR ? 0 : kDense};
   const Operand chooser = {Operand::kTensor, 1, bits, strides};
-  Run({SelectKernel<T, A, B>,
+  Run(Opcode::kSelect,
+      {SelectKernel<T, A, B>,
        Spread::kChosen,
        dst.operand,
        {chooser, if_set.operand, if_clear.operand}},
@@ -95,9 +98,8 @@ ASCTWIN_INLINE void SelectByMode(const Extent& extent, SELMODE mode, const Typed
                                int64_t count) {                                                 \
     ASCTWIN_ENTER();                                                                            \
     using T = twin::TensorElement<A, B>;                                                        \
-    twin::Run(twin::CompareJob(mode, twin::PackedMask(dst), twin::Side<0, T, kConfig>(a, b),    \
-                               twin::Side<1, T, kConfig>(b, a)),                                \
-              twin::Extent::Count(count));                                                      \
+    twin::Compare(twin::Extent::Count(count), mode, twin::PackedMask(dst),                      \
+                  twin::Side<0, T, kConfig>(a, b), twin::Side<1, T, kConfig>(b, a));            \
   }                                                                                             \
   template <class = BinaryDefaultType, class = BinaryDefaultType, bool kSetMask = true,         \
             BinaryConfig kConfig = DEFAULT_BINARY_CONFIG, class U, class A, class B>            \
@@ -106,10 +108,9 @@ ASCTWIN_INLINE void SelectByMode(const Extent& extent, SELMODE mode, const Typed
                                const UnaryRepeatParams& params) {                               \
     ASCTWIN_ENTER();                                                                            \
     using T = twin::TensorElement<A, B>;                                                        \
-    twin::Run(twin::CompareJob(mode, twin::PackedMask(dst),                                     \
-                               twin::Side<0, T, kConfig>(a, b, twin::SrcStrides(params)),       \
-                               twin::Side<1, T, kConfig>(b, a, twin::SrcStrides(params))),      \
-              twin::Extent::Repeats(mask, repeats, kSetMask));                                  \
+    twin::Compare(twin::Extent::Repeats(mask, repeats, kSetMask), mode, twin::PackedMask(dst),  \
+                  twin::Side<0, T, kConfig>(a, b, twin::SrcStrides(params)),                    \
+                  twin::Side<1, T, kConfig>(b, a, twin::SrcStrides(params)));                   \
   }
 
 namespace AscendC::inline ASCTWIN_ABI {
@@ -119,8 +120,8 @@ template <class T, class U>
 ASCTWIN_API_INLINE void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& a,
                                 const LocalTensor<T>& b, CMPMODE mode, int64_t count) {
   ASCTWIN_ENTER();
-  twin::Run(twin::CompareJob(mode, twin::PackedMask(dst), twin::Elements(a), twin::Elements(b)),
-            twin::Extent::Count(count));
+  twin::Compare(twin::Extent::Count(count), mode, twin::PackedMask(dst), twin::Elements(a),
+                twin::Elements(b));
 }
 
 template <class T, class U, bool kSetMask = true>
@@ -128,10 +129,9 @@ ASCTWIN_API_INLINE void Compare(const LocalTensor<U>& dst, const LocalTensor<T>&
                                 const LocalTensor<T>& b, CMPMODE mode, twin::MaskArgument mask,
                                 int64_t repeats, const BinaryRepeatParams& params) {
   ASCTWIN_ENTER();
-  twin::Run(
-      twin::CompareJob(mode, twin::PackedMask(dst), twin::Elements(a, twin::Src0Strides(params)),
-                       twin::Elements(b, twin::Src1Strides(params))),
-      twin::Extent::Repeats(mask, repeats, kSetMask));
+  twin::Compare(twin::Extent::Repeats(mask, repeats, kSetMask), mode, twin::PackedMask(dst),
+                twin::Elements(a, twin::Src0Strides(params)),
+                twin::Elements(b, twin::Src1Strides(params)));
 }
 
 // One repeat, into the core's compare register.
@@ -141,9 +141,9 @@ ASCTWIN_API_INLINE void Compare(const LocalTensor<T>& a, const LocalTensor<T>& b
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(Compare, twin::HalfOrFloat<T>);
   const twin::Operand dst = {twin::Operand::kTensor, 1, twin::CompareMask(), {1, 0}};
-  twin::Run(twin::CompareJob(mode, dst, twin::Elements(a, twin::Src0Strides(params)),
-                             twin::Elements(b, twin::Src1Strides(params))),
-            twin::Extent::Repeats(mask, 1, kSetMask));
+  twin::Compare(twin::Extent::Repeats(mask, 1, kSetMask), mode, dst,
+                twin::Elements(a, twin::Src0Strides(params)),
+                twin::Elements(b, twin::Src1Strides(params)));
 }
 
 ASCTWIN_TENSOR_COMPARES(Compares)

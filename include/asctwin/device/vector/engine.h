@@ -8,9 +8,18 @@
 
 #include "asctwin/device/dma.h"
 #include "asctwin/device/vector/byte_mask.h"
+#include "asctwin/device/vector/issue.h"
 #include "asctwin/numerics/dtype.h"
 
 namespace asctwin::vec {
+
+// For data that is only moved.
+constexpr Dtype UnsignedDtype(int bytes) {
+  return bytes == 2   ? Dtype::kU16
+         : bytes == 4 ? Dtype::kU32
+         : bytes == 8 ? Dtype::kU64
+                      : Dtype::kU8;
+}
 
 // A tensor whose type is known at run time. The default one is an absent operand.
 struct Array {
@@ -67,6 +76,7 @@ struct Operand {
   device::Endpoint start = {};
   Strides strides = {};
   uint64_t value = 0;
+  Dtype dtype = Dtype::kU8;
 };
 
 // How uninitialized bytes pass from the sources to the result.
@@ -89,7 +99,7 @@ struct Job {
 };
 
 // Inactive elements of the result keep their value, except in a packed mask, where they are clear.
-void Run(const Job& job, const Extent& extent);
+void Run(const Formula& formula, const Job& job, const Extent& extent);
 
 // The core's compare register, which can be an operand that is a packed mask.
 device::Endpoint CompareMask();
@@ -112,6 +122,7 @@ void ScaleToBytes(const Operand& dst, const Operand& src, const Extent& extent, 
 
 // One kind of reduction of one type.
 struct Reducer {
+  bool finds_extreme;
   Dtype dtype;
   uint64_t identity;
   // Folds neighbours in place until `result_bytes` are left. Both sizes are powers of two.

@@ -46,6 +46,7 @@ struct StridedMove {
   int rank;
   Axis axes[kMaxRank];
   int alignment = kBlockBytes;
+  Opcode opcode = Opcode::kMove;
 };
 void Move(const StridedMove& move);
 

@@ -1,0 +1,82 @@
+#include "asctwin/device/vector/issue.h"
+
+#include <algorithm>
+
+#include "asctwin/base/arithmetic.h"
+#include "asctwin/device/observer.h"
+#include "asctwin/device/trace.h"
+#include "device/vector/walk.h"
+
+namespace asctwin::vec {
+
+void IssueOnRegisters(const device::Site& site, RegisterForm form,
+                      const InstructionOperand* operands, int count) {
+  device::Core& core = device::CurrentCore();
+  if (core.api_depth == 0) core.site = site;
+  int active_bytes = kRegisterBytes;
+  if (form.mask_bit >= 0) {
+    const auto& mask = *static_cast<const ByteMask*>(operands[count - 1].address);
+    active_bytes = mask.FromByte(form.mask_bit).CountActive(form.lane_bytes) * form.lane_bytes;
+  }
+  device::Instruction instruction = {.opcode = form.opcode,
+                                     .dtype = form.dtype,
+                                     .repeats = form.registers,
+                                     .active_lane_bytes = int64_t{form.registers} * active_bytes,
+                                     .result = operands[0]};
+  if (form.results == 2) instruction.second_result = operands[1];
+  std::copy(operands + form.results, operands + count, instruction.sources.begin());
+  device::TraceInstruction(core, instruction);
+}
+
+void TellRegisterComputed() {
+  device::Core& core = device::CurrentCore();
+  const device::ScopedApiDepth busy(core, device::kLibraryDepth);
+  device::Tell<&device::Observer::OnRegisterComputed>(core);
+}
+
+void IssueOnTensors(const Formula& formula, Coverage coverage, const InstructionOperand& result,
+                    std::initializer_list<InstructionOperand> sources,
+                    const InstructionOperand& second_result) {
+  device::Instruction instruction = {.opcode = {},
+                                     .dtype = result.dtype,
+                                     .repeats = CeilDiv(coverage.bytes, kRegisterBytes),
+                                     .active_lane_bytes = coverage.active_bytes,
+                                     .result = result,
+                                     .second_result = second_result};
+  std::ranges::copy(sources, instruction.sources.begin());
+  for (const InstructionOperand& source : sources) {
+    // Offsets do not say what kind of data is moved.
+    const bool is_data = &source == sources.begin() || IsFloat(source.dtype);
+    if (is_data && Bits(source.dtype) > Bits(instruction.dtype)) instruction.dtype = source.dtype;
+  }
+  for (const Opcode opcode : std::span(formula.steps, formula.size)) {
+    instruction.opcode = opcode;
+    device::TraceInstruction(device::CurrentCore(), instruction);
+  }
+}
+
+InstructionOperand Plan::Describe(const Operand& operand) const {
+  using enum device::OperandPlace;
+  if (operand.kind == Operand::kAbsent) return {};
+  InstructionOperand described = InUb(operand.start, operand.dtype, CeilDiv(operand.bits, 8));
+  if (operand.kind == Operand::kValue) {
+    return {.place = kScalar,
+            .address = &operand.value,
+            .bytes = ItemBytes(operand.dtype),
+            .dtype = operand.dtype};
+  }
+  if (operand.kind == Operand::kFirstElement) return described;
+  if (operand.start.address == CompareMask().address) described.place = kMask;
+  if (counted_ && operand.strides.block == 1 && operand.strides.repeat == kDense) {
+    described.bytes = CeilDiv(ActiveElements() * operand.bits, 8);
+    return described;
+  }
+  described.bytes = lanes_ * operand.bits / 8;
+  described.count = Repeats();
+  described.pitch =
+      operand.strides.repeat == kDense ? described.bytes : operand.strides.repeat * kBlockBytes;
+  described.block_pitch = operand.strides.block * kBlockBytes;
+  return described;
+}
+
+}  // namespace asctwin::vec
