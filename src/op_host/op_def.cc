@@ -1,7 +1,6 @@
 #include "asctwin/op_host/op_def.h"
 
 #include <map>
-#include <string_view>
 
 namespace ops {
 namespace {
@@ -86,7 +85,7 @@ OpParamDef& OpParameters::Output(const char* name) { return FindOrAdd(defined_ou
 OpAttrDef& OpDef::Attr(const char* name) { return FindOrAdd(defined_attributes, name); }
 
 OpAICoreDef& OpAICoreDef::AddConfig(const char* soc, const OpAICoreConfig& config) {
-  if (std::string_view(soc) == "ascend950") ascend950 = config;
+  configs[soc] = config;
   return *this;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -173,7 +174,7 @@ struct OpAICoreDef {
   ASCTWIN_BUILD_SETTING(OpAICoreDef, SetOpSelectFormat, optiling::OP_CHECK_FUNC)
 
   gert::OpImplRegisterV2 registration;
-  OpAICoreConfig ascend950;
+  std::map<std::string, OpAICoreConfig> configs;
   optiling::OP_CHECK_FUNC check_support = nullptr;
 };
 

@@ -3,6 +3,7 @@
 import argparse
 import math
 from enum import IntEnum
+from pathlib import Path
 from typing import TypeAlias
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -24,3 +25,13 @@ def positive_count(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise argparse.ArgumentTypeError(f"needs a positive whole number, not {text}")
     return int(text)
+
+
+def report_path(text: str) -> Path:
+    path = Path(text)
+    # This also keeps `--report kernel.asc` from replacing a source.
+    if path.suffix not in (".html", ".json") or path.is_dir():
+        raise argparse.ArgumentTypeError(f"needs a file name ending in .html or .json, not {text}")
+    if not path.absolute().parent.is_dir():
+        raise argparse.ArgumentTypeError(f"no such folder: {path.parent}")
+    return path

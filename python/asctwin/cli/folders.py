@@ -3,14 +3,15 @@
 import argparse
 import os
 import shlex
-from fnmatch import fnmatchcase
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from asctwin.cli.common import ExitCode, Subparsers, positive_count, positive_number
+from asctwin.cli.common import ExitCode, Subparsers, positive_count, positive_number, report_path
 
 if TYPE_CHECKING:
     from asctwin.operator_testing.cases.case import Case
+    from asctwin.operator_testing.layout import FolderLayout
     from asctwin.operator_testing.operator import Operator
 
 _MIB = 1 << 20
@@ -25,8 +26,12 @@ def register(subparsers: Subparsers) -> None:
     add("folder", type=Path, metavar="FOLDER", help="has op_host, op_kernel and tests in it")
     add("--case", action="append", metavar="NAME", help="only this case; * and ? match")
     add("--cases", type=Path, metavar="CSV", help="the case list (default: tests/**/ttk*.csv)")
+    add("--encoding", metavar="NAME", help="of the case list, such as gbk (default: utf-8)")
     add("--golden", type=Path, metavar="PY", help="default: tests/assets/golden.py")
+    add("--rerun-golden", action="store_true", help="even if its outputs are in the cache")
     add("--junit", type=Path, metavar="XML", help="also write the results here")
+    add("--report", type=report_path, metavar="FILE", help="write a report, as `asctwin run` does")
+    add("--gdb", action="store_true", help="build the kernel with -O0 -g, and start in gdb")
     add("--all-keys", action="store_true", help="list every key that no case reached")
     add("--seed", type=int, default=0, metavar="N", help="of the inputs (default: 0)")
     add(
@@ -36,7 +41,7 @@ def register(subparsers: Subparsers) -> None:
         metavar="MIB",
         help="skip a case whose tensors and workspace are larger (default: 1024)",
     )
-    add("--timeout", type=positive_number, metavar="SECONDS", help="limit each launch")
+    add("--timeout", type=positive_number, metavar="SECONDS", help="limit each tiling and launch")
     add(
         "--disable",
         action="append",
@@ -69,17 +74,36 @@ def register(subparsers: Subparsers) -> None:
 
 
 def _test(arguments: argparse.Namespace) -> int:
-    from asctwin.operator_testing.golden.script import Golden
-    from asctwin.operator_testing.results import display
-    from asctwin.operator_testing.results.junit import write_junit
-    from asctwin.operator_testing.runner import Result, Runner, Verdict
-
+    if arguments.gdb and (arguments.timeout or arguments.report or arguments.junit):
+        raise ValueError("--gdb cannot be used with --timeout, --report or --junit")
     operator = _operator(arguments)
+    _check_outputs(arguments, operator.layout)
     cases = _cases(arguments, operator)
-    if arguments.junit and not arguments.junit.parent.is_dir():
-        raise FileNotFoundError(f"--junit: no such folder: {arguments.junit.parent}")
+    if arguments.gdb:
+        _debug(arguments)
     if arguments.disable:
         os.environ["ASCTWIN_DISABLE"] = ",".join(arguments.disable)
+    if not arguments.report:
+        return _run_cases(arguments, operator, cases)
+    from asctwin.report.writing import run_with_report
+
+    def run(records: Path) -> int:
+        os.environ["ASCTWIN_REPORT_JSON"] = str(records)
+        try:
+            return _run_cases(arguments, operator, cases)
+        finally:
+            del os.environ["ASCTWIN_REPORT_JSON"]
+
+    return run_with_report(arguments.report, operator.layout.name, run)
+
+
+def _run_cases(arguments: argparse.Namespace, operator: "Operator", cases: list["Case"]) -> int:
+    from asctwin.operator_testing.golden.kept import Golden
+    from asctwin.operator_testing.results import display
+    from asctwin.operator_testing.results.junit import write_junit
+    from asctwin.operator_testing.results.result import Result, Verdict
+    from asctwin.operator_testing.runner import Runner
+
     layout = operator.layout
     results: list[Result] = []
 
@@ -89,14 +113,20 @@ def _test(arguments: argparse.Namespace) -> int:
         )
 
     try:
-        show_stage("building the host code")
-        golden = Golden(arguments.golden or layout.folder / "tests/assets/golden.py", layout.name)
+        show_stage("golden")
+        golden = Golden(
+            arguments.golden or layout.golden,
+            layout.name,
+            layout.chip,
+            rerun=arguments.rerun_golden,
+        )
         runner = Runner(
             operator, golden, arguments.seed, int(arguments.max_memory * _MIB), show_stage
         )
-        for number, case in enumerate(cases, 1):
-            result = runner.run(case)
-            display.show_result(result, number, len(cases), _repeat_command(arguments, case))
+        for number, result in enumerate(runner.run(cases), 1):
+            chosen = None if arguments.input else result.case.name
+            repeat = shlex.join(["asctwin", *_command_words(arguments, case=chosen)])
+            display.show_result(result, number, len(cases), repeat)
             results.append(result)
     finally:
         display.show_progress("")
@@ -109,6 +139,28 @@ def _test(arguments: argparse.Namespace) -> int:
     if Verdict.FAIL in verdicts:
         return ExitCode.FINDING
     return ExitCode.OK if verdicts - {Verdict.SKIP} == {Verdict.PASS} else ExitCode.BAD_INPUT
+
+
+def _debug(arguments: argparse.Namespace) -> NoReturn:
+    from asctwin.driver.program import debug_program
+
+    words = _command_words(arguments, flags=f"-O0 -g {arguments.flags}".strip())
+    debug_program([sys.executable, "-P", "-m", "asctwin", *words], {})
+
+
+def _check_outputs(arguments: argparse.Namespace, layout: "FolderLayout") -> None:
+    from asctwin.files.atomic import protect_inputs
+
+    outputs = [path for path in (arguments.junit, arguments.report) if path]
+    if not outputs:
+        return
+    if arguments.junit and not arguments.junit.parent.is_dir():
+        raise FileNotFoundError(f"--junit: no such folder: {arguments.junit.parent}")
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise ValueError(f"--junit and --report would both write {arguments.report}")
+    given = [path for path in (arguments.cases, arguments.golden) if path]
+    scripts = arguments.golden.parent.glob("*.py") if arguments.golden else ()
+    protect_inputs(outputs, [*given, *scripts, *layout.sources()])
 
 
 def _operator(arguments: argparse.Namespace) -> "Operator":
@@ -127,7 +179,7 @@ def _operator(arguments: argparse.Namespace) -> "Operator":
 
 
 def _cases(arguments: argparse.Namespace, operator: "Operator") -> list["Case"]:
-    from asctwin.operator_testing.cases.case_list import read_cases
+    from asctwin.operator_testing.cases.case_list import choose_cases, read_case_list
     from asctwin.operator_testing.cases.command_line import command_line_case
 
     if arguments.input:
@@ -138,28 +190,28 @@ def _cases(arguments: argparse.Namespace, operator: "Operator") -> list["Case"]:
     if arguments.output or arguments.attr or arguments.range:
         raise ValueError("--output, --attr and --range go with --input")
     lists = [arguments.cases] if arguments.cases else operator.layout.case_lists()
-    cases = [case for path in lists for case in read_cases(path)]
+    cases = []
+    for path in lists:
+        listed = read_case_list(path, arguments.encoding or "utf-8")
+        cases += listed.cases
+        if names := ", ".join(map(repr, listed.ignored_columns)):
+            print(f"{path}: warning: these columns have no effect: {names}", file=sys.stderr)
     if not cases:
         where = arguments.cases or f"{arguments.folder}/tests/**/ttk*.csv"
         raise ValueError(f"no cases in {where}; give a list with --cases, or one with --input")
-    chosen = [] if arguments.case else cases
-    for pattern in arguments.case or ():
-        exact = [case for case in cases if case.name == pattern]
-        if not (matches := exact or [case for case in cases if fnmatchcase(case.name, pattern)]):
-            raise ValueError(f"no case is named {pattern!r}; the first is {cases[0].name!r}")
-        chosen += [case for case in matches if case not in chosen]
-    return chosen
+    return choose_cases(cases, arguments.case) if arguments.case else cases
 
 
-def _repeat_command(arguments: argparse.Namespace, case: "Case") -> str:
-    words = ["asctwin", "test", str(arguments.folder), *(["--fast"] if arguments.fast else [])]
-    options = {**vars(arguments)}
-    options["case"] = None if arguments.input else case.name
+def _command_words(arguments: argparse.Namespace, **changes: object) -> list[str]:
+    """The command again, without the options that only say where the results go."""
+    options: dict[str, Any] = vars(arguments) | changes
+    words = ["test", str(arguments.folder)]
+    words += [f"--{name.replace('_', '-')}" for name in ("fast", "rerun_golden") if options[name]]
     for name in (
-        *("case", "cases", "input", "output", "attr", "range", "golden", "seed", "timeout"),
-        *("opbase", "flags", "cores", "ub_bytes", "max_memory", "disable"),
+        *("case", "cases", "encoding", "input", "output", "attr", "range", "golden", "seed"),
+        *("timeout", "opbase", "flags", "cores", "ub_bytes", "max_memory", "disable"),
     ):
         values = options[name] if isinstance(options[name], list) else [options[name]]
         is_default = not options[name] or (name, options[name]) == ("max_memory", _MEMORY_MIB)
         words += [f"--{name.replace('_', '-')}={value}" for value in values if not is_default]
-    return shlex.join(words)
+    return words

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from asctwin.cli.common import ExitCode, Subparsers, positive_count, positive_number
+from asctwin.cli.common import ExitCode, Subparsers, positive_count, positive_number, report_path
 
 _BUILD_OPTIONS = """\
 build options:
@@ -42,16 +42,6 @@ def _parser(command: str, usage: str, description: str) -> argparse.ArgumentPars
     )
 
 
-def _report_path(text: str) -> Path:
-    path = Path(text)
-    # This also keeps `--report kernel.asc` from replacing a source.
-    if path.suffix not in (".html", ".json") or path.is_dir():
-        raise argparse.ArgumentTypeError(f"needs a file name ending in .html or .json, not {text}")
-    if not path.absolute().parent.is_dir():
-        raise argparse.ArgumentTypeError(f"no such folder: {path.parent}")
-    return path
-
-
 def _run(arguments: argparse.Namespace) -> int:
     from asctwin.driver.arguments import Goal, parse_command
     from asctwin.driver.build.cache import build_cached
@@ -73,7 +63,7 @@ def _run(arguments: argparse.Namespace) -> int:
     parser.add_argument(
         "--ub-bytes", type=positive_count, metavar="N", help="UB size (default: the chip's)"
     )
-    parser.add_argument("--report", type=_report_path, metavar="FILE", help="write .html or .json")
+    parser.add_argument("--report", type=report_path, metavar="FILE", help="write .html or .json")
     parser.add_argument(
         "--disable",
         action="append",

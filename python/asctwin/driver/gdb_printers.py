@@ -51,9 +51,13 @@ class _Core(gdb.Function):
     """The running block's index, as in `break add.asc:41 if $core() == 2`."""
 
     def invoke(self):
-        return gdb.parse_and_eval("asctwin::device::current_core->block_index")
+        return gdb.parse_and_eval("asctwin::device::current_core->id.block")
 
 
 gdb.pretty_printers.append(_printer)
 _Core("core")
 gdb.execute("skip -rfunction ^(asctwin|AscendC)::", to_string=True)
+# A Python program loads its kernels later, and starts compilers and threads on the way.
+gdb.execute("set breakpoint pending on")
+gdb.execute("set print inferior-events off")
+gdb.execute("set print thread-events off")

@@ -10,6 +10,8 @@ import numpy as np
 from asctwin._arrays import Array
 from asctwin.operator_testing.dtypes import BY_CODE, Dtype
 
+MOST_DIMENSIONS = 25  # that a gert::Shape holds
+
 
 @dataclass(frozen=True)
 class Parameter:

@@ -8,10 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from asctwin.arch import Generation
 from asctwin.driver.cache_folder import cache_folder, digest
 
 _CONFIG = "scripts/kernel/binary_config/ascendc_config.json"
-_OTHER_DEVICE = re.compile(r"arch(?!35)\d\d|ascend(?!950)\d{3}")
+_CHIP_NAME = re.compile(r"arch\d\d|ascend\d{3}")
+_SOURCE_SUFFIXES = (".cpp", ".cc", ".h", ".hpp", ".inc", ".asc", ".py", ".csv", ".txt")
 _OTHER_API = re.compile(r"ttk_(aclnn|e2e|geir)")
 _INFERENCE = re.compile(r"infer_?shape|_infer$|_proto$")
 _REGISTERS_TILING = re.compile(r"IMPL_OP_OPTILING|SetTiling\(")
@@ -23,7 +25,8 @@ def read_source(path: Path) -> str:
 
 
 class FolderLayout:
-    def __init__(self, folder: Path, opbase: Path | None = None) -> None:
+    def __init__(self, folder: Path, chip: Generation, opbase: Path | None = None) -> None:
+        self.chip = chip
         self.folder = folder.resolve()
         self.name = self.folder.name
         if not self.folder.is_dir():
@@ -48,22 +51,24 @@ class FolderLayout:
         kernels = self.folder / "op_kernel"
         # A macro or a header may hold the __global__.
         entry = re.compile(rf"__global__|\bvoid\s+{re.escape(self.name)}\s*\(")
-        for pattern in ("arch35/*.cpp", "*_apt.cpp", "*.cpp"):
+        suffix = self.chip.entry_suffix
+        for pattern in (*(f"{own}/*.cpp" for own in self.chip.folders), f"*{suffix}.cpp", "*.cpp"):
             entries = [
                 path
                 for path in sorted(kernels.glob(pattern))
-                if path.stem == f"{self.name}_apt" or entry.search(read_source(path))
+                if path.stem == self.name + suffix or entry.search(read_source(path))
             ]
             if entries:
-                return min(entries, key=lambda path: path.stem.removesuffix("_apt") != self.name)
+                return min(entries, key=lambda path: path.stem.removesuffix(suffix) != self.name)
         raise ValueError(f"{kernels} has no .cpp file with a __global__ function")
 
     @cached_property
     def auto_sync(self) -> bool:
         """From add_kernel_sources in CMakeLists.txt, or else the repository's configuration."""
+        configs = self.chip.configs
         for call in re.findall(r"add_kernel_sources\(([^)]*)\)", self._cmake_text):
             setting = re.search(r"AUTO_SYNC\s+(\w+)", call)
-            if setting and ("ascend950" in call or "COMPUTE_UNITS" not in call):
+            if setting and (any(name in call for name in configs) or "COMPUTE_UNITS" not in call):
                 return setting[1].lower() in ("true", "on")
         if self.repository is None:
             return True
@@ -73,17 +78,26 @@ class FolderLayout:
             raise ValueError(f"{self.repository / _CONFIG}: {error}") from None
         for entry in entries:
             is_ours = entry.get("name", "").lower() == self.name.replace("_", "")
-            if is_ours and "ascend950" in entry.get("compute_units", ["ascend950"]):
-                value = entry.get("auto_sync", True)
-                return bool(value.get("ascend950", True) if isinstance(value, dict) else value)
+            for name in configs:
+                if is_ours and name in entry.get("compute_units", configs):
+                    value = entry.get("auto_sync", True)
+                    return bool(value.get(name, True) if isinstance(value, dict) else value)
         return True
+
+    def _is_for_another_chip(self, path: str) -> bool:
+        ours = (*self.chip.folders, *self.chip.configs)
+        return any(not path.startswith(ours, name.start()) for name in _CHIP_NAME.finditer(path))
 
     def _host_sources(self) -> list[Path]:
         """Those for this device come last, so that what they register wins."""
         host = self.folder / "op_host"
         names = {path: str(path.relative_to(host)) for path in host.glob("**/*.cpp")}
-        kept = [p for p, n in names.items() if "op_api" not in n and not _OTHER_DEVICE.search(n)]
-        return sorted(kept, key=lambda path: ("arch35" in names[path], path))
+        kept = [
+            p for p, n in names.items() if "op_api" not in n and not self._is_for_another_chip(n)
+        ]
+        return sorted(
+            kept, key=lambda path: (any(own in names[path] for own in self.chip.folders), path)
+        )
 
     def tiling_sources(self) -> list[Path]:
         return [path for path in self._host_sources() if not _INFERENCE.search(path.stem)]
@@ -94,7 +108,7 @@ class FolderLayout:
     def host_dependencies(self) -> list["FolderLayout"]:
         """The other folders whose host code this one's needs."""
         folders = dict.fromkeys([*self._included_operators(), *self._tiling_providers()])
-        return [FolderLayout(folder, self.opbase) for folder in folders]
+        return [FolderLayout(folder, self.chip, self.opbase) for folder in folders]
 
     def _tiling_providers(self) -> list[Path]:
         """An operator with no tiling function of its own has it among its DEPENDENCIES."""
@@ -134,7 +148,8 @@ class FolderLayout:
 
     @cached_property
     def host_include_dirs(self) -> list[Path]:
-        folders = [self.folder / name for name in ("op_host", "op_host/arch35", "op_kernel", ".")]
+        own = [f"op_host/{name}" for name in self.chip.folders]
+        folders = [self.folder / name for name in ("op_host", *own, "op_kernel", ".")]
         folders.append(self.folder.parent)
         if self.repository:
             folders += [self.repository, self.repository / "common/inc"]
@@ -174,11 +189,21 @@ class FolderLayout:
                     unfinished.rename(installed)
         return installed
 
+    @property
+    def golden(self) -> Path:
+        return self.folder / "tests/assets/golden.py"
+
+    def sources(self) -> list[Path]:
+        """The files that its author wrote, as far as their names tell."""
+        return [path for path in self.folder.rglob("*") if path.suffix in _SOURCE_SUFFIXES]
+
     def case_lists(self) -> list[Path]:
         lists = sorted(self.folder.glob("tests/**/ttk*.csv"))
         names = {path: str(path.relative_to(self.folder)) for path in lists}
         return [
-            p for p, n in names.items() if not _OTHER_DEVICE.search(n) and not _OTHER_API.search(n)
+            p
+            for p, n in names.items()
+            if not self._is_for_another_chip(n) and not _OTHER_API.search(n)
         ]
 
 

@@ -4,16 +4,18 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
+from asctwin import _core
 from asctwin._arrays import Array, as_array
+from asctwin.arch import default_generation
 from asctwin.kernel import Kernel
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
 from asctwin.operator_testing.dtypes import find_dtype
 from asctwin.operator_testing.host.code import HostCode
 from asctwin.operator_testing.host.replies import Tiling
 from asctwin.operator_testing.host.request import encode_request
-from asctwin.operator_testing.kernel.builder import KernelBuilder, type_macros
+from asctwin.operator_testing.kernel.builder import KernelBuilder, Variant, type_macros
 from asctwin.operator_testing.kernel.launch import launch
 from asctwin.operator_testing.layout import FolderLayout
 from asctwin.operators import Platform
@@ -23,7 +25,7 @@ class Operator:
     """The operator in `folder`, which has op_host and op_kernel in it. Builds are cached.
 
     `opbase` is a checkout of that library, for operators that use it. `flags` are options of
-    `asctwin cc`. `timeout` limits each launch, in seconds.
+    `asctwin cc`. `timeout` limits each tiling and each launch, in seconds.
     """
 
     def __init__(
@@ -38,11 +40,16 @@ class Operator:
     ) -> None:
         if isinstance(flags, str):
             raise TypeError("Operator: flags is a list of strings, not one string")
+        if timeout is not None and not timeout > 0:
+            raise ValueError(f"Operator: timeout must be positive, not {timeout}")
         words = ["--checked" if checked else "--fast", *flags]
-        self.layout = FolderLayout(Path(folder), None if opbase is None else Path(opbase))
+        self.layout = FolderLayout(
+            Path(folder), default_generation(), None if opbase is None else Path(opbase)
+        )
         self.platform = platform or Platform()
+        _require_possible(self.platform)
         self._timeout = timeout
-        self._host = HostCode(self.layout, words)
+        self._host = HostCode(self.layout, words, timeout)
         self._builder = KernelBuilder(self.layout, self._host, words)
 
     @property
@@ -76,9 +83,9 @@ class Operator:
     def compile(self, dtypes: Mapping[str, object], *, tiling_key: int | None = None) -> Kernel:
         """The kernel alone, for a dtype per parameter name, to launch on your own tiling data."""
         macros = type_macros({name: find_dtype(dtype) for name, dtype in dtypes.items()}, {})
-        return self._builder.build(macros, tiling_key)
+        return self._builder.build(Variant(macros, tiling_key))
 
-    def with_inferred_outputs(self, call: Call) -> Call:
+    def with_inferred_outputs(self, call: Call, log: TextIO | None = None) -> Call:
         definition = self.definition
         dtypes = definition.dtypes_of(call)
         named = {p.name: operand for p, operand in zip(definition.inputs, call.inputs, strict=True)}
@@ -88,7 +95,7 @@ class Operator:
                 raise ValueError(f"{definition.type} lists no dtype for {parameter.name}")
             count = len(call.inputs[0]) if parameter.is_list else 1
             outputs.append((Tensor(dtypes[parameter.name], ()),) * count)
-        replies = iter(self._host.infer(self._request(replace(call, outputs=outputs))))
+        replies = iter(self._host.infer(self._request(replace(call, outputs=outputs)), log))
 
         def inferred(parameter: Parameter, index: int) -> Tensor:
             reply = next(replies)
@@ -104,12 +111,21 @@ class Operator:
             call, outputs=[tuple(inferred(p, i) for i in range(len(o))) for p, o in pairs]
         )
 
-    def tile(self, call: Call) -> Tiling:
-        return self._host.tile(self._request(call))
+    def tile(self, call: Call, log: TextIO | None = None) -> Tiling:
+        """What the host code prints goes to `log`, or else to standard error."""
+        return self._host.tile(self._request(call), log)
+
+    def variant(self, call: Call, tiling: Tiling) -> Variant:
+        return Variant(self._macros(call), tiling.key)
+
+    def kernel(self, variant: Variant) -> Kernel:
+        return self._builder.build(variant)
 
     def launch(self, call: Call, tiling: Tiling) -> list[Operand]:
-        kernel = self._builder.build(self._macros(call), tiling.key)
-        return launch(kernel, self.definition, call, tiling, self.platform, self._timeout)
+        kernel = self.kernel(self.variant(call, tiling))
+        return launch(
+            kernel, self.definition, call, tiling, self.layout.chip, self.platform, self._timeout
+        )
 
     def keys(self, call: Call) -> dict[int, str]:
         """The keys that the kernel has for that call's dtypes, with their template arguments."""
@@ -126,9 +142,9 @@ class Operator:
 
     def _request(self, call: Call) -> bytes:
         self.definition.require_operands(call)
-        return encode_request(self.definition, call, self.platform.cores, self.platform.ub_bytes)
+        return encode_request(self.definition, call, self.layout.chip, self.platform)
 
-    def _macros(self, call: Call) -> list[str]:
+    def _macros(self, call: Call) -> tuple[str, ...]:
         parameters = [*self.definition.inputs, *self.definition.outputs]
         pairs = zip(parameters, [*call.inputs, *call.outputs], strict=True)
         formats = {parameter.name: operand[0].format for parameter, operand in pairs if operand}
@@ -167,6 +183,13 @@ class Operator:
             self.definition.bind_attributes(attributes),
         )
         return call if outputs else self.with_inferred_outputs(call)
+
+
+def _require_possible(platform: Platform) -> None:
+    """A launch would say so too, but only after the builds."""
+    for name, (least, most) in _core.platform_limits().items():
+        if not least <= (value := getattr(platform, name)) <= most:
+            raise ValueError(f"{name} must be from {least} to {most}, not {value}")
 
 
 def _as_tensor(array: Array) -> Tensor:

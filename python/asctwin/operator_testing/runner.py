@@ -1,10 +1,19 @@
-"""Runs one case: inputs, tiling, kernel, golden and verdict."""
+"""Runs cases in order: tiling, inputs, golden, kernel and verdict.
 
+While a case's kernel is being built, the following cases are tiled, so that their kernels build at
+the same time. Only builds leave the main thread.
+"""
+
+import io
+import os
+import sys
 import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from enum import Enum
 
 import numpy as np
 
@@ -14,27 +23,23 @@ from asctwin.kernel import KernelError
 from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.cases.inputs import case_seed, make_inputs
 from asctwin.operator_testing.definition import Call, Operand, Tensor
-from asctwin.operator_testing.golden.script import Golden
+from asctwin.operator_testing.golden.kept import Golden
 from asctwin.operator_testing.host.code import TilingError
 from asctwin.operator_testing.host.replies import Tiling
+from asctwin.operator_testing.kernel.builder import Variant
 from asctwin.operator_testing.operator import Operator
-from asctwin.operator_testing.results.judging import judge, limits_of
-
-
-class Verdict(Enum):
-    PASS = "passed"
-    FAIL = "failed"  # the operator's fault: a refusal, a finding or a mismatch
-    ERROR = "could not run"  # a malformed row, a failing golden or a kernel that does not build
-    SKIP = "skipped"
+from asctwin.operator_testing.results.judging import judge_outputs
+from asctwin.operator_testing.results.result import Result, Verdict
 
 
 @dataclass
-class Result:
-    case: Case
-    verdict: Verdict = Verdict.PASS
-    details: list[str] = field(default_factory=list)
-    tiling: Tiling | None = None
-    seconds: float = 0.0
+class _Plan:
+    """A case up to its tiling. Without a call, it got no further and its result is final."""
+
+    result: Result
+    call: Call | None = None
+    inputs: list[list[Array]] | None = None  # if the host code needed them already
+    host_log: io.StringIO = field(default_factory=io.StringIO)
 
 
 class Runner:
@@ -47,108 +52,149 @@ class Runner:
         on_stage: Callable[[str], None],
     ) -> None:
         self._operator = operator
-        self._definition = operator.definition
         self._golden = golden
         self._seed = seed
         self._memory_limit = memory_limit
         self._on_stage = on_stage
+        self._pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+        self._builds: dict[Variant, Future[object]] = {}
+        self._broken_builds: dict[Variant, str] = {}  # and the case that showed each one's errors
         self._known_keys: dict[int, str] = {}
         self._reached_keys: set[int] = set()
-        self._broken_builds: dict[object, str] = {}  # and the case that showed each one's errors
+        self._mentioned_attributes: set[str] = set()
+        self._unplanned: deque[Case] = deque()
+        self._planned: deque[_Plan] = deque()
 
     def unreached_keys(self) -> dict[int, str]:
         """Among those of the dtypes that ran, with their template arguments."""
         return {k: text for k, text in self._known_keys.items() if k not in self._reached_keys}
 
-    def run(self, case: Case) -> Result:
-        result, start = Result(case), time.monotonic()
+    def run(self, cases: Sequence[Case]) -> Iterator[Result]:
+        """Raises if the host code does not build, since then no case can run."""
+        self._unplanned.extend(cases)
         try:
-            self._run(case, result)
-        except (TilingError, KernelError) as error:
-            result.verdict = Verdict.FAIL
-            result.details.append(str(error).rstrip())
-        except (ValueError, TypeError, OverflowError, MemoryError) as error:
-            result.verdict = Verdict.ERROR
-            result.details.append(f"{case.place or 'the command line'}: {error}".rstrip())
-        result.seconds = time.monotonic() - start
-        return result
+            while self._planned or self._unplanned:
+                self._on_stage("host code")
+                start = time.monotonic()
+                plan = self._planned.popleft() if self._planned else self._plan_next()
+                sys.stderr.write(plan.host_log.getvalue())
+                with _judging_errors(plan.result):
+                    self._finish(plan)
+                plan.result.seconds = time.monotonic() - start
+                yield plan.result
+        finally:
+            self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def _run(self, case: Case, result: Result) -> None:
-        if case.defect:
-            raise ValueError(case.defect)
-        if self._skips(result, case.skip_reason()):
+    def _plan_next(self) -> _Plan:
+        plan = _Plan(Result(case := self._unplanned.popleft()))
+        with _judging_errors(plan.result):
+            if case.defect:
+                raise ValueError(case.defect)
+            if not _skips(plan.result, case.skip_reason(self._operator.layout.chip)):
+                case.require_well_formed()
+        if plan.result.verdict is Verdict.PASS:
+            definition = self._operator.definition
+            with _judging_errors(plan.result):
+                self._mention(case.undeclared_attributes(definition), plan.result)
+                self._tile(plan, case.call(definition))
+        return plan
+
+    def _mention(self, attributes: Sequence[str], result: Result) -> None:
+        if names := [name for name in attributes if name not in self._mentioned_attributes]:
+            self._mentioned_attributes.update(names)
+            lack = f"{self._operator.definition.type} has no attribute {', '.join(names)}"
+            result.details.append(f"{lack}, so only the golden gets it")
+
+    def _tile(self, plan: _Plan, call: Call) -> None:
+        result, case, definition = plan.result, plan.result.case, self._operator.definition
+        definition.require_operands(call)
+        if _skips(result, self._excess(call)):
             return
-        call = case.call(self._definition)
-        self._definition.require_operands(call)
-        if self._skips(result, self._excess([*call.inputs, *call.outputs])):
-            return
-        self._on_stage("inputs")
         seed = case_seed(case, self._seed)
-        inputs = make_inputs(case, self._definition, call, seed)
+        needs_values = any(parameter.host_reads_value for parameter in definition.inputs)
+        inputs = make_inputs(case, definition, call, seed) if needs_values else None
         if not call.outputs:
-            call = case.with_output_dtypes(
-                self._operator.with_inferred_outputs(_filled(call, inputs))
-            )
-        inputs = self._golden.customize(case, self._definition, call, inputs, seed)
-        call = _filled(call, inputs)
-
-        self._on_stage("tiling")
-        tiling = result.tiling = self._operator.tile(call)
-        if self._skips(result, self._excess([*call.inputs, *call.outputs], tiling.workspace_bytes)):
+            inferred = self._operator.with_inferred_outputs(_filled(call, inputs), plan.host_log)
+            call = case.with_output_dtypes(replace(call, outputs=inferred.outputs))
+        if inputs is not None:
+            plan.inputs = self._golden.customize(case, definition, call, inputs, seed)
+        tiling = result.tiling = self._operator.tile(_filled(call, plan.inputs), plan.host_log)
+        if _skips(result, self._excess(call, tiling.workspace_bytes)):
             return
-        self._on_stage("golden")
-        expected = self._golden.expected(case, self._definition, call, inputs, seed)
+        variant = self._operator.variant(call, tiling)
+        if variant not in self._builds:
+            self._builds[variant] = self._pool.submit(self._operator.kernel, variant)
+        plan.call = call
+
+    def _finish(self, plan: _Plan) -> None:
+        result, case, call, tiling = plan.result, plan.result.case, plan.call, plan.result.tiling
+        if call is None or tiling is None:
+            return
+        definition, seed = self._operator.definition, case_seed(case, self._seed)
         self._on_stage("kernel")
-        self._judge(call, self._launch(call, tiling, result), expected, result)
+        build = self._builds[self._operator.variant(call, tiling)]
+        while self._unplanned and not build.done():
+            self._planned.append(self._plan_next())
+            self._planned[-1].inputs = None  # they would fill the memory
+        self._on_stage("inputs")
+        if (inputs := plan.inputs) is None:
+            inputs = make_inputs(case, definition, call, seed)
+            inputs = self._golden.customize(case, definition, call, inputs, seed)
+        call = _filled(call, inputs)
+        self._on_stage("golden")
+        expected = self._golden.expected(case, definition, call, inputs, seed)
+        self._on_stage("kernel")
+        judge_outputs(definition, call, self._launch(call, tiling, result), expected, result)
 
     def _launch(self, call: Call, tiling: Tiling, result: Result) -> list[Operand]:
-        build = (tiling.key, *self._definition.dtypes_of(call).items())
-        if build in self._broken_builds:
-            raise ValueError(f"the kernel does not build; see {self._broken_builds[build]}")
+        variant = self._operator.variant(call, tiling)
+        if variant in self._broken_builds:
+            raise ValueError(f"the kernel does not build; see {self._broken_builds[variant]}")
+        self._reached_keys.add(tiling.key)
         try:
-            self._known_keys |= self._operator.keys(call)
-            self._reached_keys.add(tiling.key)
-            with warnings.catch_warnings(record=True, action="always") as caught:
-                outputs = self._operator.launch(call, tiling)
+            self._builds[variant].result()
         except CompilerError:
-            self._broken_builds[build] = result.case.name
+            self._broken_builds[variant] = result.case.name
             raise
+        self._known_keys |= self._operator.keys(call)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            outputs = self._operator.launch(call, tiling)
         result.details += [str(warning.message).rstrip() for warning in caught]
         return outputs
 
-    def _judge(
-        self, call: Call, outputs: list[Operand], expected: list[list[Array]], result: Result
-    ) -> None:
-        from_floats = any(not t.dtype.is_integer for operand in call.inputs for t in operand)
-        for index, parameter in enumerate(self._definition.outputs):
-            tensors, arrays = outputs[index], expected[index]
-            if tensors and not arrays:
-                result.details.append(f"{parameter.name} is not compared: the golden gives none")
-            elif tensors and len(tensors) != len(arrays):
-                counts = f"{len(arrays)} arrays for the {len(tensors)} of {parameter.name}"
-                raise ValueError(f"the golden returned {counts}")
-            for member, (got, want) in enumerate(zip(tensors, arrays, strict=False)):
-                limits = limits_of(result.case, index, member, got.dtype)
-                judgement = judge(got, want, limits, from_floats)
-                name = f"{parameter.name}[{member}]" if parameter.is_list else parameter.name
-                result.details += [f"{name}: {judgement.text}"] if judgement.text else []
-                result.verdict = result.verdict if judgement.passed else Verdict.FAIL
-
-    def _excess(self, operands: Sequence[Operand], workspaces: Sequence[int] = ()) -> str | None:
-        size = sum(tensor.nbytes for operand in operands for tensor in operand) + sum(workspaces)
+    def _excess(self, call: Call, workspaces: Sequence[int] = ()) -> str | None:
+        tensors = [tensor for operand in (*call.inputs, *call.outputs) for tensor in operand]
+        size = sum(tensor.nbytes for tensor in tensors) + sum(workspaces)
         if size <= self._memory_limit:
             return None
         limit = f"{self._memory_limit / 2**20:g}"
         return f"its buffers take {size / 2**20:,.1f} MiB, and --max-memory is {limit} MiB"
 
-    @staticmethod
-    def _skips(result: Result, reason: str | None) -> bool:
-        if reason:
-            result.verdict, result.details = Verdict.SKIP, [reason]
-        return bool(reason)
+
+@contextmanager
+def _judging_errors(result: Result) -> Iterator[None]:
+    place = result.case.place or "the command line"
+    try:
+        yield
+    except (TilingError, KernelError) as error:
+        result.verdict = Verdict.FAIL
+        result.details.append(str(error).rstrip())
+    except MemoryError:
+        result.verdict = Verdict.ERROR
+        result.details.append(f"{place}: out of memory; a lower --max-memory skips such a case")
+    except (ValueError, TypeError, OverflowError) as error:
+        result.verdict = Verdict.ERROR
+        result.details.append(f"{place}: {error}".rstrip())
 
 
-def _filled(call: Call, inputs: list[list[Array]]) -> Call:
+def _skips(result: Result, reason: str | None) -> bool:
+    if reason:
+        result.verdict = Verdict.SKIP
+        result.details.append(reason)
+    return bool(reason)
+
+
+def _filled(call: Call, inputs: list[list[Array]] | None) -> Call:
     """With copies, so that neither the golden nor the kernel sees what the other changes."""
 
     def fill(tensor: Tensor, array: Array) -> Tensor:
@@ -159,5 +205,7 @@ def _filled(call: Call, inputs: list[list[Array]]) -> Call:
             tensor, data=tensor.dtype.pack(array.astype(tensor.dtype.numpy_dtype, copy=False))
         )
 
+    if inputs is None:
+        return call
     pairs = zip(call.inputs, inputs, strict=True)
     return replace(call, inputs=[tuple(map(fill, operand, arrays)) for operand, arrays in pairs])

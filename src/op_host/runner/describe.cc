@@ -62,9 +62,12 @@ void Override(std::deque<ops::OpParamDef>& parameters, const std::deque<ops::OpP
 
 }  // namespace
 
-Json Describe(ops::OpDef& definition) {
-  Override(definition.defined_inputs, definition.AICore().ascend950.defined_inputs);
-  Override(definition.defined_outputs, definition.AICore().ascend950.defined_outputs);
+Json Describe(ops::OpDef& definition, const arch::Generation& chip) {
+  for (const char* name : chip.names.configs) {
+    const ops::OpAICoreConfig& config = definition.AICore().configs[name];
+    Override(definition.defined_inputs, config.defined_inputs);
+    Override(definition.defined_outputs, config.defined_outputs);
+  }
   for (const size_t index : HostFunctionsOf(definition.defined_type).value_inputs) {
     if (index < definition.defined_inputs.size()) {
       definition.defined_inputs[index].host_reads_value = true;

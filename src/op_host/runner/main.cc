@@ -43,7 +43,7 @@ Json Tile(const HostFunctions& functions, Request& request) {
   if (functions.tiling == nullptr) {
     throw InvalidArgument(Concat("no IMPL_OP_OPTILING(", request.node.type, ") or SetTiling"));
   }
-  fe::PlatFormInfos platform(request.platform);
+  fe::PlatFormInfos platform(request.platform, *request.chip);
   const std::shared_ptr<void> compile_info =
       functions.make_compile_info == nullptr ? nullptr : functions.make_compile_info();
   gert::TilingParseContext parse_context(request.node, platform, compile_info.get());
@@ -68,14 +68,15 @@ Json Tile(const HostFunctions& functions, Request& request) {
 }
 
 Json Serve(const std::string& command, std::span<char*> libraries) {
+  const Json call = Json::parse(stdin);
   for (const char* library : libraries) {
     // Lazily, since code for other devices may call what is not there.
     if (dlopen(library, RTLD_LAZY | RTLD_GLOBAL) == nullptr) throw InvalidArgument(dlerror());
   }
   if (OperatorFactories().empty()) throw InvalidArgument("no source in op_host has an OP_ADD");
   const std::shared_ptr<ops::OpDef> definition = OperatorFactories().back()();
-  if (command == "describe") return Describe(*definition);
-  Request request = ReadRequest(Json::parse(stdin));
+  if (command == "describe") return Describe(*definition, ReadChip(call));
+  Request request = ReadRequest(call);
   request.node.type = definition->defined_type;
   return (command == "infer" ? Infer : Tile)(HostFunctionsOf(request.node.type), request);
 }

@@ -11,11 +11,13 @@
 namespace asctwin::op_host {
 
 struct Request {
+  const arch::Generation* chip = nullptr;
   Platform platform;
   gert::ComputeNodeInfo node;
   std::vector<std::shared_ptr<void>> tensor_data;
 };
 
+const arch::Generation& ReadChip(const Json& call);
 Request ReadRequest(const Json& call);
 
 }  // namespace asctwin::op_host

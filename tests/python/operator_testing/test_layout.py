@@ -1,15 +1,18 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from asctwin.arch import default_generation
 from asctwin.operator_testing.layout import FolderLayout
 
+CHIP = default_generation()
 EXAMPLE = Path(__file__).parents[3] / "examples/scaled_add"
 
 
 def test_auto_sync_comes_from_the_repository(fold_folder):
-    assert not FolderLayout(fold_folder).auto_sync
-    assert FolderLayout(EXAMPLE).auto_sync
+    assert not FolderLayout(fold_folder, CHIP).auto_sync
+    assert FolderLayout(EXAMPLE, CHIP).auto_sync
 
 
 @pytest.mark.parametrize(
@@ -20,4 +23,20 @@ def test_an_entry_may_come_from_a_macro(tmp_path, file, text):
     kernels.mkdir(parents=True)
     (kernels / "helpers.cpp").write_text("void Help() {}")
     (kernels / file).write_text(text)
-    assert FolderLayout(kernels.parent).kernel_source.name == file
+    assert FolderLayout(kernels.parent, CHIP).kernel_source.name == file
+
+
+def test_the_chips_description_chooses_the_files(tmp_path):
+    hosts = ["arch35/a.cpp", "arch77/b.cpp", "c.cpp", "d_ascend777x.cpp", "e_ascend950.cpp"]
+    for name in [
+        *(f"op_host/{host}" for host in hosts),
+        "op_kernel/k_apt.cpp",
+        "op_kernel/k_x.cpp",
+    ]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("__global__")
+    imaginary = replace(CHIP, folders=["arch77"], configs=["ascend777x"], entry_suffix="_x")
+    for chip, host_letters, kernel in [(CHIP, "cea", "k_apt"), (imaginary, "cdb", "k_x")]:
+        layout = FolderLayout(tmp_path, chip)
+        assert "".join(path.name[0] for path in layout.tiling_sources()) == host_letters
+        assert layout.kernel_source.stem == kernel

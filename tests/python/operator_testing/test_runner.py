@@ -1,10 +1,17 @@
 """`asctwin test`, on the example and on a templated operator."""
 
+import json
+import os
+import re
 import shutil
+import threading
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+
+import asctwin
+from asctwin.driver.errors import CompilerError
 
 EXAMPLE = Path(__file__).parents[3] / "examples/scaled_add"
 HEADER = "testcase_name,input_dtypes,input_shapes,attributes\n"
@@ -99,3 +106,98 @@ def test_bad_usage(run, tmp_path):
     ]:
         code, output = run(*words)
         assert code == 2 and cause in output
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return shutil.copytree(EXAMPLE, tmp_path / "scaled_add")
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_what_is_wrong_with_the_input_is_said_before_any_build(run, copy, tmp_path):
+    (copy / "op_host/unbuildable.cpp").write_text("#error never built")
+    cases = tmp_path / "cases.csv"
+    text = HEADER + "a,float32,((7)),{1: 2}\n"
+    cases.write_text(text)
+    (tmp_path / "link.xml").symlink_to(cases)
+    for words, cause in [
+        ([], "attributes: {1: 2} is not a dict of names and values"),
+        (["--cores", 10**30], "cores must be from 1 to 1024"),
+        (["--ub-bytes", 10**30], "ub_bytes must be from 32 to"),
+        (["--junit", cases], "would replace the input"),
+        (["--junit", tmp_path / "link.xml"], "would replace the input"),
+        (["--junit", copy / "tests/assets/golden.py"], "would replace the input"),
+        (["--junit", copy / "op_kernel/scaled_add.cpp"], "would replace the input"),
+        (["--junit", tmp_path / "r.json", "--report", tmp_path / "r.json"], "would both write"),
+    ]:
+        code, output = run(copy, "--cases", cases, *words)
+        assert code == 2 and cause in output and "never built" not in output
+    assert cases.read_text() == text
+
+
+def test_a_list_as_it_was_typed(run, tmp_path):
+    cases = tmp_path / "cases.csv"
+    rows = [
+        '#1,float32,"((2,3))",',
+        "尾块,float32,((7)),{seed: 1}",
+        "typo,float32,((7)),{alhpa: 2}",
+    ]
+    cases.write_bytes((HEADER.replace("\n", ",owner\n") + "\n".join(rows)).encode("gbk"))
+    code, output = run(EXAMPLE, "--cases", cases, "--encoding", "gbk")
+    assert code == 2 and "PASS  #1" in output and "PASS  尾块" in output
+    assert "ScaledAdd has no attribute seed, so only the golden gets it" in output
+    assert "did you mean alpha?" in output and "--encoding=gbk" in output
+    assert "these columns have no effect: 'owner'" in output
+
+
+def test_running_out_of_memory(run):
+    code, output = run(EXAMPLE, f"--input=float32:{2**50}", "--max-memory=1e12")
+    assert code == 2 and "the command line: out of memory" in output
+
+
+def test_host_code_that_hangs_or_exits_fails_its_case(run, copy):
+    trap = "if (shape.GetShapeSize() == 2) exit(0);\nwhile (shape.GetShapeSize() == 1) usleep(999);"
+    edit(copy / "op_host/scaled_add_tiling.cpp", "  OP_CHECK_IF", trap + "OP_CHECK_IF")
+    edit(copy / "op_host/scaled_add_tiling.cpp", "<algorithm>", "<algorithm>\n#include <unistd.h>")
+    code, output = run(copy, "--input=float32:1", "--timeout=0.5")
+    assert code == 1 and "timeout: the host code ran past 0.5 s" in output
+    code, output = run(copy, "--input=float32:2")
+    assert code == 1 and "the host code called exit(0)" in output
+
+
+def test_a_report_has_the_launches(run, tmp_path):
+    code, _ = run(EXAMPLE, "--input=float32:7", "--report", tmp_path / "r.json")
+    report = json.loads((tmp_path / "r.json").read_text())
+    (launch,) = report["launches"]
+    assert (code, report["exit_code"], launch["kernel"], launch["blocks"]) == (
+        0,
+        0,
+        "scaled_add",
+        1,
+    )
+
+
+@pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
+def test_gdb_stops_in_the_kernel_and_prints_its_tensors(command):
+    words = ["--input=float32:7", "--range=3,3", "--attr=alpha=2", "--gdb"]
+    script = "break scaled_add.cpp:31\nrun\noutput y_ub\nprint $core()\ndelete\ncontinue\n"
+    output = command("test", EXAMPLE, *words, stdin=script).stdout
+    assert re.search(r"LocalTensor of \d+ = \{6, 6, 6, 6, 6, 6, 6,", output)
+    assert "$1 = 0" in output and "1 passed" in output
+
+
+def test_keys_build_at_the_same_time(run, monkeypatch):
+    both_building = threading.Barrier(2, timeout=60)
+
+    def build(self, variant):
+        both_building.wait()
+        raise CompilerError(f"met with key {variant.key}")
+
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
+    monkeypatch.setattr(asctwin.Operator, "kernel", build)
+    _, output = run(EXAMPLE)
+    assert re.findall(r"met with key \d", output) == ["met with key 1", "met with key 2"]

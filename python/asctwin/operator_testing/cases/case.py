@@ -1,20 +1,36 @@
 """One test case: the cells of its row, and what they mean for a given operator."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from asctwin.operator_testing.cases.literals import parse_literal
-from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
+from asctwin._arrays import Array
+from asctwin.arch import Generation
+from asctwin.operator_testing.cases.columns import PARSERS, misspelt_name
+from asctwin.operator_testing.cases.literals import nests, shortened
+from asctwin.operator_testing.definition import (
+    MOST_DIMENSIONS,
+    Call,
+    Definition,
+    Operand,
+    Parameter,
+    Tensor,
+)
 from asctwin.operator_testing.dtypes import BY_CODE, find_dtype
 
+# Lists and goldens spell an attribute whose name is reserved, such as nan, as nan_in__.
+_RESERVED_SUFFIX = "_in__"
+
+
 # A cell is consulted once per tensor, and a list can have hundreds.
-_parsed = lru_cache(maxsize=64)(parse_literal)
+@lru_cache(maxsize=64)
+def _parsed(column: str, text: str) -> Any:
+    return PARSERS[column](text)
 
 
 @dataclass(frozen=True)
@@ -25,11 +41,12 @@ class Case:
     place: str  # FILE:ROW, or empty for a case from the command line
     cells: Mapping[str, str]
     defect: str = ""  # what is wrong with the row as a whole
+    is_commented_out: bool = False
 
     def value(self, column: str) -> Any:
         text = self.cells.get(column, "")
         try:
-            return _parsed(text) if text else None
+            return _parsed(column, text) if text else None
         except ValueError as error:
             raise ValueError(f"{column}: {error}") from None
 
@@ -37,40 +54,63 @@ class Case:
         """One tensor's entry, which has `depth` levels itself. The last one given repeats."""
         value = self.value(column)
         for position in (index, member):
-            if _depth(value) > depth:
+            if nests(value, depth):
                 value = value[min(position, len(value) - 1)] if value else None
         return None if value in ((), []) and depth == 0 else value
 
-    def skip_reason(self) -> str | None:
+    def skip_reason(self, chip: Generation) -> str | None:
+        if self.is_commented_out:
+            return "its row starts with #"
+        if self.value("is_enabled") not in (None, True, False):
+            raise ValueError(f"is_enabled: {self._quoted('is_enabled')} is neither true nor false")
         if self.value("is_enabled") not in (None, True):
             return "is_enabled is false"
         series = self.value("soc_series") or ()
-        names = [str(name).lower() for name in (series if _depth(series) else [series])]
+        names = [str(name).lower() for name in (series if nests(series, 0) else [series])]
         wanted = [name for name in names if not name.startswith("-")]
-        is_excluded = any(name.startswith("-ascend950") for name in names)
-        if is_excluded or (wanted and not any(name.startswith("ascend950") for name in wanted)):
-            return "soc_series leaves out the Ascend 950"
+        ours = chip.soc.lower()
+        is_excluded = any(name.startswith(f"-{ours}") for name in names)
+        if is_excluded or (wanted and not any(name.startswith(ours) for name in wanted)):
+            return f"soc_series leaves out the {chip.product}"
         return None
 
     def attributes(self) -> dict[str, Any]:
         attributes = self.value("attributes") or {}
-        if not isinstance(attributes, dict):
-            raise ValueError(f"attributes: {attributes!r} is not a dict")
+        if not isinstance(attributes, dict) or not all(isinstance(n, str) for n in attributes):
+            example = "a dict of names and values, such as {'axis': 1}"
+            raise ValueError(f"attributes: {self._quoted('attributes')} is not {example}")
         return deepcopy(attributes)
 
-    def call(self, definition: Definition) -> Call:
-        """Its tensors have no data yet, and it has no outputs if they are to be inferred."""
+    def require_well_formed(self) -> None:
+        """Finds what is wrong whatever the operator is, so before anything is built."""
         for column in ("manual_input_binaries", "manual_golden_binaries"):
             if self.value(column):
                 raise ValueError(f"{column} is not supported")
+        self.attributes()
+        self.value("input_dtypes")
+        self._shapes("input_shapes")
+
+    def undeclared_attributes(self, definition: Definition) -> list[str]:
+        """Only the golden gets them. One that is nearly an omitted attribute's name is an error."""
+        given = {name.removesuffix(_RESERVED_SUFFIX) for name in self.attributes()}
+        declared = {attribute.name for attribute in definition.attributes}
+        undeclared = given - declared - {parameter.name for parameter in definition.inputs}
+        names = sorted(map(shortened, undeclared))
+        for name in names:
+            if meant := misspelt_name(name, declared - given):
+                lack = f"{definition.type} has no attribute {name!r}"
+                raise ValueError(f"attributes: {lack}; did you mean {meant}?")
+        return names
+
+    def call(self, definition: Definition) -> Call:
+        """Its tensors have no data yet, and it has no outputs if they are to be inferred."""
         given = self.attributes()
         declared = {attribute.name for attribute in definition.attributes}
-        # Lists and goldens spell an attribute whose name is reserved, such as nan, as nan_in__.
-        given |= {name.removesuffix("_in__"): value for name, value in given.items()}
+        given |= {name.removesuffix(_RESERVED_SUFFIX): value for name, value in given.items()}
         inputs = self._operands("input", definition.inputs)
         for index, parameter in enumerate(definition.inputs):
             if given.get(parameter.name) is not None and len(inputs[index]) <= 1:
-                shape = np.shape(given[parameter.name]) or (1,)
+                shape = input_values(parameter.name, given[parameter.name]).shape or (1,)
                 (tensor,) = inputs[index] or (self._tensor("input", index, 0, shape),)
                 # A list may leave such an input out of its dtypes, or repeat another's there.
                 if parameter.type_codes and tensor.dtype.code not in parameter.type_codes:
@@ -98,12 +138,21 @@ class Case:
         ]
         return replace(call, outputs=outputs)
 
+    def _quoted(self, column: str) -> str:
+        return shortened(" ".join(self.cells[column].split()))
+
+    def _shapes(self, column: str) -> Sequence[Any]:
+        shapes = self.value(column) or ()
+        if not nests(shapes, 0) or not all(shape is None or nests(shape, 0) for shape in shapes):
+            example = "a tuple of shapes, such as ((2, 3),)"
+            raise ValueError(f"{column}: {self._quoted(column)} is not {example}")
+        return shapes
+
     def _operands(self, side: str, parameters: Sequence[Parameter]) -> list[Operand]:
         column = f"{side}_shapes"
-        shapes = self.value(column) or ()
-        if _depth(shapes) == 0 or any(isinstance(shape, Real) for shape in shapes):
-            raise ValueError(f"{column}: {shapes!r} is not a tuple of shapes, such as ((2, 3),)")
-        if len(parameters) == 1 and parameters[0].is_list and _depth(shapes) == 2:
+        shapes = self._shapes(column)
+        is_one_list = len(parameters) == 1 and parameters[0].is_list
+        if is_one_list and nests(shapes, 1) and not nests(shapes, 2):
             shapes = (shapes,)
         if any(shape is not None for shape in shapes[len(parameters) :]):
             names = ", ".join(parameter.name for parameter in parameters)
@@ -111,7 +160,7 @@ class Case:
         operands: list[Operand] = [()] * len(parameters)
         for index, shape in enumerate(shapes):
             if shape is not None:
-                members = shape if _depth(shape) > 1 else [shape]
+                members = shape if nests(shape, 1) else [shape]
                 operands[index] = tuple(self._tensor(side, index, *m) for m in enumerate(members))
         return operands
 
@@ -134,15 +183,25 @@ class Case:
         )
 
 
-def _depth(value: Any) -> int:
-    return 1 + max(map(_depth, value), default=0) if isinstance(value, tuple | list) else 0
+def input_values(name: str, value: object, dtype: np.dtype[Any] | None = None) -> Array:
+    """What an attribute gives the input of its name."""
+    try:
+        with warnings.catch_warnings(action="error"), np.errstate(over="ignore"):
+            return np.array(value) if dtype is None else np.array(value).astype(dtype)
+    except (ValueError, TypeError, OverflowError, RuntimeWarning):
+        wanted = f"an array of {'numbers' if dtype is None else dtype.name}"
+        raise ValueError(f"attributes: {name} is {shortened(repr(value))}, not {wanted}") from None
 
 
 def _length(value: Any) -> int:
-    return len(value) if _depth(value) else 0
+    return len(value) if nests(value, 0) else 0
 
 
 def _shape(column: str, shape: Any) -> tuple[int, ...]:
-    if _depth(shape) != 1 or not all(type(n) is int and 0 <= n < 2**63 for n in shape):
-        raise ValueError(f"{column}: {shape!r} is not a shape of whole numbers from 0")
+    if not nests(shape, 0) or not all(type(n) is int and 0 <= n < 2**63 for n in shape):
+        raise ValueError(
+            f"{column}: {shortened(repr(shape))} is not a shape of whole numbers from 0"
+        )
+    if len(shape) > MOST_DIMENSIONS:
+        raise ValueError(f"{column}: a shape has over {MOST_DIMENSIONS} dimensions")
     return tuple(shape)

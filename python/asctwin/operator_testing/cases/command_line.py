@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from asctwin.operator_testing.cases.case import Case
-from asctwin.operator_testing.cases.literals import parse_literal
+from asctwin.operator_testing.cases.literals import parse_words
 from asctwin.operator_testing.definition import Definition
 
 _TENSOR = re.compile(r"(\w+):((?:\d+[x,])*\d+)?")
@@ -41,4 +41,4 @@ def _attribute(definition: Definition, text: str) -> tuple[str, object]:
     types |= {attribute.name: attribute.type for attribute in definition.attributes}
     if not equals or name not in types:
         raise ValueError(f"--attr is {text!r}; expected NAME=VALUE, for one of {', '.join(types)}")
-    return name, value if types[name] == "str" else parse_literal(value)
+    return name, value if types[name] == "str" else parse_words(value)

@@ -10,7 +10,7 @@ import ml_dtypes
 import numpy as np
 
 from asctwin._arrays import Array
-from asctwin.operator_testing.cases.case import Case
+from asctwin.operator_testing.cases.case import Case, input_values
 from asctwin.operator_testing.definition import Call, Definition, Tensor
 from asctwin.operator_testing.dtypes import Dtype
 
@@ -55,7 +55,7 @@ def value_range(case: Case, index: int, member: int) -> Sequence[Any]:
 
 
 def _constant(name: str, tensor: Tensor, value: Any) -> Array:
-    array = np.array(value).astype(tensor.dtype.numpy_dtype)
+    array = input_values(name, value, tensor.dtype.numpy_dtype)
     if array.size not in (1, math.prod(tensor.shape)):
         raise ValueError(
             f"attributes: {name} has {array.size} values, for the shape {tensor.shape}"

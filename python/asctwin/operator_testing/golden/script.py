@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 
 from asctwin._arrays import Array, as_array
+from asctwin.arch import Generation
 from asctwin.operator_testing.cases.case import Case
-from asctwin.operator_testing.cases.inputs import value_range
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
+from asctwin.operator_testing.golden.dependencies import watcher
 
 _FACTS: dict[str, Callable[[Tensor], object]] = {
     "dtypes": lambda tensor: tensor.dtype.listed_name,
@@ -38,8 +39,14 @@ def _running(path: Path) -> Iterator[None]:
     """Standard output is for verdicts, and a golden's overflow warnings are noise."""
     sys.path.insert(0, str(path.parent))
     try:
-        with redirect_stdout(sys.stderr), warnings.catch_warnings(action="ignore"):
+        with (
+            redirect_stdout(sys.stderr),
+            warnings.catch_warnings(action="ignore"),
+            watcher().watching(path.parent),
+        ):
             yield
+    except MemoryError:
+        raise
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if Path(frame.filename).parent == path.parent]
@@ -54,6 +61,7 @@ def _load(path: Path) -> dict[str, Any]:
     module = ModuleType(f"asctwin_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
+    watcher().note_file(str(path))
     with _running(path):
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return vars(module)
@@ -68,14 +76,13 @@ def _registered(names: Mapping[str, Any], table: object, op: str) -> Any:
 
 def _find(names: Mapping[str, Any], op: str, table: str, method: str) -> Any:
     """A function in `__golden__` or `__input__`, or a method of the class in `__spec__`."""
-    function = _registered(names, names.get(table, {}).get("kernel"), op)
+    tables = names.get(table)
+    function = _registered(names, tables.get("kernel") if isinstance(tables, dict) else None, op)
     return function or getattr(_registered(names, names.get("__spec__"), op), method, None)
 
 
-class Golden:
+class Script:
     def __init__(self, path: Path, op: str) -> None:
-        if not path.is_file():
-            raise FileNotFoundError(f"no such file: {path}")
         self._path = path.resolve()
         names = _load(self._path)
         self._golden = _find(names, op, "__golden__", "golden")
@@ -83,29 +90,35 @@ class Golden:
             example = f'__golden__ = {{"kernel": {{"{op}": "FUNCTION"}}}}'
             raise GoldenError(f"{path} names no function for {op}; expected {example}")
         self._customize = _find(names, op, "__input__", "customize_inputs")
-        if self._customize is None and (inputs := self._path.with_name("input.py")).is_file():
-            self._customize = _find(_load(inputs), op, "__input__", "customize_inputs")
+        if self._customize is None:
+            inputs = self._path.with_name("input.py")
+            watcher().note_file(str(inputs))
+            if inputs.is_file():
+                self._customize = _find(_load(inputs), op, "__input__", "customize_inputs")
+        self.customizes = self._customize is not None
 
     def customize(
-        self, case: Case, definition: Definition, call: Call, inputs: list[list[Array]], seed: int
+        self,
+        definition: Definition,
+        call: Call,
+        inputs: list[list[Array]],
+        keywords: Mapping[str, Any],
+        seed: int,
     ) -> list[list[Array]]:
-        """The operator's own say in its inputs, such as indices that are in range."""
-        if self._customize is None:
-            return inputs
-        ranges = [tuple(value_range(case, index, 0)) for index in range(len(inputs))]
-        keywords = _keywords(case, definition, call) | {"input_ranges": ranges}
         results = self._call(self._customize, definition, inputs, keywords, seed)
         if results is None:  # it changed them in place
             return inputs
         return self._grouped(results, definition.inputs, call.inputs)
 
     def expected(
-        self, case: Case, definition: Definition, call: Call, inputs: list[list[Array]], seed: int
+        self,
+        definition: Definition,
+        call: Call,
+        inputs: list[list[Array]],
+        keywords: Mapping[str, Any],
+        seed: int,
     ) -> list[list[Array]]:
-        """An output that the golden leaves out, or gives as None, has no arrays."""
-        results = self._call(
-            self._golden, definition, inputs, _keywords(case, definition, call), seed
-        )
+        results = self._call(self._golden, definition, inputs, keywords, seed)
         expected = self._grouped(results, definition.outputs, call.outputs)
         if not any(expected):
             raise GoldenError(f"{self._path}: the golden returned no array")
@@ -166,10 +179,10 @@ def _shaped(parameter: Parameter, items: Sequence[Any]) -> Any:
     return list(items) if parameter.is_list else next(iter(items), None)
 
 
-def _keywords(case: Case, definition: Definition, call: Call) -> dict[str, Any]:
+def keywords_of(case: Case, definition: Definition, call: Call, chip: Generation) -> dict[str, Any]:
     """The case's attributes, and the facts about the call."""
     keywords = case.attributes() | {"testcase_name": case.name}
-    keywords |= dict.fromkeys(("short_soc_version", "full_soc_version"), "Ascend950")
+    keywords |= dict.fromkeys(("short_soc_version", "full_soc_version"), chip.soc)
     sides = {
         "input": (definition.inputs, call.inputs),
         "output": (definition.outputs, call.outputs),

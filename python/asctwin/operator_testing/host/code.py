@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TextIO
 
 from asctwin.driver.arguments import parse_command
 from asctwin.driver.build.cache import build_cached
@@ -19,12 +20,14 @@ from asctwin.operator_testing.host.replies import (
     read_inferred_outputs,
     read_tiling,
 )
+from asctwin.operator_testing.host.request import encode_chip
 from asctwin.operator_testing.layout import FolderLayout
 
 # Tiling takes microseconds, so only its build time matters.
 _FLAGS = ("--host", "-O0", "-g0", "-w", "-fmax-errors=5", "-shared", "-fPIC")
 _PREFIX = ("-include", "asctwin/op_host/prefix.h")
-_TIME_LIMIT_SECONDS = 60
+_DEFAULT_TIMEOUT_SECONDS = 60
+_LONGEST_TIMEOUT_SECONDS = 1e6  # that poll() can wait
 
 
 class TilingError(ValueError):
@@ -32,29 +35,33 @@ class TilingError(ValueError):
 
 
 class HostCode:
-    def __init__(self, layout: FolderLayout, flags: Sequence[str]) -> None:
+    def __init__(self, layout: FolderLayout, flags: Sequence[str], timeout: float | None) -> None:
         self._layout = layout
+        self._timeout = min(timeout or _DEFAULT_TIMEOUT_SECONDS, _LONGEST_TIMEOUT_SECONDS)
         # The rest, such as the compiler and the optimization level, are meant for the kernel.
         self._flags = [*parse_command(flags).preprocessor_flags]
         self._flags += ["--verbose"] if "--verbose" in flags else []
 
     @cached_property
     def definition(self) -> Definition:
-        return read_definition(self._ask("describe", self._tiling_libraries))
+        request = encode_chip(self._layout.chip)
+        reply = _ask("describe", self._tiling_libraries, request, _DEFAULT_TIMEOUT_SECONDS, None)
+        return read_definition(reply)
 
-    def infer(self, request: bytes) -> list[InferredOutput]:
+    def infer(self, request: bytes, log: TextIO | None) -> list[InferredOutput]:
         libraries = [*self._tiling_libraries, *self._inference_libraries]
-        return read_inferred_outputs(self._ask("infer", libraries, request))
+        return read_inferred_outputs(_ask("infer", libraries, request, self._timeout, log))
 
-    def tile(self, request: bytes) -> Tiling:
-        return read_tiling(self._ask("tile", self._tiling_libraries, request))
+    def tile(self, request: bytes, log: TextIO | None) -> Tiling:
+        return read_tiling(_ask("tile", self._tiling_libraries, request, self._timeout, log))
 
     @cached_property
     def _tiling_libraries(self) -> list[Path]:
         """Each comes after those that it uses."""
         layout = self._layout
         if not layout.tiling_sources():
-            raise ValueError(f"{layout.folder / 'op_host'} has no .cpp file for the Ascend 950")
+            host = layout.folder / "op_host"
+            raise ValueError(f"{host} has no .cpp file for the {layout.chip.product}")
         libraries = []
         if layout.opbase:
             sources = sorted(layout.opbase.glob("src/op_common/**/*.cpp"))
@@ -85,25 +92,27 @@ class HostCode:
         command = parse_command([*self._flags, *_FLAGS, *_PREFIX, *includes, *map(str, sources)])
         return [build_cached(Stages(command, keep_messages=True))]
 
-    def _ask(self, question: str, libraries: Sequence[Path], request: bytes = b"") -> bytes:
-        runner = find_toolchain(None).library.parent / "asctwin-tiling"
-        try:
-            result = subprocess.run(
-                [runner, question, *libraries],
-                input=request,
-                capture_output=True,
-                timeout=_TIME_LIMIT_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            raise TilingError(f"the host code ran past {_TIME_LIMIT_SECONDS} s") from None
-        log = result.stderr.decode(errors="replace")
-        if result.returncode < 0:
-            crash = f"the host code crashed: {signal.strsignal(-result.returncode)}"
-            raise TilingError(f"{log}{crash}")
-        if result.returncode != 0:
-            raise TilingError(log.rstrip())
-        sys.stderr.write(log)
-        return result.stdout
+
+def _ask(
+    question: str, libraries: Sequence[Path], request: bytes, timeout: float, log: TextIO | None
+) -> bytes:
+    runner = find_toolchain(None).library.parent / "asctwin-tiling"
+    try:
+        result = subprocess.run(
+            [runner, question, *libraries], input=request, capture_output=True, timeout=timeout
+        )
+    except subprocess.TimeoutExpired:
+        raise TilingError(f"timeout: the host code ran past {timeout:g} s") from None
+    printed = result.stderr.decode(errors="replace")
+    if result.returncode < 0:
+        crash = f"the host code crashed: {signal.strsignal(-result.returncode)}"
+        raise TilingError(f"{printed}{crash}")
+    if result.returncode != 0 and printed:
+        raise TilingError(printed.rstrip())
+    if result.returncode != 0 or not result.stdout:
+        raise TilingError(f"{printed}the host code called exit({result.returncode})")
+    (log or sys.stderr).write(printed)
+    return result.stdout
 
 
 def _dependencies(layout: FolderLayout, seen: set[Path]) -> list[FolderLayout]:

@@ -6,16 +6,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from asctwin._arrays import Array
-from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
+from asctwin.arch import Generation
+from asctwin.operator_testing.definition import (
+    MOST_DIMENSIONS,
+    Call,
+    Definition,
+    Operand,
+    Parameter,
+    Tensor,
+)
+from asctwin.operators import Platform
 
-_MOST_DIMENSIONS = 25
 _WORD_BYTES = 8
 
 
-def encode_request(definition: Definition, call: Call, cores: int, ub_bytes: int) -> bytes:
+def encode_chip(chip: Generation) -> bytes:
+    return json.dumps({"npu_arch": chip.npu_arch}).encode()
+
+
+def encode_request(
+    definition: Definition, call: Call, chip: Generation, platform: Platform
+) -> bytes:
     request = {
-        "cores": int(cores),
-        "ub_bytes": int(ub_bytes),
+        "npu_arch": chip.npu_arch,
+        "cores": int(platform.cores),
+        "ub_bytes": int(platform.ub_bytes),
         "inputs": _operands(definition.inputs, call.inputs),
         "outputs": _operands(definition.outputs, call.outputs),
         "attributes": [
@@ -23,7 +38,7 @@ def encode_request(definition: Definition, call: Call, cores: int, ub_bytes: int
             for attribute in definition.attributes
         ],
     }
-    return json.dumps(request, ensure_ascii=False).encode()
+    return json.dumps(request, ensure_ascii=False).encode(errors="replace")
 
 
 def _operands(parameters: Sequence[Parameter], operands: Sequence[Operand]) -> list[list[object]]:
@@ -33,8 +48,8 @@ def _operands(parameters: Sequence[Parameter], operands: Sequence[Operand]) -> l
 
 def _tensor(parameter: Parameter, tensor: Tensor) -> object:
     origin_shape = tensor.shape if tensor.origin_shape is None else tensor.origin_shape
-    if max(len(tensor.shape), len(origin_shape)) > _MOST_DIMENSIONS:
-        raise ValueError(f"{parameter.name} has over {_MOST_DIMENSIONS} dimensions")
+    if max(len(tensor.shape), len(origin_shape)) > MOST_DIMENSIONS:
+        raise ValueError(f"{parameter.name} has over {MOST_DIMENSIONS} dimensions")
     data = tensor.data if parameter.host_reads_value else None
     return {
         "type_code": tensor.dtype.code,

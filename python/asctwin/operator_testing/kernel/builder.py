@@ -1,6 +1,9 @@
 """Builds an operator's kernel for given dtypes and a tiling key."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from threading import Lock
+from typing import NamedTuple
 
 from asctwin.driver.build.module import build_module
 from asctwin.driver.cache_folder import generated_file
@@ -12,28 +15,38 @@ from asctwin.operator_testing.kernel.outline import Outline, read_outline
 from asctwin.operator_testing.layout import FolderLayout, read_source
 
 
+class Variant(NamedTuple):
+    """One build of a kernel."""
+
+    macros: tuple[str, ...]
+    key: int | None  # None for every TILING_KEY_IS branch, or a template's first selection
+
+
 class KernelBuilder:
+    """Several threads may build at once."""
+
     def __init__(self, layout: FolderLayout, host: HostCode, flags: Sequence[str]) -> None:
         self._layout = layout
         self._host = host
         self._user_flags = flags
         self._outlines: dict[tuple[str, ...], Outline] = {}
-        self._kernels: dict[tuple[object, ...], Kernel] = {}
+        self._outline_locks: dict[tuple[str, ...], Lock] = {}
+        self._kernels: dict[Variant, Kernel] = {}
 
-    def outline(self, macros: Sequence[str]) -> Outline:
+    def outline(self, macros: tuple[str, ...]) -> Outline:
         """It can differ between dtypes, since kernels test them with #if."""
-        if tuple(macros) not in self._outlines:
-            source, name = self._layout.kernel_source, self._layout.name
-            self._outlines[tuple(macros)] = read_outline(source, name, self._flags(macros))
-        return self._outlines[tuple(macros)]
+        with self._outline_locks.setdefault(macros, Lock()):
+            if macros not in self._outlines:
+                source, name = self._layout.kernel_source, self._layout.name
+                self._outlines[macros] = read_outline(source, name, self._flags(macros))
+            return self._outlines[macros]
 
-    def build(self, macros: Sequence[str], key: int | None) -> Kernel:
-        """Without a key, the kernel has every TILING_KEY_IS branch, or its first selection."""
-        if (key, *macros) not in self._kernels:
-            self._kernels[key, *macros] = self._build(macros, key)
-        return self._kernels[key, *macros]
+    def build(self, variant: Variant) -> Kernel:
+        if variant not in self._kernels:
+            self._kernels[variant] = self._build(*variant)
+        return self._kernels[variant]
 
-    def _build(self, macros: Sequence[str], key: int | None) -> Kernel:
+    def _build(self, macros: tuple[str, ...], key: int | None) -> Kernel:
         outline = self.outline(macros)
         flags = [*self._flags(macros), "-include", "asctwin/launch/operator_prefix.h"]
         entry, struct = outline.entry, outline.default_struct
@@ -43,7 +56,7 @@ class KernelBuilder:
             pairs = zip(template.parameters, values, strict=True)
             entry += f"<{', '.join(parameter.spelling(value) for parameter, value in pairs)}>"
             struct = template.tiling_struct(values) or struct
-        if not outline.has_own_structs and self._host_defines_structs():
+        if not outline.has_own_structs and self._host_defines_structs:
             structs, op = self._host.definition.tiling_structs, self._host.definition.type
             ours = {owner: s for owner, s in structs.items() if owner.partition("_")[0] == op}
             flags += ["-include", str(generated_file("tiling_data.h", _declare(ours.values())))]
@@ -55,6 +68,7 @@ class KernelBuilder:
             flags.append(f"-DASCTWIN_TILING_KEY={key}ULL")
         return Kernel(build_module(self._layout.kernel_source, entry, flags))
 
+    @cached_property
     def _host_defines_structs(self) -> bool:
         headers = (self._layout.folder / "op_host").glob("**/*.[hc]*")
         return bool(self._layout.host_dependencies()) or any(
@@ -71,8 +85,8 @@ class KernelBuilder:
         ]
 
 
-def type_macros(dtypes: Mapping[str, Dtype], formats: Mapping[str, str]) -> list[str]:
-    return [
+def type_macros(dtypes: Mapping[str, Dtype], formats: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(
         macro
         for name, dtype in sorted(dtypes.items())
         for macro in (
@@ -80,7 +94,7 @@ def type_macros(dtypes: Mapping[str, Dtype], formats: Mapping[str, str]) -> list
             f"-DORIG_DTYPE_{name.upper()}={dtype.code}",
             f"-DFORMAT_{name.upper()}=FORMAT_{formats.get(name, 'ND')}",
         )
-    ]
+    )
 
 
 def _declare(structs: Iterable[TilingStruct]) -> str:

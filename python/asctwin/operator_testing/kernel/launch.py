@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from asctwin._arrays import Array
+from asctwin.arch import Generation
 from asctwin.kernel import Kernel
 from asctwin.kernel_arguments import TensorList, Workspace
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
@@ -13,7 +14,6 @@ from asctwin.operator_testing.host.code import TilingError
 from asctwin.operator_testing.host.replies import Tiling
 from asctwin.operators import Platform
 
-_SYSTEM_WORKSPACE_BYTES = 16 << 20
 # No likely result in any dtype, so an element that the kernel skips differs from the golden.
 _UNWRITTEN_BYTE = 0x5B
 # A kernel reports an output's shape as its rank and then eight extents.
@@ -26,6 +26,7 @@ def launch(
     definition: Definition,
     call: Call,
     tiling: Tiling,
+    chip: Generation,
     platform: Platform,
     timeout: float | None,
 ) -> list[Operand]:
@@ -46,7 +47,7 @@ def launch(
         *map(_argument, definition.inputs, call.inputs),
         *map(_argument, definition.outputs, outputs),
         *([shapes] if reported else []),
-        _workspace(tiling.workspace_bytes),
+        _workspace(tiling.workspace_bytes, chip.system_workspace_bytes),
         tiling.data,
         blocks=tiling.blocks,
         tiling_key=tiling.key,
@@ -81,10 +82,10 @@ def _argument(parameter: Parameter, operand: Operand) -> object:
     return _bytes(operand[0]) if operand else None
 
 
-def _workspace(sizes: Sequence[int]) -> Workspace:
+def _workspace(sizes: Sequence[int], system_bytes: int) -> Workspace:
     """A size under the system's part cannot include it, so then that part is added."""
     size = sizes[0] if sizes else 0
-    return Workspace(size - _SYSTEM_WORKSPACE_BYTES if size >= _SYSTEM_WORKSPACE_BYTES else size)
+    return Workspace(size - system_bytes if size >= system_bytes else size)
 
 
 def _shrunk(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:

@@ -32,9 +32,13 @@ def read_outline(source: Path, name: str, flags: Sequence[str]) -> Outline:
     command = parse_command([*flags, "-include", "asctwin/launch/outline_prefix.h", str(source)])
     text = Stages(command, keep_messages=True).preprocess(command.sources[0])
     text = re.sub(r"\n#.*", "", text.partition("#pragma asctwin outline")[2])
+    return parse_outline(text, source, name)
+
+
+def parse_outline(text: str, source: Path, name: str) -> Outline:
     entries = _ENTRY.findall(text)
     if not entries:
-        raise ValueError(f"{source} has no __global__ function for the Ascend 950")
+        raise ValueError(f"{source} has no __global__ function for this chip")
     keys = [constant(arguments[0]) for arguments in _calls(text, "TILING_KEY_IS")]
     structs = [",".join(arguments) for arguments in _calls(text, "REGISTER_TILING_DEFAULT")]
     return Outline(

@@ -6,6 +6,7 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from asctwin.operator_testing.dtypes import BY_CODE, DTYPES
@@ -21,6 +22,9 @@ _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.BitOr: operator.or_,
 }
 _LIST_MODE = 1
+_KEY_BITS = 64
+MOST_VALUES = 1 << 16  # of one parameter
+MOST_KEYS = 1 << 16  # that are listed; any key still builds
 
 
 class Macro(NamedTuple):
@@ -38,7 +42,15 @@ def constant(text: str) -> Value:
     source = re.sub(r"\b0([0-7]+)\b", r"0o\1", source)
     try:
         return evaluate(ast.parse(source, mode="eval").body)
-    except (SyntaxError, KeyError, AttributeError, TypeError):
+    except (
+        SyntaxError,
+        LookupError,
+        AttributeError,
+        TypeError,
+        ValueError,
+        RecursionError,
+        MemoryError,
+    ):
         return text
 
 
@@ -56,19 +68,39 @@ class TemplateParameter:
         values = [constant(word) for word in words]
         if kind != "UINT":
             return cls(kind, name, 1 if kind == "BOOL" else 8, values)
+        if len(values) < (3 if role == "DECL" else 2):
+            raise ValueError(f"ASCENDC_TPL_{macro.name}({name}) gives no values")
         bits = _number(name, values.pop(0)) if role == "DECL" else 0
+        if not 0 <= bits <= _KEY_BITS:
+            raise ValueError(
+                f"the template parameter {name} has {bits} bits; a key has {_KEY_BITS}"
+            )
         mode, *rest = values
-        if mode == _LIST_MODE:
-            return cls(kind, name, bits, rest)
-        end = 1 + 2 * _number(name, rest[0])
-        bounds = [_number(name, value) for value in rest[1:end]]
-        ranges = [range(a, b + 1) for a, b in zip(bounds[::2], bounds[1::2], strict=True)]
-        return cls(kind, name, bits, [*itertools.chain(*ranges), *rest[end:]])
+        return cls(kind, name, bits, rest if mode == _LIST_MODE else _with_ranges(name, rest))
+
+    @cached_property
+    def indices(self) -> dict[Value, int]:
+        """Where each value first occurs."""
+        return {value: index for index, value in reversed(list(enumerate(self.values)))}
 
     def spelling(self, value: Value) -> str:
         if self.kind == "DATATYPE" and isinstance(value, int):
+            if value not in BY_CODE:
+                raise ValueError(f"the template parameter {self.name} is {value}, no type's code")
             return BY_CODE[value].kernel_type
         return f"{value}ULL" if isinstance(value, int) and value >= 2**63 else str(value)
+
+
+def _with_ranges(name: str, words: Sequence[Value]) -> list[Value]:
+    """From a count of ranges, each one's first and last value, and then single values."""
+    end = 1 + 2 * _number(name, words[0])
+    if not 0 < end <= len(words):
+        raise ValueError(f"the template parameter {name} lacks the bounds of {words[0]} ranges")
+    bounds = [_number(name, value) for value in words[1:end]]
+    pairs = list(zip(bounds[::2], bounds[1::2], strict=True))
+    if sum(max(last - first + 1, 0) for first, last in pairs) > MOST_VALUES:
+        raise ValueError(f"the template parameter {name} has over {MOST_VALUES:,} values")
+    return [*(value for first, last in pairs for value in range(first, last + 1)), *words[end:]]
 
 
 def _number(name: str, value: Value) -> int:
@@ -111,12 +143,15 @@ class Template:
 
     def keys(self, operand_codes: Mapping[str, int]) -> Iterator[int]:
         """Of every selection, in order. The mapping gives each ASCENDC_TPL_INPUT(i) its value."""
+        return itertools.islice(self._all_keys(operand_codes), MOST_KEYS)
+
+    def _all_keys(self, operand_codes: Mapping[str, int]) -> Iterator[int]:
         for selection in self.selections:
             choices, shift = [], 0
             for declared, chosen in zip(self.parameters, selection.parameters, strict=False):
                 values = [operand_codes.get(str(v).replace(" ", ""), v) for v in chosen.values]
                 if declared.kind == "UINT":
-                    values = [declared.values.index(v) for v in values if v in declared.values]
+                    values = [declared.indices[v] for v in values if v in declared.indices]
                 choices.append([value << shift for value in values if isinstance(value, int)])
                 shift += declared.bits
             yield from map(sum, itertools.product(*choices))

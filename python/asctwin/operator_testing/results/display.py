@@ -6,7 +6,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from asctwin.operator_testing.runner import Result, Verdict
+from asctwin.operator_testing.results.result import Result, Verdict
 
 _SHOWN_KEYS = 12
 

@@ -10,8 +10,9 @@ from asctwin._arrays import Array
 from asctwin.comparison import Comparison, Tolerance, compare, describe
 from asctwin.files.tensor import Layout
 from asctwin.operator_testing.cases.case import Case
-from asctwin.operator_testing.definition import Tensor
+from asctwin.operator_testing.definition import Call, Definition, Operand, Tensor
 from asctwin.operator_testing.dtypes import Dtype
+from asctwin.operator_testing.results.result import Result, Verdict
 
 _SHOWN_MISMATCHES = 3
 _DEFAULT_ATOL = 1e-8
@@ -29,6 +30,29 @@ class Limits:
 class Judgement:
     passed: bool
     text: str  # empty if every element is within the tolerance
+
+
+def judge_outputs(
+    definition: Definition,
+    call: Call,
+    outputs: list[Operand],
+    expected: list[list[Array]],
+    result: Result,
+) -> None:
+    from_floats = any(not t.dtype.is_integer for operand in call.inputs for t in operand)
+    for index, parameter in enumerate(definition.outputs):
+        tensors, arrays = outputs[index], expected[index]
+        if tensors and not arrays:
+            result.details.append(f"{parameter.name} is not compared: the golden gives none")
+        elif tensors and len(tensors) != len(arrays):
+            counts = f"{len(arrays)} arrays for the {len(tensors)} of {parameter.name}"
+            raise ValueError(f"the golden returned {counts}")
+        for member, (got, want) in enumerate(zip(tensors, arrays, strict=False)):
+            limits = limits_of(result.case, index, member, got.dtype)
+            judgement = judge(got, want, limits, from_floats)
+            name = f"{parameter.name}[{member}]" if parameter.is_list else parameter.name
+            result.details += [f"{name}: {judgement.text}"] if judgement.text else []
+            result.verdict = result.verdict if judgement.passed else Verdict.FAIL
 
 
 def limits_of(case: Case, index: int, member: int, dtype: Dtype) -> Limits:

@@ -39,3 +39,21 @@ def test_an_attribute_with_a_reserved_name():
     definition = replace(UNARY, attributes=[Attribute("nan", "float", False, None)])
     cells = {"input_shapes": "((),)", "input_dtypes": "'half'", "attributes": "{'nan_in__': 2}"}
     assert Case("a", "", cells).call(definition).attributes == {"nan": 2.0}
+
+
+def test_an_attribute_that_the_operator_lacks_is_named():
+    definition = replace(UNARY, attributes=[Attribute("alpha", "float", True, 1.0)])
+
+    def undeclared(text):
+        return Case("a", "", {"attributes": text}).undeclared_attributes(definition)
+
+    assert undeclared("{'alpha_in__': 1, 'x': 2, 'alpha2': 3, 'note': 4}") == ["alpha2", "note"]
+    for name in ("alhpa", "Alpha", "alph"):
+        with pytest.raises(ValueError, match=f"no attribute '{name}'; did you mean alpha"):
+            undeclared(f"{{'{name}': 2}}")
+
+
+def test_a_single_origin_shape_is_the_first_tensors_alone():
+    cells = {"input_shapes": "((6),(6))", "input_dtypes": "int8", "input_ori_shapes": "((2,3))"}
+    (a,), (b,) = Case("a", "", cells).call(replace(UNARY, inputs=[X, X])).inputs
+    assert (a.shape, a.origin_shape, b.origin_shape) == ((6,), (2, 3), None)

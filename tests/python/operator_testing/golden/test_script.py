@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from asctwin.arch import default_generation
 from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.definition import Attribute, Call, Definition, Parameter, Tensor
 from asctwin.operator_testing.dtypes import find_dtype
-from asctwin.operator_testing.golden.script import Golden
+from asctwin.operator_testing.golden.kept import Golden
 
 X = Parameter("x", False, False, [], False, "", "", False, False, None)
 UNARY = Definition("Unary", [X], [], [], {})
@@ -22,5 +23,7 @@ def test_a_golden_keeps_its_own_defaults(tmp_path):
     definition = replace(UNARY, outputs=[X], attributes=attributes)
     operands = [(Tensor(find_dtype("int64"), (3,)),)]
     case, call = Case("a", "", {"attributes": "{'c': 3}"}), Call(operands, operands, {})
-    ((want,),) = Golden(path, "unary").expected(case, definition, call, [[np.zeros(3)]], 0)
+    ((want,),) = Golden(path, "unary", default_generation()).expected(
+        case, definition, call, [[np.zeros(3)]], 0
+    )
     assert want.tolist() == [1, 20, 3]

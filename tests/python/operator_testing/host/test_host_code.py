@@ -15,7 +15,7 @@ ECHO = r"""
 namespace ops {
 struct Echo : OpDef {
   explicit Echo(const char* name) : OpDef(name) {
-    Input("x").ValueDepend(REQUIRED).DataType({ge::DT_UINT8});
+    Input("x").DataType({ge::DT_FLOAT});
     Output("y").Follow("x").InitValue({ScalarType::FLOAT32, -INFINITY});
     Attr("flag").AttrType(OPTIONAL).Bool(true);
     Attr("whole").AttrType(OPTIONAL).Int(INT64_MIN);
@@ -24,6 +24,10 @@ struct Echo : OpDef {
     Attr("flags").AttrType(OPTIONAL).ListBool({false, true});
     Attr("reals").AttrType(OPTIONAL).ListFloat({INFINITY, 0.1F, -0.0F, 1e-45F});
     Attr("rows").AttrType(OPTIONAL).ListListInt({{}, {1, 2}});
+    OpAICoreConfig ours, other;
+    ours.Input("x").ValueDepend(REQUIRED).DataType({ge::DT_UINT8});
+    other.Input("x").DataType({ge::DT_INT8});
+    AICore().AddConfig("ascend950", ours).AddConfig("ascend310p", other);
   }
 };
 OP_ADD(Echo);

@@ -1,0 +1,112 @@
+"""A golden whose answers are kept between runs, so that it is loaded only for a new question."""
+
+import hashlib
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from asctwin._arrays import Array
+from asctwin.arch import Generation
+from asctwin.driver.cache_folder import digest
+from asctwin.operator_testing.cases.case import Case
+from asctwin.operator_testing.cases.inputs import value_range
+from asctwin.operator_testing.definition import Call, Definition
+from asctwin.operator_testing.golden.dependencies import Dependencies, portable_folders, watcher
+from asctwin.operator_testing.golden.script import Script, keywords_of
+from asctwin.operator_testing.store import keep, load_kept
+
+_Answer = TypeVar("_Answer")
+
+
+class Golden:
+    """With `rerun`, no kept answer is used."""
+
+    def __init__(self, path: Path, op: str, chip: Generation, *, rerun: bool = False) -> None:
+        if not path.is_file():
+            raise FileNotFoundError(f"no such file: {path}")
+        self._path, self._op, self._chip, self._rerun = path, op, chip, rerun
+        # With its text, so that undoing an edit finds the earlier answers.
+        python = [sys.executable, sys.version, sys.flags.optimize, portable_folders(sys.path)]
+        self._identity = digest([path.resolve(), path.read_bytes(), op, python])
+        self._verified: dict[str, bool] = {}
+        self._customizes = self._answer("customizes", lambda: self._script.customizes)
+
+    def customize(
+        self, case: Case, definition: Definition, call: Call, inputs: list[list[Array]], seed: int
+    ) -> list[list[Array]]:
+        """The operator's own say in its inputs, such as indices that are in range."""
+        if not self._customizes:
+            return inputs
+        ranges = [tuple(value_range(case, index, 0)) for index in range(len(inputs))]
+        keywords = keywords_of(case, definition, call, self._chip) | {"input_ranges": ranges}
+        return self._answer(
+            ["inputs", _question(definition, inputs, keywords, seed)],
+            lambda: self._script.customize(definition, call, inputs, keywords, seed),
+        )
+
+    def expected(
+        self, case: Case, definition: Definition, call: Call, inputs: list[list[Array]], seed: int
+    ) -> list[list[Array]]:
+        """An output that the golden leaves out, or gives as None, has no arrays."""
+        keywords = keywords_of(case, definition, call, self._chip)
+        return self._answer(
+            ["outputs", _question(definition, inputs, keywords, seed)],
+            lambda: self._script.expected(definition, call, inputs, keywords, seed),
+        )
+
+    @cached_property
+    def _script(self) -> Script:
+        return Script(self._path, self._op)
+
+    def _answer(self, question: object, ask: Callable[[], _Answer]) -> _Answer:
+        key = digest([self._identity, question])
+        kept: tuple[str, _Answer] | None = None if self._rerun else _load(key)
+        if kept and self._are_current(kept[0]):
+            return kept[1]
+        answer = ask()
+        if dependencies := watcher().dependencies():
+            # Many answers share these, and torch's take 200 KB.
+            data = pickle.dumps(dependencies)
+            name = hashlib.sha256(data).hexdigest()
+            if not self._verified.get(name):
+                _store(name, dependencies)
+                self._verified[name] = True
+            _store(key, (name, answer))
+        return answer
+
+    def _are_current(self, name: str) -> bool:
+        if name not in self._verified:
+            dependencies: Dependencies | None = _load(name)
+            self._verified[name] = dependencies is not None and dependencies.are_current()
+        return self._verified[name]
+
+
+def _question(
+    definition: Definition, inputs: list[list[Array]], keywords: dict[str, Any], seed: int
+) -> object:
+    signature = (definition.inputs, definition.outputs, definition.attributes)
+    return signature, [list(map(_fingerprint, arrays)) for arrays in inputs], keywords, seed
+
+
+def _fingerprint(array: Array) -> object:
+    data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+    return array.dtype, array.shape, hashlib.sha256(data).digest()
+
+
+def _load(key: str) -> Any:
+    data = load_kept("goldens", key)
+    try:
+        return None if data is None else pickle.loads(data)
+    except (pickle.UnpicklingError, ImportError, AttributeError):  # from another NumPy, say
+        return None
+
+
+def _store(key: str, value: object) -> None:
+    with suppress(pickle.PicklingError, TypeError, AttributeError):  # an array of odd objects
+        keep("goldens", key, pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
