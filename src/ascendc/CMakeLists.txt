@@ -9,4 +9,5 @@ target_sources(asctwin PRIVATE
   high_level/softmax.cc
   high_level/sorting.cc
   simt/float_math.cc
+  sync/cores.cc
   system/debug.cc)

@@ -1,6 +1,7 @@
 target_sources(asctwin PRIVATE
   bounds.cc
   checker.cc
+  core_flags.cc
   definedness.cc
   finding_log.cc
   gm_races.cc
@@ -8,9 +9,11 @@ target_sources(asctwin PRIVATE
   local_races.cc
   membars.cc
   memory_map.cc
+  nd_caches.cc
   ordering.cc
   pipe_hazard.cc
   protocol.cc
+  scalar_caches.cc
   thread_races.cc)
 # Otherwise the library would call a checked program's instrumented copies of standard templates.
 target_link_options(asctwin PRIVATE LINKER:-Bsymbolic-functions)

@@ -24,6 +24,8 @@ class Check : public device::Observer {
   virtual void OnCopied(Core&, const Access* /*to*/, const Access* /*from*/) {}
   // The order between the core's pipes is about to change.
   virtual void BeforeSynchronization(Core&) {}
+  // Every core has ended, and none has failed.
+  virtual void OnLaunchEnd() {}
 
  protected:
   FindingLog& log_;

@@ -4,12 +4,15 @@
 #include <tuple>
 
 #include "checks/bounds.h"
+#include "checks/core_flags.h"
 #include "checks/definedness.h"
 #include "checks/gm_races.h"
 #include "checks/local_races.h"
 #include "checks/membars.h"
+#include "checks/nd_caches.h"
 #include "checks/ordering.h"
 #include "checks/protocol.h"
+#include "checks/scalar_caches.h"
 #include "checks/thread_races.h"
 #include "checks/wasted_copies.h"
 
@@ -21,8 +24,8 @@ using device::Origin;
 using device::QueueSlot;
 
 // To add a check, add it here.
-using Checks =
-    std::tuple<LocalRaces, GmRaces, ThreadRaces, Membars, Definedness, Protocol, WastedCopies>;
+using Checks = std::tuple<LocalRaces, GmRaces, ScalarCaches, NdCaches, ThreadRaces, Membars,
+                          Definedness, Protocol, CoreFlags, WastedCopies>;
 
 #define ASCTWIN_TELL_CHECKS(call) std::apply([&](auto&... check) { (check.call, ...); }, checks_)
 
@@ -40,9 +43,12 @@ class AllChecks final : public Checker {
       : context_{log_, memory_, ordering_},
         ordering_(context_),
         bounds_(context_),
-        checks_(MakeChecks(std::make_index_sequence<std::tuple_size_v<Checks>>())) {}
+        checks_(MakeChecks(std::make_index_sequence<std::tuple_size_v<Checks>>())) {
+    std::get<ScalarCaches>(checks_).Consult(std::get<GmRaces>(checks_));
+  }
 
   std::vector<RawFinding> Finish(const std::optional<device::Failure>& failure) override {
+    if (!failure) ASCTWIN_TELL_CHECKS(OnLaunchEnd());
     std::vector<RawFinding> findings = log_.Take();
     if (failure && !log_.stopped_launch()) findings.push_back(FindingOf(*failure));
     return findings;
@@ -57,9 +63,11 @@ class AllChecks final : public Checker {
     ASCTWIN_TELL_CHECKS(BeforeSynchronization(core));
     ASCTWIN_TELL_CHECKS(OnCoreEnd(core));
   }
-  void OnComplaint(Core& core, Severity severity, Fault fault, const char* message) override {
+  void OnComplaint(Core& core, Severity severity, Fault fault, const char* message,
+                   std::span<const device::SiteNote> notes) override {
     if (RawFinding* finding = log_.Open(core, fault, core.site, {}, severity)) {
       finding->message = message;
+      finding->notes.assign(notes.begin(), notes.end());
     }
   }
 
@@ -130,6 +138,10 @@ class AllChecks final : public Checker {
     ordering_.OnFence(core);
     ASCTWIN_TELL_CHECKS(OnFence(core));
   }
+  void OnScalarCacheClean(Core& core, const void* address) override {
+    ASCTWIN_TELL_CHECKS(OnScalarCacheClean(core, address));
+  }
+  void OnNdCacheInvalidate(Core& core) override { ASCTWIN_TELL_CHECKS(OnNdCacheInvalidate(core)); }
   void OnMemoryBarrier(Core& core, unsigned earlier, unsigned later) override {
     ASCTWIN_TELL_CHECKS(OnMemoryBarrier(core, earlier, later));
   }
@@ -195,6 +207,7 @@ RawFinding FindingOf(const device::Failure& failure) {
           .stack = failure.stack,
           .first_core = failure.block,
           .message = failure.message,
+          .notes = failure.notes,
           .fatal = true,
           .cores = {failure.block}};
 }

@@ -27,10 +27,13 @@ void Definedness::OnCoreBegin(Core& core) {
   }
 }
 
-void Definedness::OnQueueStep(Core&, const device::QueueSlot& slot, device::SlotState step,
+void Definedness::OnQueueStep(Core& core, const device::QueueSlot& slot, device::SlotState step,
                               Pipe pipe) {
   uint8_t* shadow = device::LocalShadow(slot.origin.base);
-  const int64_t bytes = slot.origin.bytes;
+  // A buffer may have been allocated past the end of UB.
+  const int64_t bytes =
+      std::min<int64_t>(slot.origin.bytes, core.ub().bytes - core.ub().OffsetOf(slot.origin.base));
+  if (bytes <= 0) return;
   if (step == device::SlotState::kAllocated) {
     if (pipe == Pipe::kMte2) {
       const auto* gap = static_cast<const uint8_t*>(std::memchr(shadow, kPoison, bytes));

@@ -14,14 +14,14 @@ std::vector<const void*> CurrentStack() {
   return stack;
 }
 
-RawFinding* FindingLog::Open(const device::Core& core, Fault fault, const Site& site,
-                             const Site& other, Severity severity) {
+RawFinding* FindingLog::Open(int32_t core_number, Fault fault, const Site& site, const Site& other,
+                             Severity severity) {
   const auto [entry, is_new] = index_.try_emplace(
       {fault, severity, site.return_address, other.return_address}, findings_.size());
   last_opened_ = entry->second;
   if (!is_new) {
     ++findings_[last_opened_].count;
-    findings_[last_opened_].cores.insert(core.number);
+    findings_[last_opened_].cores.insert(core_number);
     return nullptr;
   }
   // A site that is no longer on the stack has no known callers.
@@ -30,8 +30,8 @@ RawFinding* FindingLog::Open(const device::Core& core, Fault fault, const Site& 
     stack.erase(stack.begin(), std::ranges::find(stack, site.return_address));
     if (stack.empty()) stack = {site.return_address};
   }
-  findings_.push_back({fault, severity, std::move(stack), core.number});
-  findings_.back().cores.insert(core.number);
+  findings_.push_back({fault, severity, std::move(stack), core_number});
+  findings_.back().cores.insert(core_number);
   return &findings_.back();
 }
 

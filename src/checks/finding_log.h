@@ -17,11 +17,6 @@ using device::Severity;
 using device::Site;
 
 struct RawFinding {
-  struct RawNote {
-    const void* return_address;
-    std::string message;
-  };
-
   void AddNote(const Site& site, std::string text) {
     notes.push_back({site.return_address, std::move(text)});
   }
@@ -31,7 +26,7 @@ struct RawFinding {
   std::vector<const void*> stack;
   int64_t first_core;
   std::string message{};
-  std::vector<RawNote> notes{};
+  std::vector<device::SiteNote> notes{};
   bool fatal = false;  // It ended the launch, so it cannot be switched off.
   int64_t count = 1;
   std::set<int64_t> cores{};
@@ -42,7 +37,11 @@ class FindingLog {
   // Returns the finding for the caller to describe, or null if it only adds to a known one's count.
   // `other` is the second site of a finding that has two.
   RawFinding* Open(const device::Core& core, Fault fault, const Site& site, const Site& other = {},
-                   Severity severity = Severity::kError);
+                   Severity severity = Severity::kError) {
+    return Open(core.number, fault, site, other, severity);
+  }
+  RawFinding* Open(int32_t core_number, Fault fault, const Site& site, const Site& other,
+                   Severity severity);
 
   // Ends the launch because of the finding that was opened last.
   [[noreturn]] void StopLaunch();

@@ -27,6 +27,21 @@ class GmRaces final : public Check {
     }
   }
 
+  // Calls visit(stamp, begin, end) for the stretches whose last write may be later than the core's
+  // next scalar access.
+  template <class Visit>
+  void ForEachUnorderedWrite(const Core& core, const GmRegion& region, int64_t begin, int64_t end,
+                             Visit visit) {
+    for (const AccessKind kind : {AccessKind::kWrite, AccessKind::kAtomic}) {
+      const ByteMap& writes = regions_[region].stamps[static_cast<int>(kind)];
+      if (!writes.allocated()) continue;
+      writes.Read(begin, end, [&](uint32_t stamp, int64_t part_begin, int64_t part_end) {
+        if (stamp == 0 || ordering_.HappensBefore(stamps_[stamp], core, Pipe::kScalar)) return;
+        visit(stamps_[stamp], part_begin, part_end);
+      });
+    }
+  }
+
  private:
   static constexpr size_t kMaxEarlyReads = 1 << 17;
 

@@ -1,5 +1,7 @@
 #include "checks/protocol.h"
 
+#include <algorithm>
+
 #include "asctwin/base/error.h"
 
 namespace asctwin::checks {
@@ -75,7 +77,7 @@ void Protocol::ReportLeak(Core& core, const device::QueueSlot& slot) {
 void Protocol::OnArenaReleased(Core& core, const device::UbArena& arena) {
   std::erase_if(cores_[core].held_slots, [&](const auto& entry) {
     const int64_t offset = entry.second->origin.base - core.ub().base;
-    const bool is_released = offset >= arena.begin && offset < arena.end;
+    const bool is_released = offset >= arena.begin && offset < std::max(arena.end, arena.next);
     if (is_released) ReportLeak(core, *entry.second);
     return is_released;
   });
@@ -86,7 +88,8 @@ void Protocol::OnCoreEnd(Core& core) {
   for (const auto& [number, slot] : state.held_slots) ReportLeak(core, *slot);
   for (const auto& [flag, sets] : state.raised_flags) {
     if (RawFinding* finding =
-            sets.empty() ? nullptr : log_.Open(core, Fault::kFlagMisuse, sets[0])) {
+            sets.empty() ? nullptr
+                         : log_.Open(core, Fault::kFlagMisuse, sets[0], {}, Severity::kWarning)) {
       finding->message = Name(flag) + " is still set when the kernel ends; needs a WaitFlag";
     }
   }

@@ -43,6 +43,8 @@ struct LaunchState {
 
   std::mutex mutex{};  // For the members below, and for changes to blocked_cores.
   std::map<uint64_t, Meeting> meetings{};
+  // By Core::last_return: the first core that ended there, and how many did. Checked launches only.
+  std::map<const void*, std::pair<int64_t, int64_t>> returns{};
   std::optional<Failure> failure{};
 };
 
@@ -59,6 +61,12 @@ struct StaticArray {
   uint8_t* address;
 };
 
+struct PlacedBuffer {
+  int64_t offset;
+  int64_t bytes;
+  const void* site;
+};
+
 struct RoundCounts {
   int64_t arrived = 0;
   int64_t awaited = 0;
@@ -71,6 +79,7 @@ struct BlockState {
   int next_slot = 0;
   int64_t static_bytes = 0;
   std::vector<StaticArray> static_arrays;
+  std::vector<SiteNote> failure_notes;
   LoopMode loop_modes[2];  // From GM, and to GM.
   std::optional<uint64_t> pad_value;
   std::span<const uint8_t> expected_read;  // What follows the latest long copy from GM.
@@ -95,6 +104,7 @@ struct CoreInternals {
   BlockState block;
   std::array<QueueSlot, kMaxQueueBuffers> slots;
   int slots_touched = 0;
+  std::vector<PlacedBuffer> buffers;  // Those cut from UB and not released, in a checked launch.
   FailureRecord failure;
   std::atomic<bool> blocked{false};
   std::atomic<bool> in_kernel{false};  // Whether a signal may end the block now.

@@ -41,7 +41,10 @@ void RunBlock(void* argument) {
       const ScopedApiDepth kernel_code(core, 0);
       self.launch->kernel();
     }
-    if (core.observed()) core.tracer->EndCore(core);
+    if (core.observed()) {
+      core.tracer->EndCore(core);
+      ++self.launch->returns.try_emplace(core.last_return, core.number, 0).first->second.second;
+    }
     self.in_kernel.store(false, std::memory_order_relaxed);
     return;
   } catch (const std::exception& error) {
@@ -95,6 +98,7 @@ void CoreInternals::Prepare(LaunchState& state, int64_t number) {
   core.control = options.control;
   OpenMemories(options);
   core.dynamic_ub_bytes = options.dynamic_ub_bytes;
+  core.cleans_cache_at_end = options.cleans_cache_at_end;
   core.tiling_key = options.tiling_key;
   core.system_workspace = static_cast<uint8_t*>(options.workspace);
   if (state.tracer != nullptr) state.tracer->Attach(core);
@@ -102,6 +106,7 @@ void CoreInternals::Prepare(LaunchState& state, int64_t number) {
   core.internals = this;
   launch = &state;
   block = {};
+  buffers.clear();
   std::fill_n(slots.begin(), std::exchange(slots_touched, 0), QueueSlot{});
   blocked.store(false, std::memory_order_relaxed);
   fiber.Start(RunBlock, this);

@@ -1,6 +1,7 @@
 #include "asctwin/device/dma.h"
 
 #include <algorithm>
+#include <cinttypes>
 #include <cstring>
 
 #include "asctwin/base/arithmetic.h"
@@ -15,10 +16,31 @@ LoopMode& LoopModeOf(Core& core, Route route) {
   return core.internals->block.loop_modes[route.to == Space::kGm];
 }
 
+// It moves nothing, but the card still decodes its addresses.
+void CheckEmptyCopy(const Core& core, const BlockCopy& copy) {
+  for (const auto& [space, end] :
+       {std::pair(copy.route.to, copy.to), {copy.route.from, copy.from}}) {
+    if (space == Space::kGm || end.origin.base == nullptr) continue;
+    const int64_t offset = core.memory(space).OffsetOf(end.address);
+    if (offset < 0 || offset > std::max(core.memory(space).bytes, core.overallocated_end)) {
+      Complain(Severity::kError, Fault::kOutOfBounds,
+               "this copy is empty, but its address must still be in %s, and is at offset %" PRId64,
+               SpaceName(space), offset);
+    } else if (offset % kUbBlockBytes != 0) {
+      Complain(Severity::kError, Fault::kMisaligned,
+               "this copy is empty, but its %s offset %" PRId64 " must still be a multiple of 32",
+               SpaceName(space), offset);
+    }
+  }
+}
+
 // Calls step(copy) for each iteration of the route's loop mode.
 template <class Step>
 void Issue(Core& core, const BlockCopy& copy, Step step) {
-  if (copy.bytes == 0 || copy.count == 0) return;
+  if (copy.bytes == 0 || copy.count == 0) {
+    if (core.observed()) CheckEmptyCopy(core, copy);
+    return;
+  }
   if (copy.route.from == Space::kGm) YieldIfPolling(core, copy.from.address);
   static constexpr LoopMode kOnce;
   const bool loops_apply = copy.route == kGmToUb || copy.route == kUbToGm;

@@ -7,6 +7,7 @@
 
 #include "asctwin/device/fault.h"
 #include "asctwin/device/trace.h"
+#include "asctwin/device/unified_buffer.h"
 #include "device/atomic_copy.h"
 #include "device/core_internals.h"
 #include "device/streaming_copy.h"
@@ -21,6 +22,7 @@ void RequireWithin(const Core& core, Space space, const Range& range) {
   const int64_t begin = memory.OffsetOf(range.address);
   const int64_t end = begin + (range.count - 1) * range.pitch + range.bytes;
   if (begin >= 0 && end <= memory.bytes) return;
+  RefuseOverallocated(range.address, end - begin);
   if (range.origin.base == nullptr) {
     Fail(Fault::kOutOfBounds, "a copy uses a LocalTensor that was never allocated");
   }
@@ -116,9 +118,14 @@ void MoveRuns(Core& core, const BlockCopy& runs, int32_t local_alignment) {
   const bool from_gm = copy.route.from == Space::kGm;
   const Range to{copy.to.address, copy.bytes,     copy.count,
                  copy.to_pitch,   copy.to.origin, to_gm ? copy.gm_alignment : local_alignment};
-  const Range from{copy.from.address, copy.bytes,
-                   copy.count,        copy.from_pitch,
-                   copy.from.origin,  from_gm ? copy.gm_alignment : local_alignment};
+  const Range from{copy.from.address,
+                   copy.bytes,
+                   copy.count,
+                   copy.from_pitch,
+                   copy.from.origin,
+                   from_gm ? copy.gm_alignment : local_alignment,
+                   false,
+                   copy.path};
   RequireWithin(core, copy.route.to, to);
   RequireWithin(core, copy.route.from, from);
   const bool atomic = to_gm && ReadBits(core.control, kAtomicTypeBit, kAtomicTypeBit + 2) != 0;

@@ -67,12 +67,19 @@ void FailWithTimeout() {
 
 void Complain(Severity severity, Fault fault, const char* format, ...) {
   if (current_core == nullptr || !current_core->observed()) return;
+  const ScopedApiDepth busy(*current_core, kLibraryDepth);
   decltype(FailureRecord::message) message;
   va_list arguments;
   va_start(arguments, format);
   std::vsnprintf(message.data(), message.size(), format, arguments);
   va_end(arguments);
-  Tell<&Observer::OnComplaint>(*current_core, severity, fault, message.data());
+  Complain(severity, fault, std::string(message.data()), {});
+}
+
+void Complain(Severity severity, Fault fault, const std::string& message,
+              std::span<const SiteNote> notes) {
+  if (current_core == nullptr) return;
+  Tell<&Observer::OnComplaint>(*current_core, severity, fault, message.c_str(), notes);
 }
 
 }  // namespace asctwin::device

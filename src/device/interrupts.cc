@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include "asctwin/device/unified_buffer.h"
 #include "device/core_internals.h"
 #include "device/library_code.h"
 
@@ -41,6 +42,7 @@ void HandleCrash(int signal, siginfo_t* info, void* context) {
   if (signal == SIGFPE) Fail(Fault::kCrash, "integer division by zero, or overflow in a division");
   if (signal == SIGILL) Fail(Fault::kCrash, "illegal instruction");
   if (signal == SIGABRT) Fail(Fault::kCrash, "the kernel aborted");
+  RefuseOverallocated(info->si_addr, 1);
   CurrentInternals().block.bad_address = info->si_addr;
   Fail(Fault::kCrash, "invalid memory access at address %#lx",
        reinterpret_cast<uintptr_t>(info->si_addr));

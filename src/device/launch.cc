@@ -93,9 +93,12 @@ class Worker {
     const FailureRecord& record = core.failure;
     const std::lock_guard lock(launch_.mutex);
     if (launch_.failure) return;
-    launch_.failure = {record.fault, record.message.data(), core.core.number,
+    launch_.failure = {record.fault,
+                       record.message.data(),
+                       core.core.number,
                        std::vector(record.stack.begin(), record.stack.begin() + record.stack_depth),
-                       core.block.bad_address};
+                       core.block.bad_address,
+                       core.block.failure_notes};
   }
 
   LaunchState& launch_;

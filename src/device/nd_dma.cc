@@ -89,7 +89,9 @@ class NdMover {
               bytes,
               count,
               to_pitch,
-              from_pitch},
+              from_pitch,
+              1,
+              CachePath::kNdCache},
              1);
   }
 

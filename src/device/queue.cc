@@ -1,6 +1,7 @@
 #include "asctwin/device/queue.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "asctwin/device/observer.h"
 #include "asctwin/device/trace.h"
@@ -41,24 +42,63 @@ int TakeSlot(CoreInternals& self) {
   Fail(Fault::kQueueMisuse, "InitBuffer: a kernel may have at most %d queue buffers", limit);
 }
 
+bool CanBeAllocated(const QueueSlot& slot) {
+  return slot.state == SlotState::kFree || (slot.freed_early && slot.state == SlotState::kDequeued);
+}
+
+void CheckHeldTensors(const CoreInternals& self, uint8_t position) {
+  const int limit = self.core.chip->buffers.held_per_position;
+  if (self.slots_touched <= limit) return;
+  const auto is_held = [&](const QueueSlot& slot) {
+    return slot.in_use && slot.position == position && !CanBeAllocated(slot);
+  };
+  if (std::count_if(self.slots.begin(), self.slots.begin() + self.slots_touched, is_held) > limit) {
+    Complain(Severity::kWarning, Fault::kQueueMisuse,
+             "more than %d tensors of one position are allocated and not yet freed, which the "
+             "reference forbids",
+             limit);
+  }
+}
+
 }  // namespace
 
-void Queue::Reset(int depth) {
+void CheckMutexIds() {
+  const CoreInternals& self = CurrentInternals();
+  int taken = std::popcount(self.core.mutex_ids);
+  for (const QueueSlot& slot : std::span(self.slots).first(self.slots_touched)) {
+    taken += slot.in_use ? slot.mutex_ids : 0;
+  }
+  const arch::Generation& chip = *self.core.chip;
+  if (taken <= chip.sync.user_mutex_ids) return;
+  Complain(Severity::kError, Fault::kQueueMisuse,
+           "each queue buffer takes a mutex ID on the %s, and all %d are taken; use fewer buffers, "
+           "or a TBuf where no ordering is needed",
+           chip.names.product, chip.sync.user_mutex_ids);
+}
+
+void Queue::Reset(int depth, uint8_t position) {
   *this = {};
+  position_ = position;
   id_ = ++CurrentInternals().block.queues;
   depth_ = depth == 0 ? kMaxQueueBuffers : depth;
 }
 
-void Queue::AddBuffer(int64_t ub_offset, int64_t bytes) {
+void Queue::AddBuffer(int64_t ub_offset, int64_t bytes, int mutex_ids) {
   CoreInternals& self = CurrentInternals();
   const int index = TakeSlot(self);
   QueueSlot& slot = self.slots[index];
   Origin origin = PlaceBuffer(BufferKind::kQueue, ub_offset, bytes);
   origin.slot = index + 1;
   origin.lease = slot.origin.lease;
-  slot = {origin, SlotState::kFree, true, id_, 0, {}};
+  slot = {.origin = origin,
+          .in_use = true,
+          .position = position_,
+          .mutex_ids = static_cast<uint8_t>(mutex_ids),
+          .queue = id_,
+          .last_step = {}};
   self.slots_touched = std::max(self.slots_touched, index + 1);
   slots_[slot_count_++] = index;
+  if (mutex_ids > 0 && self.core.observed()) CheckMutexIds();
 }
 
 void Queue::RequireBuffers(const char* step) const {
@@ -77,7 +117,7 @@ QueueSlot& Queue::SlotOf(const Origin& tensor, const char* step) const {
 
 bool Queue::HasFreeBuffer() const {
   return std::any_of(slots_, slots_ + slot_count_,
-                     [](int index) { return Slot(index).state == SlotState::kFree; });
+                     [](int index) { return CanBeAllocated(Slot(index)); });
 }
 
 const QueueSlot& Queue::Allocate(Pipe pipe) {
@@ -85,9 +125,11 @@ const QueueSlot& Queue::Allocate(Pipe pipe) {
   for (int tried = 0; tried < slot_count_; ++tried) {
     QueueSlot& slot = Slot(slots_[next_slot_]);
     if (++next_slot_ == slot_count_) next_slot_ = 0;
-    if (slot.state != SlotState::kFree) continue;
+    if (!CanBeAllocated(slot)) continue;
     ++slot.origin.lease;
+    slot.freed_early = false;
     Step(slot, SlotState::kAllocated, pipe);
+    if (CurrentCore().observed()) CheckHeldTensors(CurrentInternals(), position_);
     return slot;
   }
   Fail(Fault::kQueueMisuse,
@@ -132,7 +174,16 @@ void Queue::Free(const Origin& tensor, Pipe pipe) {
     Fail(Fault::kQueueMisuse, "FreeTensor of a tensor that was freed already");
   }
   if (slot.state == SlotState::kEnqueued) {
-    Fail(Fault::kQueueMisuse, "FreeTensor of a tensor that is still in the queue; DeQue it first");
+    Complain(
+        Severity::kWarning, Fault::kQueueMisuse,
+        "FreeTensor of a tensor that is still in the queue, so its next user will not wait for "
+        "what follows the DeQue; DeQue it first");
+    // The signal replaces that of the EnQue, which is therefore awaited first.
+    if (CurrentCore().observed()) AwaitSlot(CurrentCore(), slot, pipe);
+    Step(slot, SlotState::kFree, pipe);
+    slot.state = SlotState::kEnqueued;
+    slot.freed_early = true;
+    return;
   }
   Step(slot, SlotState::kFree, pipe);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cinttypes>
 
+#include "asctwin/base/error.h"
 #include "asctwin/device/trace.h"
 #include "device/core_internals.h"
 
@@ -20,6 +21,16 @@ bool EveryCoreIsBlocked(LaunchState& launch) {
   return looks_blocked();
 }
 
+void NoteReturns(CoreInternals& self) {
+  for (const auto& [site, cores] : self.launch->returns) {
+    if (site == nullptr) continue;
+    const auto [first, count] = cores;
+    self.block.failure_notes.push_back(
+        {site, Concat("core ", first, count > 1 ? Concat(" and ", count - 1, " more") : "",
+                      " returned here")});
+  }
+}
+
 [[noreturn]] void FailWithDeadlock(const Rendezvous& rendezvous, CoreInternals& self) {
   LaunchState& launch = *self.launch;
   int64_t arrived = 0;
@@ -34,6 +45,7 @@ bool EveryCoreIsBlocked(LaunchState& launch) {
          " cores, and the rest cannot start while these wait",
          rendezvous.name, launch.options.blocks, launch.options.platform.cores);
   }
+  NoteReturns(self);
   Fail(Fault::kDeadlock,
        "%s can never complete: %" PRId64 " of %" PRId64 " cores have arrived, %" PRId64
        " have returned from the kernel, and no other is running",
@@ -77,9 +89,18 @@ void Arrive(const Rendezvous& rendezvous, Pipe pipe) {
   Core& core = CurrentCore();
   CoreInternals& self = *core.internals;
   if (self.launch->timed_out) FailWithTimeout();
+  core.last_return = nullptr;
+  // With every core taking part, the deadlock itself says this.
+  if (self.launch->cores > self.launch->resident_limit &&
+      rendezvous.participants <= self.launch->resident_limit) {
+    Complain(Severity::kError, Fault::kDeadlock,
+             "cores wait for each other, so the card hangs if there are more blocks than cores: "
+             "%" PRId64 " were launched on %" PRId64,
+             self.launch->options.blocks, self.launch->options.platform.cores);
+  }
   const int64_t round = ++self.block.rounds[rendezvous.key].arrived;
   if (core.observed())
-    TraceSignal(core, {Cause::kMeeting, pipe, Pipe::kAll, rendezvous.key, round});
+    TraceSignal(core, {Cause::kMeeting, pipe, Pipe::kAll, rendezvous.key, round, rendezvous.kind});
   CountArrival(*self.launch, rendezvous, round);
 }
 
@@ -92,7 +113,8 @@ void Await(const Rendezvous& rendezvous, Pipe pipe) {
     if (EveryCoreIsBlocked(*self.launch)) FailWithDeadlock(rendezvous, self);
     Yield();
   }
-  if (core.observed()) TraceEdge(core, {Cause::kMeeting, Pipe::kAll, pipe, rendezvous.key, round});
+  if (core.observed())
+    TraceEdge(core, {Cause::kMeeting, Pipe::kAll, pipe, rendezvous.key, round, rendezvous.kind});
 }
 
 }  // namespace asctwin::device

@@ -12,6 +12,8 @@ namespace {
 
 // A tensor belongs to the memory or the region that it came from, wherever it has strayed.
 ASCTWIN_INLINE void Locate(Core& core, Access& access) {
+  if (core.overallocated_end != 0) [[unlikely]]
+    RefuseOverallocated(access.address, access.end());
   const void* const home = access.origin.base != nullptr ? access.origin.base : access.address;
   access.space = SpaceOf(core, home);
   if (access.in_gm() && home != access.address) access.space = SpaceOf(core, access.address);
@@ -64,6 +66,10 @@ ASCTWIN_INLINE void ForEachActiveRun(Core& core, const RegisterAccess& whole, Ac
                   Pipe::kVector,
                   kind};
     access.whole_register = &whole;
+    if (core.overallocated_end != 0) [[unlikely]] {
+      const bool may_overrun = kind == AccessKind::kRead && whole.active == nullptr;
+      RefuseOverallocated(access.address, may_overrun ? 1 : access.bytes);
+    }
     if (!IsInUb(core, access.address)) [[unlikely]] {
       Tell<&Observer::OnAccess>(core, access);
       Fail(Fault::kOutOfBounds, "a register's load or store is outside UB");

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include <functional>
+#include <tuple>
 #include <utility>
 
 #include "asctwin/base/arithmetic.h"
+#include "asctwin/base/error.h"
 #include "asctwin/device/events.h"
 #include "device/core_internals.h"
 
@@ -17,8 +20,38 @@ int64_t StaticArraysBegin(const Core& core) {
 
 Origin Announce(Core& core, BufferKind kind, int64_t offset, int64_t bytes) {
   const Origin origin{core.ub().base + offset, static_cast<uint32_t>(bytes)};
-  Tell<&Observer::OnBufferPlaced>(core, kind, origin);
+  if (offset < core.ub().bytes) Tell<&Observer::OnBufferPlaced>(core, kind, origin);
   return origin;
+}
+
+std::vector<SiteNote> BufferNotes(const CoreInternals& self) {
+  constexpr size_t kMostLines = 12;
+  std::vector<std::tuple<const void*, int64_t, int64_t>> lines;  // With a count and a total.
+  for (const PlacedBuffer& buffer : self.buffers) {
+    if (lines.empty() || std::get<0>(lines.back()) != buffer.site)
+      lines.push_back({buffer.site, 0, 0});
+    ++std::get<1>(lines.back());
+    std::get<2>(lines.back()) += buffer.bytes;
+  }
+  // The largest are the ones to shrink.
+  std::ranges::stable_sort(lines, std::greater(),
+                           [](const auto& line) { return std::get<2>(line); });
+  std::vector<SiteNote> notes;
+  for (const auto& [site, count, bytes] :
+       std::span(lines).first(std::min(lines.size(), kMostLines))) {
+    notes.push_back({site, Concat(bytes, " bytes are taken here",
+                                  count > 1 ? Concat(", as ", count, " buffers") : "")});
+  }
+  return notes;
+}
+
+// The card minds only the bytes that are touched. Static arrays would be in the way, though.
+bool MayPassTheEnd(const Core& core, int64_t end) {
+  return core.internals->block.static_bytes == 0 && end <= kMaxLocalBytes;
+}
+
+void ListBuffersInFailure() {
+  CurrentInternals().block.failure_notes = BufferNotes(CurrentInternals());
 }
 
 }  // namespace
@@ -30,7 +63,19 @@ int64_t TakeUb(UbArena& arena, int64_t bytes) {
   if (arena.end == 0 && rounded > 0) {
     Fail(Fault::kQueueMisuse, "this TBufPool has no memory; call InitBufPool first");
   }
-  if (rounded > arena.end - arena.next) {
+  Core& core = CurrentCore();
+  const int64_t end = arena.next + rounded;
+  const bool is_whole_ub = arena.begin == 0 && arena.end == core.ub().bytes;
+  if (end > arena.end && is_whole_ub && MayPassTheEnd(core, end)) {
+    if (core.observed() && core.overallocated_end == 0) {
+      Complain(Severity::kWarning, Fault::kUbOverflow,
+               Concat("these ", rounded, " bytes bring the buffers to ", end, ", but UB has ",
+                      arena.end, "; touching the excess would be an error"),
+               BufferNotes(*core.internals));
+    }
+    core.overallocated_end = std::max(core.overallocated_end, end);
+  } else if (end > arena.end) {
+    ListBuffersInFailure();
     Fail(Fault::kUbOverflow,
          "cannot allocate %" PRId64 " bytes of UB: %" PRId64 " of %" PRId64 " are taken already",
          rounded, arena.next - arena.begin, arena.end - arena.begin);
@@ -40,7 +85,7 @@ int64_t TakeUb(UbArena& arena, int64_t bytes) {
 
 Origin PlaceBuffer(BufferKind kind, int64_t offset, int64_t bytes) {
   Core& core = CurrentCore();
-  const int64_t room = StaticArraysBegin(core) - offset;
+  const int64_t room = std::max(StaticArraysBegin(core), core.overallocated_end) - offset;
   // A tensor only names bytes, and the device minds none of them until they are used.
   if (kind == BufferKind::kTensor && offset >= 0 && room > 0 && bytes > room) {
     Complain(Severity::kWarning, Fault::kUbOverflow,
@@ -49,6 +94,7 @@ Origin PlaceBuffer(BufferKind kind, int64_t offset, int64_t bytes) {
     bytes = room;
   }
   if (offset < 0 || bytes < 0 || bytes > room) {
+    ListBuffersInFailure();
     Fail(Fault::kUbOverflow,
          "a buffer at UB bytes [%" PRId64 ", %" PRId64 ") does not fit in the %" PRId64
          " that are available",
@@ -60,19 +106,38 @@ Origin PlaceBuffer(BufferKind kind, int64_t offset, int64_t bytes) {
   }
   int64_t& highest_end = core.internals->block.highest_buffer_end;
   highest_end = std::max(highest_end, offset + bytes);
+  if (core.observed() && kind != BufferKind::kTensor) {
+    core.internals->buffers.push_back({offset, bytes, core.site.return_address});
+  }
   return Announce(core, kind, offset, bytes);
+}
+
+void RefuseOverallocated(const void* address, int64_t bytes) {
+  const Core& core = CurrentCore();
+  const int64_t offset = core.ub().OffsetOf(address);
+  if (offset < 0 || offset >= core.overallocated_end || offset + bytes <= core.ub().bytes) return;
+  ListBuffersInFailure();
+  Fail(Fault::kUbOverflow,
+       "this touches UB bytes [%" PRId64 ", %" PRId64 "), but UB has %" PRId64
+       "; the buffers add up to %" PRId64,
+       offset, offset + bytes, core.ub().bytes, core.overallocated_end);
 }
 
 void ReleaseArena(UbArena& arena) {
   Core& core = CurrentCore();
   CoreInternals& self = *core.internals;
   Tell<&Observer::OnArenaReleased>(core, arena);
+  const int64_t end = std::max(arena.end, arena.next);
   for (int index = 0; index < self.slots_touched; ++index) {
     QueueSlot& slot = self.slots[index];
     const int64_t offset = slot.origin.base - core.ub().base;
-    if (offset >= arena.begin && offset + slot.origin.bytes <= arena.end) slot.in_use = false;
+    if (offset >= arena.begin && offset + slot.origin.bytes <= end) slot.in_use = false;
   }
+  std::erase_if(self.buffers, [&](const PlacedBuffer& buffer) {
+    return buffer.offset >= arena.begin && buffer.offset + buffer.bytes <= end;
+  });
   arena.next = arena.begin;
+  arena.buffers = 0;
 }
 
 void* StaticUbArray(const void* key, int64_t bytes, int64_t alignment) {
@@ -88,6 +153,7 @@ void* StaticUbArray(const void* key, int64_t bytes, int64_t alignment) {
   const int64_t room = StaticArraysBegin(core) - gap - bytes;
   const int64_t offset = RoundDown(room, std::max(alignment, kUbBlockBytes));
   if (room < 0 || offset < taken) {
+    ListBuffersInFailure();
     Fail(Fault::kUbOverflow,
          "a __ubuf__ array of %" PRId64 " bytes does not fit: %" PRId64 " of UB's %" PRId64
          " are taken already",

@@ -84,6 +84,7 @@ void Print(const Outcome& outcome, const char* kernel_name) {
 std::vector<checks::RawFinding> RunChecked(Build build, device::LaunchOptions options,
                                            FunctionRef<void()> kernel, device::Observer* counter) {
   options.auto_sync = build.auto_sync;
+  options.cleans_cache_at_end = build.cleans_cache_at_end;
   const std::unique_ptr<checks::Checker> checker = checks::Checker::Make();
   std::vector<device::Observer*> observers{checker.get()};
   if (counter != nullptr) observers.push_back(counter);

@@ -1,6 +1,9 @@
 asctwin_add_test(checks_test
   byte_map_test.cc
+  caches_test.cc
+  limits_test.cc
   memory_test.cc
+  other_chip_test.cc
   register_test.cc
   synchronization_test.cc
   threads_test.cc)

@@ -118,12 +118,32 @@ TEST(UseAfterFreeTest, AStaleTensorOfABufferThatIsInUseAgain) {
   });
 }
 
-TEST(UbOverflowTest, OneBlockTooMany) {
-  ExpectCaught(Fault::kUbOverflow, "253984 bytes", {}, [](bool broken) {
-    TPipe pipe;
-    TBuf<> buffer;
-    pipe.InitBuffer(buffer, TOTAL_UB_SIZE + broken);  // error
+TEST(UbOverflowTest, OneBlockTooManyIsAWarningThatListsTheBuffers) {
+  const report::Finding finding =
+      ExpectWarned(Fault::kUbOverflow, "to 253984, but UB has 253952", {}, [](bool broken) {
+        TPipe pipe;
+        TQue<TPosition::VECIN, 1> queue;
+        TBuf<> buffer;
+        pipe.InitBuffer(queue, 2, 1024);                         // other
+        pipe.InitBuffer(buffer, TOTAL_UB_SIZE - 2048 + broken);  // warning
+      });
+  ASSERT_EQ(finding.notes.size(), 1);
+  EXPECT_TRUE(finding.notes[0].message.starts_with("2048 bytes are taken here, as 2 buffers"));
+  EXPECT_TRUE(IsMarked(finding.notes[0].place, "// other"));
+}
+
+TEST(EmptyCopyTest, ItsAddressesStillCount) {
+  const GmArray<float> input(8);
+  ExpectCaught(Fault::kMisaligned, "this copy is empty", {}, [&](bool broken) {
+    DataCopy(Local<float>(0, 16)[broken ? 1 : 8], Global(input)[1000], 0);  // error
   });
+  ExpectCaught(Fault::kOutOfBounds, "this copy is empty", {}, [&](bool broken) {
+    DataCopy(Global(input), Local<float>(0, 16)[broken ? 1 << 20 : 16], 0);  // error
+  });
+  ExpectCaught(Fault::kInvalidArgument, "DataCopy within UB of less than 32 bytes", {},
+               [](bool broken) {
+                 DataCopy(Local<float>(0, 8), Local<float>(32, 8), broken ? 0 : 8);  // error
+               });
 }
 
 TEST(InvalidArgumentTest, TooManyBlocks) {

@@ -12,7 +12,8 @@ float* Pointer(const LocalTensor<float>& tensor) {
   return reinterpret_cast<float*>(tensor.GetPhyAddr());
 }
 
-Reg::MaskReg First(uint32_t count) { return Reg::UpdateMask<float>(count); }
+// Inlined, since outside a vector scope a call ends the vector function.
+ASCTWIN_INLINE Reg::MaskReg First(uint32_t count) { return Reg::UpdateMask<float>(count); }
 
 class RegisterTest : public ::testing::Test {
  protected:

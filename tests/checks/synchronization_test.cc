@@ -291,7 +291,7 @@ TEST_F(CoreRaceTest, RawPointersCount) {
   SKIP_WITHOUT_HOOKS();
   float* const raw = output.data();
   ExpectCaught(Fault::kCoreRace, "bytes [0, 4)", {2}, [&](bool broken) {
-    raw[broken ? 0 : GetBlockIdx()] = 1;  // error, and other
+    raw[broken ? 0 : 16 * GetBlockIdx()] = 1 + GetBlockIdx();  // error, and other
   });
 }
 
@@ -301,8 +301,8 @@ TEST(FlagMisuseTest, SetsAndWaitsMustAlternate) {
                  if (!broken) SetFlag<HardEvent::V_MTE3>(0);
                  WaitFlag<HardEvent::V_MTE3>(0);  // error
                });
-  ExpectCaught(Fault::kFlagMisuse, "still set when the kernel ends", {}, [](bool broken) {
-    SetFlag<HardEvent::V_MTE3>(0);  // error
+  ExpectWarned(Fault::kFlagMisuse, "still set when the kernel ends", {}, [](bool broken) {
+    SetFlag<HardEvent::V_MTE3>(0);  // warning
     if (!broken) WaitFlag<HardEvent::V_MTE3>(0);
   });
   ExpectCaught(Fault::kFlagMisuse, "is set again", {}, [](bool broken) {

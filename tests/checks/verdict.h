@@ -12,10 +12,14 @@ using device::Fault;
 struct Conditions {
   int64_t blocks = 1;
   bool auto_sync = true;
+  bool cleans_cache_at_end = true;
 };
 
 inline launch::Outcome Check(Conditions conditions, FunctionRef<void()> kernel) {
-  return launch::Run({true, conditions.auto_sync}, {.blocks = conditions.blocks}, kernel);
+  return launch::Run({.checked = true,
+                      .auto_sync = conditions.auto_sync,
+                      .cleans_cache_at_end = conditions.cleans_cache_at_end},
+                     {.blocks = conditions.blocks}, kernel);
 }
 
 inline bool IsMarked(const report::Place& place, const char* marker) {
@@ -36,6 +40,20 @@ inline void ExpectCaught(Fault fault, const char* text, Conditions conditions,
   EXPECT_TRUE(broken.errors == 1 && broken.warnings == 0 && is_expected(broken.findings[0]))
       << "expected '" << text << "', but the broken kernel gave:\n"
       << broken.report;
+}
+
+// The same for a warning, whose line ends in "// warning".
+inline report::Finding ExpectWarned(Fault fault, const char* text, Conditions conditions,
+                                    FunctionRef<void(bool broken)> kernel) {
+  EXPECT_EQ(Check(conditions, [&] { kernel(false); }).report, "") << text;
+  const launch::Outcome broken = Check(conditions, [&] { kernel(true); });
+  const report::Finding finding = broken.findings.empty() ? report::Finding{} : broken.findings[0];
+  EXPECT_TRUE(broken.errors == 0 && broken.warnings == 1 && finding.fault == fault &&
+              finding.message.find(text) != std::string::npos &&
+              IsMarked(finding.place, "// warning"))
+      << "expected '" << text << "', but the broken kernel gave:\n"
+      << broken.report;
+  return finding;
 }
 
 }  // namespace asctwin::testing

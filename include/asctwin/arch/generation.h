@@ -52,14 +52,27 @@ struct PipeRules {
 };
 
 struct SyncLimits {
-  int event_ids;  // For each ordered pair of pipes.
+  int event_ids;              // For each ordered pair of pipes.
+  int hand_picked_event_ids;  // Of those, how many a kernel may use without asking a TPipe.
   int mutex_ids;
   int user_mutex_ids;  // The others are reserved.
   int cross_core_flags;
+  int cross_core_count;  // How many sets a flag can hold.
+  int first_sync_all_flag;
+  int last_sync_all_flag;
+  PipeSet cross_core_pipes;  // That can set a flag.
+  PipeSet sync_all_pipes;    // That a SyncAllConfig may name.
 };
 
 struct BufferLimits {
-  int per_pipe;  // Of a TPipe.
+  int per_pipe;           // Of a TPipe.
+  int per_pool;           // Of a TBufPool.
+  int held_per_position;  // Tensors that are allocated and not yet freed.
+  bool take_mutex_ids;    // Whether each queue buffer of a TPipe does.
+};
+
+struct CacheRules {
+  int64_t scalar_line_bytes;
 };
 
 // The largest values of a copy's fields.
@@ -99,6 +112,7 @@ struct Generation {
   PipeRules pipes;
   SyncLimits sync;
   BufferLimits buffers;
+  CacheRules caches;
   CopyLimits copies;
   SimtLimits simt;
   ControlRegister control;

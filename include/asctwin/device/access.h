@@ -21,6 +21,13 @@ struct Origin {
   uint16_t lease = 0;       // Which AllocTensor of that buffer.
 };
 
+// Which of the core's caches an access to GM passes through.
+enum class CachePath : uint8_t {
+  kUsual,  // A value goes through its pipe's cache, and a copy through none.
+  kBypass,
+  kNdCache,
+};
+
 // `count` runs of `bytes` bytes, whose starts are `pitch` (zero or more) bytes apart.
 struct Range {
   const void* address = nullptr;
@@ -30,6 +37,7 @@ struct Range {
   Origin origin = {};
   int32_t alignment = 1;  // What the instruction demands of `address`.
   bool signals = false;   // A volatile or uncached access, by which threads and cores talk.
+  CachePath path = CachePath::kUsual;
 };
 
 enum class AccessKind : uint8_t { kRead, kWrite, kAtomic };

@@ -48,15 +48,20 @@ struct Core {
   uint8_t* system_workspace = nullptr;
   VectorState vector;
   PollDetector polling;
-  uint32_t mutex_ids = 0;  // One bit for each that AllocMutexID gave out.
-  void* tpipe = nullptr;   // The live TPipe.
-  void* simt = nullptr;    // The SIMT call in progress.
+  uint32_t mutex_ids = 0;     // One bit for each that AllocMutexID gave out.
+  void* tpipe = nullptr;      // The live TPipe.
+  void* allocator = nullptr;  // The live LocalMemAllocator.
+  // Where buffers end, if that is past the end of UB. They fail only when those bytes are touched.
+  int64_t overallocated_end = 0;
+  bool cleans_cache_at_end = true;
+  void* simt = nullptr;  // The SIMT call in progress.
 
   // Kept by checked kernels only, except that the library always keeps api_depth.
   Observer* const* observers = nullptr;  // Ends with a null one.
   Tracer* tracer = nullptr;
   bool traces_instructions = false;
   Site site;
+  const void* last_return = nullptr;  // The last `return;` of the user's since a meeting.
   // Among the cores that are under way. When this one ends, a later one gets the same.
   int32_t resident_index = 0;
   int32_t api_depth = 0;  // 0 in the kernel's own code.

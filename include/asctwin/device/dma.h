@@ -29,6 +29,7 @@ struct BlockCopy {
   int64_t to_pitch = 0;
   int64_t from_pitch = 0;
   int32_t gm_alignment = 1;
+  CachePath path = CachePath::kUsual;
 };
 
 // What surrounds each run in UB, up to the next multiple of 32 bytes.

@@ -14,6 +14,13 @@ namespace asctwin::device {
 
 enum class Cause : uint8_t { kBarrier, kAutoSync, kFlag, kMutex, kQueue, kMeeting };
 
+enum class MeetingKind : uint8_t {
+  kBarrier,
+  kSyncAll,  // The hardware's barrier, which takes some of the cross-core flags.
+  kCounted,  // A cross-core flag, which counts the sets that a core has not yet waited for.
+  kHandOff,  // One core's set is used up by one wait.
+};
+
 inline constexpr int kMaxEventIds =
     arch::MostOfAny([](const arch::Generation& chip) { return chip.sync.event_ids; });
 inline constexpr int kMaxMutexIds =
@@ -28,6 +35,7 @@ struct Edge {
   // The channel: an event ID, a mutex's ID, a queue buffer's number, or a meeting's key and round.
   uint64_t id = 0;
   int64_t round = 0;
+  MeetingKind meeting = MeetingKind::kBarrier;
 
   bool has_channel() const { return cause != Cause::kBarrier && cause != Cause::kAutoSync; }
 };

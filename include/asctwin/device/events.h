@@ -48,6 +48,17 @@ class ApiCall {
   device::Core& core_;
 };
 
+ASCTWIN_API void NoteReturnHere() {
+  if (device::current_core != nullptr)
+    device::current_core->last_return = __builtin_return_address(0);
+}
+
+// The driver puts this before each `return;` of a kernel that waits for other cores, so that a
+// deadlock can say where the missing ones went.
+[[gnu::always_inline]] constexpr void NoteReturn() {
+  if (kChecked && !__builtin_is_constant_evaluated()) NoteReturnHere();
+}
+
 // While alive the core is inside a vector function, where raw accesses are on the vector pipe.
 class VectorScope {
  public:

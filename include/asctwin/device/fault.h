@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string>
 
 namespace asctwin::device {
 
@@ -38,6 +40,12 @@ constexpr bool AlwaysEndsLaunch(Fault fault) {
 
 enum class Severity : uint8_t { kWarning, kError };
 
+// What a finding says of another line of the user's.
+struct SiteNote {
+  const void* return_address;
+  std::string message;
+};
+
 // The KIND of a report: "out-of-bounds", "pipe-race" and so on.
 const char* FaultName(Fault fault);
 
@@ -48,5 +56,8 @@ const char* FaultName(Fault fault);
 // Tells the observers, if there are any, of a broken rule that the kernel can run on from.
 void Complain(Severity severity, Fault fault, const char* format, ...)
     __attribute__((format(printf, 3, 4)));
+
+void Complain(Severity severity, Fault fault, const std::string& message,
+              std::span<const SiteNote> notes);
 
 }  // namespace asctwin::device

@@ -51,6 +51,8 @@ struct LaunchOptions {
   // As the vendor's compiler does, order the scalar pipe with the others where data passes between.
   bool auto_sync = true;
   std::span<const NamedAddress> arguments = {};
+  // False under --cce-no-dcache-flush: a core that ends drops what its scalar cache still holds.
+  bool cleans_cache_at_end = true;
 };
 
 // The defaults for a launch on that chip, which must outlive it.
@@ -63,6 +65,7 @@ struct Failure {
   int64_t block;                   // The core's number, which is its block's if that has one core.
   std::vector<const void*> stack;  // Return addresses, innermost first.
   const void* bad_address;         // Of a crash on a memory access.
+  std::vector<SiteNote> notes = {};
 };
 
 // Calls `kernel` once for each core of each block, and returns when all have ended. With observers,

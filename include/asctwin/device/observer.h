@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "asctwin/device/access.h"
 #include "asctwin/device/core.h"
@@ -20,7 +21,8 @@ class Observer {
 
   virtual void OnCoreBegin(Core&) {}
   virtual void OnCoreEnd(Core&) {}
-  virtual void OnComplaint(Core&, Severity, Fault, const char* /*message*/) {}
+  virtual void OnComplaint(Core&, Severity, Fault, const char* /*message*/,
+                           std::span<const SiteNote>) {}
 
   // Instructions are many, so a launch describes them only if one of its observers asks.
   virtual bool WantsInstructions() const { return false; }
@@ -59,6 +61,9 @@ class Observer {
   // These lanes of a warp have met in a warp operation.
   virtual void OnWarpSync(Core&, int /*warp*/, uint32_t /*lanes*/) {}
   virtual void OnFence(Core&) {}
+  // The scalar cache writes back and drops the line that holds `address`, or all if that is null.
+  virtual void OnScalarCacheClean(Core&, const void* /*address*/) {}
+  virtual void OnNdCacheInvalidate(Core&) {}
 };
 
 // Calls that method of each of the core's observers, if it has any.

@@ -17,6 +17,10 @@ struct QueueSlot {
   SlotState state = SlotState::kFree;
   // False once its TPipe or TBufPool was reset. Its queue works on until another takes the slot.
   bool in_use = false;
+  // Freed while it was in the queue. It can be allocated again, and still be dequeued and used.
+  bool freed_early = false;
+  uint8_t position = 0;   // The vendor's number for it.
+  uint8_t mutex_ids = 0;  // How many it takes.
   uint32_t queue = 0;
   int32_t tag = 0;  // The user's, passed from EnQue to DeQue.
   Site last_step;
@@ -28,8 +32,8 @@ struct QueueSlot {
 class Queue {
  public:
   // Depth 0, the in-place form, sets no limit on waiting buffers.
-  void Reset(int depth);
-  void AddBuffer(int64_t ub_offset, int64_t bytes);
+  void Reset(int depth, uint8_t position);
+  void AddBuffer(int64_t ub_offset, int64_t bytes, int mutex_ids = 0);
 
   const QueueSlot& Allocate(Pipe pipe);
   // False if `depth` buffers are waiting already.
@@ -54,6 +58,10 @@ class Queue {
   int first_waiting_ = 0;
   int waiting_count_ = 0;
   int depth_ = 0;
+  uint8_t position_ = 0;
 };
+
+// Complains if queue buffers and AllocMutexID have together taken more IDs than the chip has.
+void CheckMutexIds();
 
 }  // namespace asctwin::device

@@ -5,6 +5,7 @@
 
 #include "asctwin/device/access.h"
 #include "asctwin/device/core.h"
+#include "asctwin/device/edge.h"
 
 namespace asctwin::device {
 
@@ -30,6 +31,7 @@ struct Rendezvous {
   const char* name;  // For messages.
   uint64_t key;
   int64_t participants;
+  MeetingKind kind = MeetingKind::kBarrier;
 };
 
 // Arrives once `pipe` has finished its earlier instructions. Does not block.

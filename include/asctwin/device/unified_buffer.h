@@ -1,4 +1,5 @@
-// Hands out a core's UB. Running out ends the launch with ub-overflow.
+// Hands out a core's UB. Running out of a pool ends the launch with ub-overflow. Running out of UB
+// itself is a warning, until the bytes that are not there are touched.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +16,7 @@ struct UbArena {
   int64_t begin = 0;
   int64_t next = 0;
   int64_t end = 0;
+  int buffers = 0;
 };
 
 // All of UB that static arrays do not hold.
@@ -26,6 +28,9 @@ int64_t TakeUb(UbArena& arena, int64_t bytes);
 // Declares that the kernel uses these bytes as one buffer. A tensor that starts in UB is cut at
 // UB's end, with a warning.
 Origin PlaceBuffer(BufferKind kind, int64_t offset, int64_t bytes);
+
+// Ends the launch if any of these bytes were given to a buffer though UB lacks them.
+void RefuseOverallocated(const void* address, int64_t bytes);
 
 // Forgets the buffers cut from the arena and empties it.
 void ReleaseArena(UbArena& arena);

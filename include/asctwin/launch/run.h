@@ -13,6 +13,9 @@
 #ifndef ASCTWIN_AUTO_SYNC
 #define ASCTWIN_AUTO_SYNC 1
 #endif
+#ifndef ASCTWIN_CLEANS_CACHE_AT_END
+#define ASCTWIN_CLEANS_CACHE_AT_END 1
+#endif
 
 namespace asctwin::launch {
 
@@ -21,6 +24,7 @@ struct Build {
   bool checked = false;
   bool auto_sync = true;
   int npu_arch = arch::kDefaultGeneration.names.npu_arch;
+  bool cleans_cache_at_end = true;
 
   // The defaults for launching it.
   device::LaunchOptions Options() const { return device::OptionsFor(arch::GenerationOf(npu_arch)); }
@@ -50,7 +54,8 @@ Outcome ReportHostError(device::Fault fault, const std::string& message);
 
 inline namespace ASCTWIN_ABI {
 // The build of the file that includes this one.
-constexpr Build kThisBuild{kChecked, ASCTWIN_AUTO_SYNC != 0, arch::kTarget.names.npu_arch};
+constexpr Build kThisBuild{kChecked, ASCTWIN_AUTO_SYNC != 0, arch::kTarget.names.npu_arch,
+                           ASCTWIN_CLEANS_CACHE_AT_END != 0};
 }  // namespace ASCTWIN_ABI
 
 }  // namespace asctwin::launch

@@ -39,7 +39,11 @@ int64_t Pitch(const AscendC::DataCopyExtParams& params, int64_t block_bytes, con
 void CopyContiguous(Route route, const Endpoint& to, const Endpoint& from, int64_t bytes,
                     int32_t element_bytes) {
   const int64_t moved = RoundDown(bytes, kUbBlockBytes);
-  if (moved != bytes) {
+  if (moved == 0 && route == device::kUbToUb) {
+    Complain(Severity::kError, Fault::kInvalidArgument,
+             "DataCopy within UB of less than 32 bytes, which the card may fault on; skip the call "
+             "when there is nothing to copy");
+  } else if (moved != bytes) {
     Complain(Severity::kWarning, Fault::kMisaligned,
              "DataCopy of %" PRId64 " bytes moves only %" PRId64
              ", a multiple of 32; DataCopyPad would move them all",

@@ -8,6 +8,7 @@
 #include "asctwin/device/argument_limits.h"
 #include "asctwin/device/fault.h"
 #include "asctwin/device/trace.h"
+#include "asctwin/device/unified_buffer.h"
 
 namespace asctwin::vec {
 namespace {
@@ -48,6 +49,7 @@ uint8_t* Touch(device::AccessKind kind, const device::Endpoint& tensor, int64_t 
   }
   const auto* const last = reinterpret_cast<const void*>(first + (count - 1) * pitch + bytes - 1);
   if (!device::IsInUb(core, address) || !device::IsInUb(core, last)) {
+    device::RefuseOverallocated(address, (count - 1) * pitch + bytes);
     device::Fail(device::Fault::kOutOfBounds, "a vector instruction %s outside UB%s",
                  kind == device::AccessKind::kRead ? "reads" : "writes",
                  tensor.address == nullptr ? ": the LocalTensor has no buffer" : "");

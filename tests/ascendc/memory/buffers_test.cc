@@ -171,14 +171,24 @@ TEST(LocalTensorTest, ViewsCountElementsAndFourBitTypesShareBytes) {
   EXPECT_EQ(seen, (Numbers{32, 96, 8, 128, 64, -8, 0x876543F1, 9}));
 }
 
-TEST(BufferMisuseTest, AllocatingPastUbEndsTheLaunch) {
-  EXPECT_TRUE(FailsWith("ub-overflow: cannot allocate 253952 bytes of UB: 32 of 253952", 2, [] {
+TEST(BufferMisuseTest, TouchingWhatWasAllocatedPastUbEndsTheLaunch) {
+  const GmArray<uint8_t> input(TOTAL_UB_SIZE / 2);
+  const auto fill_second_buffer = [&](uint32_t bytes) {
     TPipe pipe;
     TBuf<> small;
-    TQue<TPosition::VECIN, 1> queue;
+    TQue<TPosition::VECIN, 2> queue;
     pipe.InitBuffer(small, 1);
-    pipe.InitBuffer(queue, 2, TOTAL_UB_SIZE / 2);
-  }));
+    pipe.InitBuffer(queue, 3, TOTAL_UB_SIZE / 2);
+    const auto first = queue.AllocTensor<uint8_t>(), second = queue.AllocTensor<uint8_t>();
+    DataCopy(second, Global(input), bytes);
+    for (const auto& tensor : {first, second, queue.AllocTensor<uint8_t>()})
+      queue.FreeTensor(tensor);
+  };
+  EXPECT_TRUE(RunKernel(2, [&] { fill_second_buffer(TOTAL_UB_SIZE / 2 - 32); }).ok());
+  EXPECT_TRUE(
+      FailsWith("error: ub-overflow: this touches UB bytes [127008, 253984), but UB has 253952; "
+                "the buffers add up to 380960",
+                2, [&] { fill_second_buffer(TOTAL_UB_SIZE / 2); }));
   EXPECT_TRUE(FailsWith("ub-overflow", 1, [] { LocalMemAllocator().Alloc<float>(1 << 30); }));
   EXPECT_TRUE(FailsWith("ub-overflow", 1, [] { Local<float>(TOTAL_UB_SIZE, 1); }));
   EXPECT_TRUE(FailsWith("ub-overflow: a __ubuf__ array", 1, [] {
@@ -229,10 +239,12 @@ TEST(BufferMisuseTest, AStepThatCannotBeTakenEndsTheLaunch) {
   EXPECT_TRUE(fails_with("this TBufPool has no memory", [](Queue& queue) {
     TBufPool<TPosition::VECIN>().InitBuffer(queue, 1, 32);
   }));
-  EXPECT_TRUE(fails_with("InitBuffer: a kernel may have at most 64", [](Queue&) {
-    Queue another;
-    GetTPipePtr()->InitBuffer(another, 64, 32);
-  }));
+  EXPECT_TRUE(fails_with(
+      ASCTWIN_CHECKED ? "this makes 65 buffers" : "InitBuffer: a kernel may have at most 64",
+      [](Queue&) {
+        Queue another;
+        GetTPipePtr()->InitBuffer(another, 64, 32);
+      }));
 }
 
 }  // namespace

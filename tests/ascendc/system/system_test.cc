@@ -35,15 +35,25 @@ TEST(ControlRegisterTest, APipeResetsEveryBitBut48) {
                            0x1000000000000008}));
 }
 
+// By a copy, since the cores' scalar caches would undo each other within one line.
+void Publish(int32_t* address, int32_t value) {
+  const auto staged = Local<int32_t>(4096, 1);
+  GlobalTensor<int32_t> target;
+  target.SetGlobalBuffer(address);
+  staged.SetValue(0, value);
+  DataCopyPad(target, staged, DataCopyExtParams{1, sizeof value, 0, 0, 0});
+  SetAndWait<HardEvent::MTE3_S>();
+}
+
 TEST(CoreSyncTest, EveryKindOfWaitOrdersTheCores) {
   constexpr int kCores = 16;
   const GmArray<int32_t> workspace(kCores * 8);
   const auto passes_numbers_on = [&](FunctionRef<void()> wait) {
     const GmArray<int32_t> sent(kCores), received(kCores);
     EXPECT_TRUE(RunsClean(kCores, [&] {
-      Global(sent).SetValue(GetBlockIdx(), (GetBlockIdx() + kCores - 1) % kCores);
+      Publish(&sent[GetBlockIdx()], (GetBlockIdx() + kCores - 1) % kCores);
       wait();
-      Global(received).SetValue(GetBlockIdx(), Global(sent).GetValue((GetBlockIdx() + 1) % kCores));
+      Publish(&received[GetBlockIdx()], Global(sent).GetValue((GetBlockIdx() + 1) % kCores));
     }));
     return received.values() == Iota<int32_t>(kCores);
   };
@@ -51,7 +61,6 @@ TEST(CoreSyncTest, EveryKindOfWaitOrdersTheCores) {
   EXPECT_TRUE(
       passes_numbers_on([&] { SyncAll(Global(workspace), Local<int32_t>(0, kCores * 8)); }));
   EXPECT_TRUE(passes_numbers_on([] {
-    SetAndWait<HardEvent::S_MTE3>();
     CrossCoreSetFlag<0, PIPE_MTE3>(3);
     CrossCoreWaitFlag(3);
   }));
@@ -71,17 +80,20 @@ TEST(CoreSyncTest, EveryKindOfWaitOrdersTheCores) {
 }
 
 TEST(CoreSyncTest, CoresTakeTurnsInOrder) {
-  const GmArray<int32_t> workspace(5 * 8, device::GmContents::kUninitialized), digits(2);
+  const GmArray<int32_t> workspace(5 * 8, device::GmContents::kUninitialized), digits(2 * 16);
   EXPECT_TRUE(RunsClean(5, [&] {
     const auto scratch = Local<int32_t>(0, 6 * 8);
     InitDetermineComputeWorkspace(Global(workspace), scratch);
     for (int round = 0; round < 2; ++round) {
       WaitPreBlock(Global(workspace), scratch);
-      Global(digits).SetValue(round, Global(digits).GetValue(round) * 10 + GetBlockIdx() + 1);
+      const auto number = Global(digits)[16 * round];
+      number.SetValue(0, number.GetValue(0) * 10 + GetBlockIdx() + 1);
+      DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(number);
       NotifyNextBlock(Global(workspace), scratch);
     }
   }));
-  EXPECT_EQ(digits.values(), (std::vector<int32_t>{12345, 12345}));
+  EXPECT_EQ(digits[0], 12345);
+  EXPECT_EQ(digits[16], 12345);
 }
 
 TEST(CoreSyncTest, OneGroupWaitsForAnother) {
@@ -91,12 +103,11 @@ TEST(CoreSyncTest, OneGroupWaitsForAnother) {
     GroupBarrier<PipeMode::MTE3_MODE> barrier(workspace.data(), arriving, 3);
     const int core = GetBlockIdx();
     if (core >= 3) {
-      Global(parts).SetValue(core - 3, barrier.GetWorkspaceLen() + core);
-      SetAndWait<HardEvent::S_MTE3>();
+      Publish(&parts[core - 3], barrier.GetWorkspaceLen() + core);
       return barrier.Arrive(core - 3);
     }
     barrier.Wait(core);
-    Global(sums).SetValue(core, Global(parts).GetValue(0) + Global(parts).GetValue(1));
+    Publish(&sums[core], Global(parts).GetValue(0) + Global(parts).GetValue(1));
   };
   EXPECT_TRUE(RunsClean(5, [&] { kernel(2); }));
   EXPECT_EQ(sums.values(), std::vector<int32_t>(3, 1539 + 1540));
@@ -107,7 +118,7 @@ TEST(AtomicsTest, ScalarAtomicsReturnTheOldValue) {
   const GmArray<uint32_t> cells({0, 5, 1000, 0}), tickets(64);
   const GmArray<float> sum(1);
   EXPECT_TRUE(RunsClean(64, [&] {
-    Global(tickets).SetValue(AtomicAdd(&cells[0], 1), 1);
+    WriteGmByPassDCache(&tickets[AtomicAdd(&cells[0], 1)], 1);
     AtomicMax(&cells[1], GetBlockIdx());
     AtomicMin(&cells[2], 100 - GetBlockIdx());
     AtomicCas(&cells[3], 0, 9);

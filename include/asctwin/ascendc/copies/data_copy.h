@@ -125,8 +125,11 @@ ASCTWIN_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
   asctwin::copies::CopyNd(copy);
 }
 
-// NDDMA reads GM directly here, so there is no cache to refresh.
-inline void NdDmaDci() {}
+// The copy reads GM directly here, so only the checker has a cache to refresh.
+ASCTWIN_API void NdDmaDci() {
+  ASCTWIN_ENTER();
+  ASCTWIN_EMIT(OnNdCacheInvalidate);
+}
 
 // MTE3 writes `count` copies of `value`. The call returns when it has finished.
 template <class T>

@@ -20,11 +20,12 @@ class BufferSource {
   ASCTWIN_API bool InitBuffer(AscendC::TQueBind<kFrom, kTo, kDepth, kMask>& queue, uint8_t count,
                               uint32_t bytes) {
     ASCTWIN_ENTER();
-    queue.queue_.Reset(kDepth);
+    queue.Reset();
+    CountBuffers(count);
     const int64_t rounded = RoundUp(bytes, kUbBlockBytes);
     const int64_t offset = device::TakeUb(arena_, count * rounded);
     for (int index = 0; index < count; ++index) {
-      queue.queue_.AddBuffer(offset + index * rounded, rounded);
+      queue.queue_.AddBuffer(offset + index * rounded, rounded, MutexIdsOf<kMask>());
     }
     return true;
   }
@@ -35,8 +36,10 @@ class BufferSource {
   ASCTWIN_API bool InitBuffer(AscendC::TQueBind<kFrom, kTo, kDepth, kMask>& queue,
                               const std::tuple<Address, Length>&... buffers) {
     ASCTWIN_ENTER();
-    queue.queue_.Reset(kDepth);
-    (queue.queue_.AddBuffer(std::get<0>(buffers), RoundUp(std::get<1>(buffers), kUbBlockBytes)),
+    queue.Reset();
+    CountBuffers(sizeof...(buffers));
+    (queue.queue_.AddBuffer(std::get<0>(buffers), RoundUp(std::get<1>(buffers), kUbBlockBytes),
+                            MutexIdsOf<kMask>()),
      ...);
     return true;
   }
@@ -44,6 +47,7 @@ class BufferSource {
   template <AscendC::TPosition kPosition>
   ASCTWIN_API bool InitBuffer(AscendC::TBuf<kPosition>& buffer, uint32_t bytes) {
     ASCTWIN_ENTER();
+    CountBuffers(1);
     buffer.origin_ = device::PlaceBuffer(
         device::BufferKind::kScratch, device::TakeUb(arena_, bytes), RoundUp(bytes, kUbBlockBytes));
     return true;
@@ -70,8 +74,36 @@ class BufferSource {
 
  protected:
   device::UbArena arena_;
+  int pool_buffers_ = 0;  // A TBufPool's bufIDSize, and 0 for a TPipe.
 
  private:
+  ASCTWIN_INLINE void CountBuffers(int count) {
+    const arch::BufferLimits& limits = device::CurrentChip().buffers;
+    arena_.buffers += count;
+    if (pool_buffers_ > limits.per_pool) {
+      device::Complain(device::Severity::kWarning, device::Fault::kQueueMisuse,
+                       "this TBufPool's bufIDSize is %d, and the reference allows %d",
+                       pool_buffers_, limits.per_pool);
+    }
+    const int limit = pool_buffers_ > 0 ? pool_buffers_ : limits.per_pipe;
+    if (arena_.buffers <= limit) return;
+    device::Complain(device::Severity::kError, device::Fault::kQueueMisuse,
+                     "this makes %d buffers, counting each of a queue's and each TBuf, but %s %d",
+                     arena_.buffers,
+                     pool_buffers_ > 0 ? "the TBufPool's bufIDSize is" : "a TPipe holds", limit);
+  }
+
+  // For each buffer of a queue with this mask, which may point to a TQueConfig.
+  template <auto kMask>
+  ASCTWIN_INLINE int MutexIdsOf() const {
+    if (pool_buffers_ > 0 || !device::CurrentChip().buffers.take_mutex_ids) return 0;
+    if constexpr (requires { kMask->consumerSize; }) {
+      return kMask->consumerSize > 1 ? 2 : 1;
+    } else {
+      return 1;
+    }
+  }
+
   template <class Pool>
   static auto& ArenaOf(Pool& pool) {
     if constexpr (requires { pool.asctwin_pool; }) {
@@ -198,7 +230,8 @@ template <class T, TPosition kPosition>
 ASCTWIN_API bool PopStackBuffer(LocalTensor<T>& tensor) {
   ASCTWIN_ENTER();
   const asctwin::device::UbArena& arena = GetTPipePtr()->arena();
-  tensor = LocalTensor<T>(kPosition, arena.next, (arena.end - arena.next) / sizeof(T));
+  const int64_t start = min(arena.next, arena.end);
+  tensor = LocalTensor<T>(kPosition, start, (arena.end - start) / sizeof(T));
   return arena.next < arena.end;
 }
 
@@ -208,6 +241,8 @@ class TBufPool : public asctwin::BufferSource {
                 "a TBufPool must be at VECIN, VECOUT or VECCALC: asctwin has no cube unit");
 
  public:
+  ASCTWIN_INLINE TBufPool() { pool_buffers_ = kMaxBuffers; }
+
   // Waits for the pool's work. Its queues stay usable, and it can also be divided anew.
   ASCTWIN_API void Reset() {
     ASCTWIN_ENTER();
@@ -221,6 +256,24 @@ class LocalMemAllocator {
   static_assert(kMemory == Hardware::UB, "only UB can be allocated: asctwin has no cube unit");
 
  public:
+  ASCTWIN_API LocalMemAllocator() {
+    ASCTWIN_ENTER();
+    void*& live = asctwin::device::CurrentCore().allocator;
+    if (live != nullptr) {
+      asctwin::device::Complain(asctwin::device::Severity::kWarning,
+                                asctwin::device::Fault::kQueueMisuse,
+                                "a second LocalMemAllocator hands out the same bytes as the first, "
+                                "which is still alive");
+    }
+    live = this;
+  }
+  ASCTWIN_API ~LocalMemAllocator() {
+    void*& live = asctwin::device::CurrentCore().allocator;
+    if (live == this) live = nullptr;
+  }
+  LocalMemAllocator(const LocalMemAllocator&) = default;
+  LocalMemAllocator& operator=(const LocalMemAllocator&) = default;
+
   uint32_t GetCurAddr() const { return arena_.next; }
 
   template <TPosition kPosition, class T>

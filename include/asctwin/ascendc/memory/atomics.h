@@ -114,16 +114,18 @@ template <class T>
 ASCTWIN_API T ReadGmByPassDCache(T* address) {
   ASCTWIN_ENTER();
   asctwin::device::YieldIfPolling(asctwin::device::CurrentCore(), address);
-  ASCTWIN_TRACE(Value, asctwin::device::AccessKind::kRead,
-                {address, sizeof(T), 1, 0, {}, sizeof(T), true});
+  ASCTWIN_TRACE(
+      Value, asctwin::device::AccessKind::kRead,
+      {address, sizeof(T), 1, 0, {}, sizeof(T), true, asctwin::device::CachePath::kBypass});
   return __atomic_load_n(address, __ATOMIC_SEQ_CST);
 }
 
 template <class T>
 ASCTWIN_API void WriteGmByPassDCache(T* address, std::type_identity_t<T> value) {
   ASCTWIN_ENTER();
-  ASCTWIN_TRACE(Value, asctwin::device::AccessKind::kWrite,
-                {address, sizeof(T), 1, 0, {}, sizeof(T), true});
+  ASCTWIN_TRACE(
+      Value, asctwin::device::AccessKind::kWrite,
+      {address, sizeof(T), 1, 0, {}, sizeof(T), true, asctwin::device::CachePath::kBypass});
   __atomic_store_n(address, value, __ATOMIC_SEQ_CST);
 }
 

@@ -29,7 +29,7 @@ class BufferSource;
 
 namespace AscendC {
 
-// Only cube queues and the vendor's optimizer read it.
+// Only consumerSize matters to a vector queue. The rest is for the cube and for the optimizer.
 struct TQueConfig {
   bool nd2nz = false;
   bool nz2nd = false;
@@ -54,12 +54,14 @@ class TQueBind {
   template <class T>
   ASCTWIN_API LocalTensor<T> AllocTensor() {
     ASCTWIN_ENTER();
+    RequireForm("AllocTensor", Form::kReturning);
     return Wrap<T>(queue_.Allocate(kProducer));
   }
   template <class T>
   ASCTWIN_API void AllocTensor(LocalTensor<T>& tensor) {
     ASCTWIN_ENTER();
-    tensor = AllocTensor<T>();
+    RequireForm("AllocTensor", Form::kInPlace);
+    tensor = Wrap<T>(queue_.Allocate(kProducer));
   }
 
   template <class T>
@@ -77,12 +79,14 @@ class TQueBind {
   template <class T>
   ASCTWIN_API LocalTensor<T> DeQue() {
     ASCTWIN_ENTER();
+    RequireForm("DeQue", Form::kReturning);
     return DeQue<kFrom, kTo, T>();
   }
   template <class T>
   ASCTWIN_API void DeQue(LocalTensor<T>& tensor) {
     ASCTWIN_ENTER();
-    tensor = DeQue<T>();
+    RequireForm("DeQue", Form::kInPlace);
+    tensor = DeQue<kFrom, kTo, T>();
   }
   template <TPosition kStepFrom, TPosition kStepTo, class T>
   ASCTWIN_API LocalTensor<T> DeQue() {
@@ -97,21 +101,38 @@ class TQueBind {
     queue_.Free(tensor.origin(), kConsumer);
   }
 
-  bool VacantInQue() const { return queue_.waiting() < kDepth; }
-  bool HasTensorInQue() const { return queue_.waiting() > 0; }
-  int32_t GetTensorCountInQue() const { return queue_.waiting(); }
-  bool HasIdleBuffer() const { return queue_.HasFreeBuffer(); }
+  ASCTWIN_API bool VacantInQue() const {
+    ASCTWIN_ENTER();
+    RequireForm("VacantInQue", Form::kReturning);
+    return queue_.waiting() < kDepth;
+  }
+  ASCTWIN_API bool HasTensorInQue() const {
+    ASCTWIN_ENTER();
+    RequireForm("HasTensorInQue", Form::kReturning);
+    return queue_.waiting() > 0;
+  }
+  ASCTWIN_API int32_t GetTensorCountInQue() const {
+    ASCTWIN_ENTER();
+    RequireForm("GetTensorCountInQue", Form::kReturning);
+    return queue_.waiting();
+  }
+  ASCTWIN_API bool HasIdleBuffer() const {
+    ASCTWIN_ENTER();
+    RequireForm("HasIdleBuffer", Form::kReturning);
+    return queue_.HasFreeBuffer();
+  }
 
   // Waits until the consumer has finished with every freed buffer.
   ASCTWIN_API void FreeAllEvent() {
     ASCTWIN_ENTER();
+    RequireForm("FreeAllEvent", Form::kReturning);
     queue_.AwaitFreed(kProducer);
   }
 
   // A custom pool's InitBuffer calls the first once, then the second for each buffer in order.
   ASCTWIN_API void InitStartBufHandle(TBufHandle /*first*/, uint8_t /*count*/, uint32_t /*bytes*/) {
     ASCTWIN_ENTER();
-    queue_.Reset(kDepth);
+    Reset();
   }
   template <class Pool>
   ASCTWIN_API void InitBufHandle(Pool* pool, uint32_t /*index*/, TBufHandle /*first*/,
@@ -127,10 +148,22 @@ class TQueBind {
   static constexpr asctwin::device::Pipe kProducer = asctwin::ProducerOf(kFrom, kTo);
   static constexpr asctwin::device::Pipe kConsumer = asctwin::ConsumerOf(kFrom, kTo);
 
+  static constexpr TPosition kPosition = kTo == TPosition::GM ? kFrom : kTo;
+
+  // A queue of depth 0 has only the calls that fill in a tensor, and no other queue has those.
+  enum class Form : uint8_t { kReturning, kInPlace };
+  ASCTWIN_INLINE static void RequireForm(const char* call, Form form) {
+    if ((form == Form::kInPlace) == (kDepth == 0)) return;
+    asctwin::device::Complain(
+        asctwin::device::Severity::kError, asctwin::device::Fault::kUnsupported,
+        "this form of %s is only for a queue whose depth is %s", call, kDepth == 0 ? "not 0" : "0");
+  }
+
+  ASCTWIN_INLINE void Reset() { queue_.Reset(kDepth, static_cast<uint8_t>(kPosition)); }
+
   template <class T>
   ASCTWIN_INLINE static LocalTensor<T> Wrap(const asctwin::device::QueueSlot& slot) {
-    LocalTensor<T> tensor({slot.origin.base, slot.origin}, slot.origin.bytes,
-                          kTo == TPosition::GM ? kFrom : kTo);
+    LocalTensor<T> tensor({slot.origin.base, slot.origin}, slot.origin.bytes, kPosition);
     tensor.SetUserTag(slot.tag);
     return tensor;
   }

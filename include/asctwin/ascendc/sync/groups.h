@@ -6,21 +6,6 @@
 
 #include "asctwin/ascendc/sync/cores.h"
 
-namespace asctwin {
-inline namespace ASCTWIN_ABI {
-
-inline constexpr int kTurnWordsPerCore = 8;
-
-// That `block` has had its turn. The key is apart from SyncAll's and IBSet's on the same workspace.
-ASCTWIN_INLINE device::Rendezvous EndOfTurn(const AscendC::GlobalTensor<int32_t>& workspace,
-                                            int64_t block) {
-  const int32_t* flag = workspace.GetPhyAddr(block * kTurnWordsPerCore + 2);
-  return {"WaitPreBlock", reinterpret_cast<uint64_t>(flag), 1};
-}
-
-}  // namespace ASCTWIN_ABI
-}  // namespace asctwin
-
 namespace AscendC {
 
 enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE, MAX };
@@ -31,32 +16,22 @@ inline namespace ASCTWIN_ABI {
 ASCTWIN_API void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gm_workspace,
                                                const LocalTensor<int32_t>& ub_workspace) {
   ASCTWIN_ENTER();
-  constexpr int kWords = asctwin::kTurnWordsPerCore;
   asctwin::RequireInRange("InitDetermineComputeWorkspace: the size of ubWorkspace",
-                          ub_workspace.GetSize(), (GetBlockNum() + 1) * kWords, UINT32_MAX);
-  GlobalTensor<int32_t> own = gm_workspace[GetBlockIdx() * kWords];
-  for (int word = 0; word < kWords; ++word) own.SetValue(word, 0);
-  asctwin::Meet({"InitDetermineComputeWorkspace",
-                 reinterpret_cast<uint64_t>(gm_workspace.GetPhyAddr()), GetBlockNum()},
-                asctwin::device::Pipe::kAll, asctwin::device::Pipe::kAll);
+                          ub_workspace.GetSize(), (GetBlockNum() + 1) * 8, UINT32_MAX);
+  asctwin::core_sync::PrepareTurns(gm_workspace.endpoint(), ub_workspace.endpoint());
 }
 
 // Both ends of a turn drain every pipe: the documented use has no other wait around its copies.
 ASCTWIN_API void WaitPreBlock(const GlobalTensor<int32_t>& gm_workspace,
                               const LocalTensor<int32_t>& /*ub_workspace*/) {
   ASCTWIN_ENTER();
-  ASCTWIN_TRACE(Wait, asctwin::device::Pipe::kAll, asctwin::device::Pipe::kAll);
-  if (GetBlockIdx() == 0) return;
-  asctwin::device::Await(asctwin::EndOfTurn(gm_workspace, GetBlockIdx() - 1),
-                         asctwin::device::Pipe::kAll);
+  asctwin::core_sync::AwaitTurn(gm_workspace.endpoint());
 }
 
 ASCTWIN_API void NotifyNextBlock(const GlobalTensor<int32_t>& gm_workspace,
                                  const LocalTensor<int32_t>& /*ub_workspace*/) {
   ASCTWIN_ENTER();
-  ASCTWIN_TRACE(Wait, asctwin::device::Pipe::kAll, asctwin::device::Pipe::kAll);
-  asctwin::device::Arrive(asctwin::EndOfTurn(gm_workspace, GetBlockIdx()),
-                          asctwin::device::Pipe::kAll);
+  asctwin::core_sync::PassTurn(gm_workspace.endpoint());
 }
 
 // The cores that Wait go on once all that Arrive have finished their copies out.

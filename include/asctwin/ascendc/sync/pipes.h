@@ -14,6 +14,12 @@ namespace asctwin {
 ASCTWIN_INLINE void RequireEventId(const char* what, int id) {
   RequireInRange(what, id, 0, device::CurrentChip().sync.event_ids - 1);
 }
+ASCTWIN_INLINE void CheckHandPickedEventId(int id) {
+  const int usable = device::CurrentChip().sync.hand_picked_event_ids;
+  if (id < usable || device::CurrentCore().tpipe != nullptr) return;
+  device::Complain(device::Severity::kWarning, device::Fault::kFlagMisuse,
+                   "event ID %d is reserved for the toolkit; pick one below %d", id, usable);
+}
 ASCTWIN_INLINE void RequireMutexId(const char* what, int id) {
   RequireInRange(what, id, 0, device::CurrentChip().sync.mutex_ids - 1);
 }
@@ -78,6 +84,7 @@ class TQueSync {
   static ASCTWIN_API_INLINE void SetFlag(int32_t id) {
     ASCTWIN_ENTER();
     asctwin::RequireEventId("SetFlag: the event ID", id);
+    if constexpr (asctwin::kChecked) asctwin::CheckHandPickedEventId(id);
     ASCTWIN_TRACE(Signal,
                   asctwin::device::FlagEdge(asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id));
   }
@@ -146,6 +153,7 @@ ASCTWIN_API MutexID AllocMutexID() {
                           "AllocMutexID: all %d are taken; a ReleaseMutexID is missing", id);
   }
   taken |= 1U << id;
+  if constexpr (asctwin::kChecked) asctwin::device::CheckMutexIds();
   return id;
 }
 
