@@ -64,7 +64,15 @@ ASCTWIN_INLINE void MapValues(const LocalTensor<T>& dst, int64_t count,
     count = INT64_MAX;
     (shorten(operands), ...);
   }
-  Map<Op>(Extent::Count(count), Elements(dst), ElementsOrValue<T>(operands)...);
+  if constexpr (std::is_same_v<Op, GatedOp<SwishOp>>) {
+    // SwiGLU's beta is a float, whatever the tensors hold.
+    [&](const auto& x, const auto& gate, float beta) ASCTWIN_LAMBDA {
+      MapMixed<Op, float>(Extent::Count(count), Elements(dst), Elements(x), Elements(gate),
+                          OneValue<float>(beta));
+    }(operands...);
+  } else {
+    Map<Op>(Extent::Count(count), Elements(dst), ElementsOrValue<T>(operands)...);
+  }
 }
 
 template <const LogBase& kBase>

@@ -142,7 +142,9 @@ ASCTWIN_COMPARISONS(lt, x < y, x < y)
 ASCTWIN_COMPARISONS(le, x <= y, x <= y)
 ASCTWIN_COMPARISONS(gt, x > y, x > y)
 ASCTWIN_COMPARISONS(ge, x >= y, x >= y)
-ASCTWIN_COMPARISONS(ne, x != y, __builtin_islessgreater(x, y))
+// Only a single half counts NaN as not equal.
+ASCTWIN_COMPARISONS(ne, (std::is_same_v<T, half> ? x != y : __builtin_islessgreater(x, y)),
+                    __builtin_islessgreater(x, y))
 #undef ASCTWIN_COMPARISONS
 #undef ASCTWIN_COMPARISON
 

@@ -93,7 +93,7 @@ ASCTWIN_API void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32
 inline int64_t GetSystemCycle() { return asctwin::debug::Clock(); }
 
 inline void PrintTimeStamp(uint32_t label) {
-  PRINTF("desc_id is %u, timestamp is %d\n", label, GetSystemCycle());
+  PRINTF("descId is %u, rsv is 0, timeStamp is %d\n", label, GetSystemCycle());
 }
 
 ASCTWIN_API void Trap() {

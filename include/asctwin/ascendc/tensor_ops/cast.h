@@ -118,6 +118,9 @@ ASCTWIN_OUT_OF_LINE void MixedKernel(uint8_t* dst, const uint8_t* const* sources
     });
     if constexpr (std::is_same_v<Work, int32_t> && std::is_same_v<To, half>) {
       ScaleToHalf(result, work);
+      if constexpr (std::is_same_v<Op, AddOp>) {
+        Elementwise<ReluOp, half>(result, kRegisterBytes / 2, static_cast<const uint8_t*>(result));
+      }
     } else if constexpr (!std::is_same_v<Work, To>) {
       ConvertElements<Work, To, kRounding>(result, work, kLanes);
     }
@@ -155,6 +158,11 @@ ASCTWIN_INLINE void ThenNarrow(const Extent& extent, const Typed<T, false>& dst,
       "this instruction does not convert this pair of types");
   MapMixed<Op, U>(extent, dst, a, b);
 }
+
+// AddDeqRelu's scale may be negative, so MixedKernel applies the Relu after it.
+template <class To, class From>
+using AddDeqOp = std::conditional_t<std::is_same_v<To, half> && std::is_same_v<From, int32_t>,
+                                    AddOp, ThenReluOp<AddOp>>;
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
 
@@ -218,7 +226,7 @@ ASCTWIN_TENSOR_MIXED(MulAddDst, Accumulate)
 ASCTWIN_TENSOR_MIXED(MulCast, ThenNarrow<twin::MulOp>)
 ASCTWIN_TENSOR_MIXED(AddReluCast, ThenNarrow<twin::ThenReluOp<twin::AddOp>>)
 ASCTWIN_TENSOR_MIXED(SubReluCast, ThenNarrow<twin::ThenReluOp<twin::SubOp>>)
-ASCTWIN_TENSOR_MIXED(AddDeqRelu, ThenNarrow<twin::ThenReluOp<twin::AddOp>>)
+ASCTWIN_TENSOR_MIXED(AddDeqRelu, ThenNarrow<twin::AddDeqOp<T, U>>)
 
 template <class T, class U>
 ASCTWIN_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src,
