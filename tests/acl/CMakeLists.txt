@@ -1,4 +1,4 @@
-asctwin_add_test(acl_runtime_test bounded_strings_test.cc runtime_test.cc)
+asctwin_add_test(acl_runtime_test bounded_strings_test.cc queries_test.cc runtime_test.cc)
 
 asctwin_add_test(kernel_call_test kernel_call_test.asc)
 asctwin_compile_kernels(kernel_call_test)

@@ -11,13 +11,23 @@ foreach(test ascendc_checked_test ascendc_fast_test)
   target_include_directories(${test} SYSTEM PRIVATE $ENV{ASCTWIN_REFERENCE_DIR})
 endforeach()
 
-asctwin_add_test(number_types_test language/number_types_test.cc)
+asctwin_add_test(number_types_test language/number_types_test.cc language/scalars_test.cc)
 
 foreach(path IN ITEMS high_level/high_level high_level/row_functions reg/reg_compute reg/reg_memory
                       tensor_ops/tensor_ops)
   cmake_path(GET path FILENAME family)
   asctwin_add_test(${family}_test ${path}_test.cc)
   asctwin_kernel_target(${family}_test)
+endforeach()
+
+# Many functions and little work, so optimizing them would cost more than it saves.
+asctwin_add_test(values_test
+  high_level/values_test.cc reg/values_test.cc simt/values_test.cc tensor_ops/values_test.cc)
+asctwin_kernel_target(values_test)
+asctwin_add_test(methods_test memory/methods_test.cc system/queries_test.cc)
+asctwin_kernel_target(methods_test CHECKED)
+foreach(test values_test methods_test)
+  target_compile_options(${test} PRIVATE $<$<CONFIG:Release>:-O0>)
 endforeach()
 
 asctwin_add_test(shadow_test lanes/shadow_test.cc)
