@@ -70,7 +70,7 @@ TEST(Definition, RecordsItsFunctionsAndItsChipsParameters) {
   EXPECT_EQ(HostFunctionsOf("Functions").infer_shape, &Succeed<gert::InferShapeContext>);
   EXPECT_EQ(HostFunctionsOf("Functions").infer_type, &Succeed<gert::InferDataTypeContext>);
   EXPECT_EQ(op.AICore().GetCheckSupport(), &Accept);
-  EXPECT_EQ(op.AICore().ascend950.Input("x").types, Types{ge::DT_HIFLOAT8});
+  EXPECT_EQ(op.AICore().configs["ascend950"].Input("x").types, Types{ge::DT_HIFLOAT8});
 }
 
 // Definitions chain these, so each must hand on the object that it was called on.
