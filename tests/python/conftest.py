@@ -7,8 +7,11 @@ import pytest
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
+    """One for all of xdist's workers, so that each precompiled header is made once."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ASCTWIN_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("ASCTWIN_CACHE_DIR", str(folder / "cache"))
         yield
 
 

@@ -4,8 +4,6 @@
 #include "asctwin/launch/export_kernel.h"
 #include "kernel_operator.h"
 
-#pragma asctwin precompile
-
 // As the vendor does, build for one key, which #if can then test.
 #ifdef ASCTWIN_TILING_KEY
 #undef TILING_KEY_VAR

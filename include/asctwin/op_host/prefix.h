@@ -9,5 +9,3 @@
 using std::map;
 using std::string;
 using std::vector;
-
-#pragma asctwin precompile

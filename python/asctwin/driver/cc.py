@@ -1,4 +1,4 @@
-"""A stand-in for the compiler: the same arguments and outputs, and no cache."""
+"""A stand-in for the compiler: the same arguments and outputs. It keeps no object file."""
 
 import sys
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ def stand_in_for_compiler(arguments: Sequence[str]) -> int:
 def _build(stages: Stages) -> None:
     command = stages.command
     if not any(not str(item).startswith("-") for item in command.link_items):
-        stages.run_compiler(command.common_flags)  # a question such as --version
+        _show(stages.run_compiler(command.common_flags))  # a question such as --version
     elif command.goal in (Goal.PROGRAM, Goal.STATIC_LIBRARY):
         _build_and_combine(stages)
     elif command.output and len(command.sources) > 1:
@@ -46,14 +46,14 @@ def _build_alone(stages: Stages, source: Source) -> None:
         if output:
             output.write_bytes(data)
         else:
-            sys.stdout.buffer.write(data)
+            _show(data)
     elif goal is Goal.SYNTAX_CHECK:
         stages.compile(source, stages.preprocess(source), [goal.value])
     else:
         output = output or Path(source.path.stem + _OUTPUT_SUFFIXES[goal])
         _refuse_to_overwrite_source(stages, output)
         text = stages.preprocess(source, _dependency_flags(stages, output))
-        stages.compile(source, text, [goal.value, "-o", output])
+        _show(stages.compile(source, text, [goal.value, "-o", output]))
 
 
 def _build_and_combine(stages: Stages) -> None:
@@ -72,7 +72,11 @@ def _build_and_combine(stages: Stages) -> None:
             output.unlink(missing_ok=True)  # ar would keep the old members
             stages.archive(objects, output)
         else:
-            stages.link(objects, output)
+            _show(stages.link(objects, output))
+
+
+def _show(output: bytes) -> None:
+    sys.stdout.buffer.write(output)
 
 
 def _refuse_to_overwrite_source(stages: Stages, output: Path) -> None:

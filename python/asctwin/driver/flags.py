@@ -3,6 +3,9 @@
 from configparser import ConfigParser
 from pathlib import Path
 
+# Defined as themselves, so that they reach the rewriter.
+KEPT_QUALIFIERS = ("__ubuf__", "__global__", "__simd_vf__", "__simt_vf__", "__launch_bounds__")
+
 _FILE = Path(__file__).with_name("flags.ini")
 
 

@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from asctwin.driver.children import child_process
+
 # After the deadline a running launch ends by itself and names its core. This is the time for that.
 _GRACE_SECONDS = 3.0
 _LONGEST_WAIT_SECONDS = 1e8  # what the system's timers can hold
@@ -25,10 +27,11 @@ def run_program(
         timeout = min(timeout, _LONGEST_WAIT_SECONDS)
         environment["ASCTWIN_DEADLINE"] = str(time.monotonic() + timeout)
         limit = timeout + _GRACE_SECONDS
-    # Without this a `kill` or a CI time limit would leave the program running.
+    # So that the program has ended by the time this process has.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        code = subprocess.run(arguments, env=environment, timeout=limit).returncode
+        with child_process(arguments, env=environment) as program:
+            code = program.wait(limit)
     except subprocess.TimeoutExpired:
         print(f"asctwin run: error: timeout: the program ran past {timeout:g} s", file=sys.stderr)
         return 1

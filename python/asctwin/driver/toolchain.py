@@ -1,7 +1,6 @@
 """Where the compiler, asctwin's headers and its library are, and what this CPU can run."""
 
 import os
-import platform
 import shlex
 import shutil
 from dataclasses import dataclass
@@ -15,9 +14,13 @@ _CPUINFO_NAMES = {"bmi": "bmi1", "pclmul": "pclmulqdq"}
 
 def best_simd_target() -> str:
     """The first key of SIMD_FLAGS that this CPU supports."""
+    return simd_target_for(os.uname().machine, cpu_features())
+
+
+def cpu_features() -> set[str]:
     with Path("/proc/cpuinfo").open() as lines:
         listing = next((line for line in lines if line.startswith(("flags", "Features"))), "")
-    return simd_target_for(platform.machine(), set(listing.split()))
+    return set(listing.split())
 
 
 def simd_target_for(machine: str, features: set[str]) -> str:

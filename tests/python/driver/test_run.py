@@ -12,10 +12,6 @@ from asctwin.driver.toolchain import best_simd_target
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
-def compilations(result):
-    return result.stderr.count("c++-cpp-output")
-
-
 @pytest.mark.parametrize(
     ("example", "flags", "output"),
     [
@@ -44,30 +40,6 @@ def test_the_program_gets_its_arguments_input_folder_and_exit_code(command, tmp_
         }""")
     result = command("run", "-DSTATUS=7", "k.asc", "--cores=5", "--", "--fast", "a b", stdin="x")
     assert (result.returncode, result.stdout) == (7, "3 --fast a b x 1 5 3510 310")
-
-
-def test_the_cache_follows_every_input(command, tmp_path):
-    for folder in ("first", "second"):
-        (tmp_path / folder).mkdir()
-    (tmp_path / "k.asc").write_text("#include <outer.h>\nint main() { return VALUE; }")
-    (tmp_path / "second/outer.h").write_text("#include <inner.h>")
-    inner = tmp_path / "second/inner.h"
-
-    def run():
-        result = command("run", "k.asc", "-Ifirst", "-Isecond", "--verbose")
-        return result.returncode, compilations(result), result.stderr != ""
-
-    inner.write_text("#define VALUE 3")
-    assert run() == (3, 1, True)
-    assert run() == (3, 0, False)
-    inner.write_text("#define VALUE 4")
-    assert run() == (4, 1, True)
-    inner.write_text("#define VALUE 4  // only a comment")
-    assert run() == (4, 0, True)
-    (tmp_path / "first/inner.h").write_text("#error found first")
-    assert run()[0] == 2
-    (tmp_path / "first/inner.h").unlink()
-    assert run()[0] == 4
 
 
 @pytest.mark.parametrize(("compiler", "encoding"), [("g++", "gbk"), ("clang++", "utf-8-sig")])

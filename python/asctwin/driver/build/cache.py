@@ -1,140 +1,117 @@
 """Builds a program once, and again when anything that went into it changes.
 
-Each command line has a folder in the cache. Its manifest records the state of every file that the
-build read, and of every path where a new header would take the place of one of those. If they all
-match, no compiler runs. If not, the sources are preprocessed, and compiled only where that differs.
+An object file is kept under a digest of its preprocessed text, and a program under one of its
+objects. For each source a note says which object it gave last time, and from which inputs. While
+those stay the same, no compiler runs at all.
 """
 
-import fcntl
-import json
 import os
+import re
 import time
-from collections.abc import Iterable
+from collections.abc import Set
+from contextlib import ExitStack
 from itertools import pairwise
 from pathlib import Path
 
 from asctwin.driver.arguments import Source
+from asctwin.driver.build.compiler import files_named_by
+from asctwin.driver.build.inputs import Disk, Inputs, Search, preprocessors_inputs
+from asctwin.driver.build.preprocessed import included_files, with_absolute_paths
 from asctwin.driver.build.stages import Stages
-from asctwin.driver.cache_folder import cache_folder, digest, remove_unused
-from asctwin.driver.rewrite.passes import included_files
-from asctwin.driver.toolchain import driver_files
+from asctwin.driver.cache_folder import CacheEntry, digest, read_note, stamp, write_note
+from asctwin.driver.rewrite.tokens import ENCODING
 
-# A file's timestamps come from a coarser clock than time_ns().
-_CLOCK_TICK_NS = 10_000_000
-_SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH")
-
-_Stamp = list[int] | None
+_OBJECT, _PRODUCT = "object.o", "program"
+_SEARCH_OPTIONS = ("-I", "-iquote", "-isystem", "-idirafter")
+# With these the preprocessor may read files that its output does not name.
+_OPAQUE_OPTIONS = ("-imacros", "-Wp,", "-Xpreprocessor", "--include", "--imacros", "-P")
+_ASSEMBLER_INPUT = re.compile(r'\.inc(?:bin|lude)\s*(?:\\|")')
 
 
 def build_cached(stages: Stages) -> Path:
     """The linked program or library."""
-    if not stages.command.sources:
+    sources = list(dict.fromkeys(stages.command.sources))
+    if not sources:
         raise ValueError("no source file given; a kernel's name ends in .asc, .cpp or .cc")
-    entry = cache_folder() / "builds" / _command_key(stages)
-    entry.mkdir(parents=True, exist_ok=True)
-    with (entry / "lock").open("w") as lock:  # opening it also marks the entry as used
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        product = _current_product(entry)
-        if product is None:
-            product = _rebuild(stages, entry)
-            remove_unused(entry.parent)
-    return product
+    disk = Disk()
+    with ExitStack() as held:
+        objects = {source: _last_object(stages, source, disk, held) for source in sources}
+        outdated = [source for source, path in objects.items() if path is None]
+        built = dict(zip(outdated, _build_objects(stages, outdated, held), strict=True))
+        return _link(stages, {source: path or built[source] for source, path in objects.items()})
 
 
-def _stamp(path: str | Path) -> _Stamp:
-    try:
-        status = os.stat(path)  # noqa: PTH116 (a Path for each header would double the time)
-    except (FileNotFoundError, NotADirectoryError):
+def _note_key(stages: Stages, source: Source) -> str:
+    flags = stages.options.preprocessor_flags(source)
+    compiler = stages.options.compiler(source)
+    return digest([source, source.path.resolve(), stages.options.recipe(source), flags, compiler])
+
+
+def _last_object(stages: Stages, source: Source, disk: Disk, held: ExitStack) -> Path | None:
+    note = read_note(_note_key(stages, source))
+    if not note or not disk.still_has(Inputs(*note["inputs"])):
         return None
-    return [status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino]
+    entry = held.enter_context(CacheEntry("objects", note["object"]))
+    return entry.folder / _OBJECT if entry.is_complete() else None
 
 
-def _command_key(stages: Stages) -> str:
-    command = stages.command
-    return digest(
-        [
-            Path.cwd(),
-            stages.toolchain,
-            command.link_items,
-            [(stages.code_flags(s), stages.preprocessor_flags(s)) for s in command.sources],
-            [os.environ.get(name) for name in _SEARCH_VARIABLES],
-        ]
+def _build_objects(stages: Stages, sources: list[Source], held: ExitStack) -> list[Path]:
+    if len(sources) < 2:
+        return [_build_object(stages, source, held) for source in sources]
+    # Slow to import. Unlike concurrent.futures, it does not wait for its threads after Ctrl-C.
+    from multiprocessing.pool import ThreadPool
+
+    with ThreadPool(min(len(sources), len(os.sched_getaffinity(0)))) as pool:
+        return pool.map(lambda source: _build_object(stages, source, held), sources, chunksize=1)
+
+
+def _build_object(stages: Stages, source: Source, held: ExitStack) -> Path:
+    started_ns = time.time_ns()
+    text = stages.preprocess(source)
+    files = {str(source.path), *included_files(text)}
+    text, spellings = with_absolute_paths(text)
+    is_opaque = _ASSEMBLER_INPUT.search(text) is not None
+    key = digest(
+        [stages.options.recipe(source), digest(text.encode(ENCODING)), is_opaque and started_ns]
+    )
+    entry = held.enter_context(CacheEntry("objects", key))
+    entry.fill(
+        lambda folder: stages.compile(source, text, ["-c", "-o", folder / _OBJECT], spellings)
     )
 
+    if not is_opaque and (inputs := _inputs(stages, source, files)) and inputs.predate(started_ns):
+        write_note(_note_key(stages, source), {"object": key, "inputs": inputs})
+    return entry.folder / _OBJECT
 
-def _current_product(entry: Path) -> Path | None:
-    try:
-        name, stamps = json.loads((entry / "manifest.json").read_text())
-    except (FileNotFoundError, ValueError):
+
+def _inputs(stages: Stages, source: Source, files: Set[str]) -> Inputs | None:
+    flags = [*stages.options.preprocessor_flags(source), *stages.command.common_flags]
+    if any(flag.startswith(_OPAQUE_OPTIONS) for flag in flags):
         return None
-    is_current = all(_stamp(path) == stamp for path, stamp in stamps.items())
-    return entry / name if is_current and (entry / name).exists() else None
-
-
-def _rebuild(stages: Stages, entry: Path) -> Path:
-    from concurrent.futures import ThreadPoolExecutor  # a cached run need not pay for this import
-
-    manifest = entry / "manifest.json"
-    manifest.unlink(missing_ok=True)
-    started_ns = time.time_ns() - _CLOCK_TICK_NS
-    tools = [stages.toolchain.compiler[0], *map(str, driver_files())]
-    tool_stamps = list(map(_stamp, tools))
-    inputs = {*tools, *_link_inputs(stages)}
-
-    def build_object(source: Source) -> Path:
-        text = stages.preprocess(source)
-        headers = included_files(text)
-        inputs.update([str(source.path)], headers, _rival_paths(stages, source, headers))
-        path = entry / f"{digest([source, text, tool_stamps])}.o"
-        if not path.exists():
-            unfinished = path.with_suffix(".tmp.o")
-            stages.compile(source, text, ["-c", "-o", unfinished])
-            unfinished.replace(path)
-        return path
-
-    sources = list(dict.fromkeys(stages.command.sources))
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        objects = dict(zip(sources, pool.map(build_object, sources), strict=True))
-    # A new name for new contents, or a process that had loaded the old library would get it again.
-    contents = digest([objects, list(map(_stamp, _link_inputs(stages)))])
-    product = entry / f"{contents}.out"
-    stages.link(objects, entry / "unfinished")
-    (entry / "unfinished").replace(product)
-    for stale in {*entry.glob("*.o"), *entry.glob("*.out")} - {*objects.values(), product}:
-        stale.unlink()
-
-    stamps = {path: _stamp(path) for path in inputs}
-    # What was saved during the build may or may not be in it.
-    if all(stamp is None or stamp[0] < started_ns for stamp in stamps.values()):
-        manifest.write_text(json.dumps([product.name, stamps]))
-    return product
-
-
-def _link_inputs(stages: Stages) -> list[str]:
-    items = [item for item in stages.command.link_items if isinstance(item, str)]
-    files = [item for item in items if not item.startswith("-")]
-    return files + [
-        f"{folder[2:]}/lib{library[2:]}{suffix}"
-        for folder in items
-        if folder.startswith("-L")
-        for library in items
-        if library.startswith("-l")
-        for suffix in (".a", ".so")
+    folders = [
+        *(value for option, value in pairwise(flags) if option in _SEARCH_OPTIONS),
+        *stages.options.compiler(source).include_dirs,
     ]
+    note = read_note(_note_key(stages, source))
+    return preprocessors_inputs(files, flags, folders, Inputs(*note["inputs"]) if note else None)
 
 
-def _rival_paths(stages: Stages, source: Source, headers: Iterable[str]) -> set[str]:
-    """Where in the user's folders a new file would be found before a header that was used."""
-    user_folders = {source.path.parent} | {
-        Path(value)
-        for option, value in pairwise(stages.command.preprocessor_flags)
-        if option in ("-I", "-iquote", "-isystem")
-    }
-    prefixes = [f"{folder}/" for folder in (*user_folders, *stages.toolchain.include_dirs)]
-    names = {
-        header.removeprefix(prefix)
-        for header in headers
-        for prefix in prefixes
-        if header.startswith(prefix) or (prefix == "./" and not header.startswith("/"))
-    }
-    return {f"{folder}/{name}" for folder in user_folders for name in names}
+def _link(stages: Stages, objects: dict[Source, Path]) -> Path:
+    command = stages.command
+    items = [objects[item] if isinstance(item, Source) else item for item in command.link_items]
+    words = [item for item in items if isinstance(item, str)]
+    parts = [part for word in words for part in (word.split(",") if "-Wl," in word else [word])]
+    libraries = [
+        name
+        for part in parts
+        if part.startswith("-l")
+        for name in (f"lib{part[2:]}.a", f"lib{part[2:]}.so", part.removeprefix("-l:"))
+    ]
+    folders = [part[2:] for part in parts if part.startswith("-L")]
+    folders += stages.options.compiler(command.sources[0]).library_dirs if libraries else []
+    files = [str(stages.options.toolchain.library), *files_named_by(words)]
+    inputs = [list(map(stamp, files)), Disk().find([Search(folders, libraries)])]
+    # New contents get a new name, or a process that had loaded the old library would get it again.
+    with CacheEntry("programs", digest([items, inputs])) as entry:
+        entry.fill(lambda folder: stages.link(objects, folder / _PRODUCT))
+        return entry.folder / _PRODUCT

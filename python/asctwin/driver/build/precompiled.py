@@ -1,48 +1,146 @@
-"""Precompiles what comes before a `#pragma asctwin precompile` line, once for all sources."""
+"""Finds a precompiled header that fits a source, or makes one that other sources will fit too."""
 
-import fcntl
+import os
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from asctwin.driver.cache_folder import cache_folder, digest, remove_unused
+from asctwin.driver.arguments import Source
+from asctwin.driver.build.library_text import Contents, LibraryText, Remainder
+from asctwin.driver.build.options import Options
+from asctwin.driver.build.preprocessed import after_first_markers, string_literal
+from asctwin.driver.build.tools import run_tool
+from asctwin.driver.cache_folder import CacheEntry, digest, generated_file, read_note, write_note
+from asctwin.driver.errors import CompilerError
+from asctwin.driver.rewrite.conditionals import ambiguous_conditionals
+from asctwin.driver.rewrite.tokens import ENCODING
 
-_MARK = "\n#pragma asctwin precompile\n"
-_MARKER = re.compile(r'\n# (\d+) ("(?:[^"\\\n]|\\.)*")( [12])?( 3(?: 4)?)?(?=\n)')
+_FILE_NAME = "headers.pch"
+_MOST_HEADERS_PER_RECIPE = 24
+# Library text that may be left to compile on every edit. This much takes about 0.1 s.
+_SMALL_BYTES = 200_000
+_TINY_BYTES = 30_000
 
-
-def split_prefix(preprocessed: str) -> tuple[str, str]:
-    """The text to precompile, if any, and the rest. Only system headers may precede the mark."""
-    prefix, mark, rest = preprocessed.partition(_MARK)
-    if not mark:
-        return "", preprocessed
-    open_files = [""]
-
-    def track(marker: re.Match[str]) -> str:
-        _, file, nesting, system = marker.groups()
-        if nesting == " 1":
-            open_files.append(file)
-        elif nesting == " 2":
-            open_files.pop()
-        open_files[-1] = file
-        # The others name the source and the working directory, which would make each prefix new.
-        return marker[0] if system else f'\n# 1 "<prefix>"{nesting or ""}'
-
-    prefix = _MARKER.sub(track, "\n" + prefix)
-    # The rest starts inside a header, so it has to enter the files that it will leave.
-    entering = "".join(f"# 1 {file} 1\n" for file in open_files[1:])
-    return prefix, f"# 1 {open_files[0]}\n{entering}{rest}"
+# These change only the messages, so builds that differ in them share a precompiled header.
+_MESSAGE_FLAG = re.compile(r"-w|-W(?![alp],).*|-pedantic.*|-f(max-errors|(no-)?diagnostics).*")
+# These ask about the headers themselves, or change the form of the preprocessed text.
+_FLAG_AGAINST_PRECOMPILING = re.compile(r"-P|-C+|-g(gdb)?3|-Wsystem-headers|-fmodules.*")
+_COMPLAINT = re.compile(rf"{_FILE_NAME}|\bPCH\b|precompiled header|internal compiler error")
 
 
-def precompiled_header(identity: object, build: Callable[[Path], None]) -> Path:
-    """`identity` is all that the header depends on. `build` writes it, if it is not cached."""
-    entry = cache_folder() / "headers" / digest(identity)
-    entry.mkdir(parents=True, exist_ok=True)
-    header = entry / "prefix.pch"
-    with (entry / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not header.exists():
-            build(entry / "unfinished")
-            (entry / "unfinished").replace(header)
-            remove_unused(entry.parent)
-    return header
+class Split(NamedTuple):
+    flags: list[str]
+    rest: str  # the rewritten source, without what the header has
+
+
+class Precompiler:
+    def __init__(self, options: Options, source: Source, rewrite: Callable[[str], str]) -> None:
+        self._options = options
+        self._source = source
+        self._rewrite = rewrite
+        self._compiler = options.compiler(source)
+        self._flags = [f for f in options.compile_flags(source) if not _MESSAGE_FLAG.fullmatch(f)]
+        self._index_key = digest(["precompiled", options.recipe(source, self._flags)])
+        folders = [*map(str, options.toolchain.include_dirs), *self._compiler.include_dirs]
+        self._library_dirs = tuple(f"{d}/" for d in (*folders, *map(os.path.realpath, folders)))
+
+    def split(self, text: str, held: ExitStack) -> Split | None:
+        """None if no header can help. Whatever is wrong, the ordinary build will then say."""
+        if any(map(_FLAG_AGAINST_PRECOMPILING.fullmatch, self._options.command.common_flags)):
+            return None
+        source = LibraryText(text, self._library_dirs)
+        if source.size() <= _SMALL_BYTES:
+            return None
+        with suppress(OSError, CompilerError):
+            if found := self._find(source, held):
+                return found
+            # Builds that start together mostly need the same header, so they take turns.
+            with CacheEntry("notes", self._index_key) as index, index.alone():
+                return self._find(source, held) or self._make(source, held)
+        return None
+
+    def may_have_caused(self, messages: str) -> bool:
+        """Whether a build that failed with a precompiled header could succeed without."""
+        uneditable = (line.path for line in ambiguous_conditionals(messages))
+        return bool(_COMPLAINT.search(messages)) or any(
+            path.startswith(self._library_dirs) for path in uneditable
+        )
+
+    def _index(self) -> dict[str, Contents]:
+        return read_note(self._index_key) or {}
+
+    def _find(self, source: LibraryText, held: ExitStack) -> Split | None:
+        fits = [(rest, key) for key, c in self._index().items() if (rest := _good_fit(source, c))]
+        for rest, key in sorted(fits, key=lambda fit: fit[0].library_bytes):
+            entry = held.enter_context(CacheEntry("headers", key))
+            if entry.is_complete():
+                return self._use(entry.folder / _FILE_NAME, source.without(rest.cuts))
+        return None
+
+    def _make(self, source: LibraryText, held: ExitStack) -> Split | None:
+        for header in self._candidates(source):
+            if rest := _good_fit(source, header.contents()):
+                entry = held.enter_context(CacheEntry("headers", self._add_to_index(header)))
+                entry.fill(partial(self._compile, header))
+                return self._use(entry.folder / _FILE_NAME, source.without(rest.cuts))
+        return None
+
+    def _candidates(self, source: LibraryText) -> Iterator[LibraryText]:
+        """The fewer headers one has, the more sources it fits."""
+        sizes = [(include.end - include.start, include.path) for include in source.includes]
+        for paths in ([max(sizes)[1]], [path for size, path in sizes if size > _TINY_BYTES]):
+            with suppress(CompilerError):
+                yield LibraryText(self._preprocess(paths), self._library_dirs)
+        yield source
+
+    def _add_to_index(self, header: LibraryText) -> str:
+        key = digest([self._index_key, header.contents()])
+        others = [item for item in self._index().items() if item[0] != key]
+        newest = [*others, (key, header.contents())][-_MOST_HEADERS_PER_RECIPE:]
+        write_note(self._index_key, dict(newest))
+        return key
+
+    def _use(self, header: Path, rest: str) -> Split:
+        rest = self._rewrite(rest)
+        if self._compiler.is_clang:
+            return Split(["-Xclang", "-include-pch", "-Xclang", str(header)], rest)
+        pragma = f"#pragma GCC pch_preprocess {string_literal(header)}"
+        return Split([], after_first_markers(rest, pragma))
+
+    def _preprocess(self, paths: Sequence[str]) -> str:
+        """A source that includes just these files."""
+        options = self._options
+        lines = ["#pragma GCC system_header", *(f'#include "{path}"' for path in paths), ""]
+        return self._run(
+            *options.code_flags(self._source),
+            *options.own_preprocessor_flags(self._source),
+            *map("".join, options.user_values("-D", "-U")),
+            *("-include", generated_file("headers.h", "\n".join(lines))),
+            *("-E", "-x", "c++", os.devnull),
+        ).decode(ENCODING)
+
+    def _compile(self, header: LibraryText, folder: Path) -> None:
+        if self._options.command.verbose or sys.stderr.isatty():
+            name = Path(max(header.includes, key=lambda file: file.end - file.start).path).name
+            print(f"asctwin: precompiling {name}, once for these options", file=sys.stderr)
+        # A file, since clang looks at a precompiled header's source again when it loads it.
+        text = folder / "headers.ii"
+        text.write_text(self._rewrite(header.header_text()), encoding=ENCODING)
+        mode = "-fpch-instantiate-templates" if self._compiler.is_clang else "-fpreprocessed"
+        self._run(*self._flags, mode, "-x", "c++-header", text, "-o", folder / _FILE_NAME)
+
+    def _run(self, *arguments: str | Path) -> bytes:
+        words = [*self._options.toolchain.compiler, "-w", *arguments]
+        outcome = run_tool(words, verbose=self._options.command.verbose)
+        if not outcome.succeeded:
+            raise CompilerError(outcome.messages)
+        return outcome.output
+
+
+def _good_fit(source: LibraryText, contents: Contents) -> Remainder | None:
+    rest = source.remainder(contents)
+    return rest if rest and rest.library_bytes <= _SMALL_BYTES else None

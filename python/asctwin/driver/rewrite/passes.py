@@ -4,6 +4,7 @@ import re
 from collections.abc import Set
 from itertools import pairwise
 
+from asctwin.driver.flags import KEPT_QUALIFIERS
 from asctwin.driver.rewrite.conditionals import rewrite_conditionals
 from asctwin.driver.rewrite.entries import rewrite_entries
 from asctwin.driver.rewrite.launches import rewrite_launches
@@ -12,9 +13,6 @@ from asctwin.driver.rewrite.tokens import LINE_MARKER, Location, Tokens, marker_
 from asctwin.driver.rewrite.ub_variables import rewrite_ub_variables
 from asctwin.driver.rewrite.vector_functions import rewrite_vector_functions
 from asctwin.driver.rewrite.vector_typedefs import ATTRIBUTE, rewrite_vector_typedefs
-
-# Defined as themselves, so that they reach the rewriter.
-KEPT_QUALIFIERS = ("__ubuf__", "__global__", "__simd_vf__", "__simt_vf__", "__launch_bounds__")
 
 _ENTERS_FILE, _RESUMES_FILE = " 1", " 2"
 
@@ -38,11 +36,6 @@ def resolve_conditionals(text: str, lines: Set[Location]) -> str:
         return tokens.edited_text()
 
     return "".join(map(resolve, _pieces(text))) if lines else text
-
-
-def included_files(text: str) -> set[str]:
-    paths = {marker_path(marker) for marker in _markers(text, _ENTERS_FILE)}
-    return paths - {"<built-in>", "<command line>"}
 
 
 def _pieces(text: str) -> list[str]:

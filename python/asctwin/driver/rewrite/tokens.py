@@ -39,7 +39,8 @@ def is_name(token: str) -> bool:
 
 def marker_path(marker: re.Match[str]) -> str:
     """The file that a line marker names, without the preprocessor's escapes."""
-    return os.fsdecode(marker["file"].encode(ENCODING).decode("unicode_escape").encode(ENCODING))
+    name = marker["file"].encode(ENCODING)
+    return os.fsdecode(name.decode("unicode_escape").encode(ENCODING) if b"\\" in name else name)
 
 
 class Tokens:

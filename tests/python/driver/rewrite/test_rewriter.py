@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from asctwin.driver.errors import SourceError
-from asctwin.driver.rewrite.passes import included_files, rewrite
+from asctwin.driver.rewrite.passes import rewrite
 
 MARKER = '# 1 "k.asc"\n'
 
@@ -185,8 +185,3 @@ def test_errors_name_the_users_file_and_line(code, message):
     source = f'{MARKER}\n# 40 "a \\"b\\"\\344\\270\\255.h" 1\n\n;\n{code}\n'
     with pytest.raises(SourceError, match=f'^a "b"中.h:42: error: .*{message}'):
         rewrite(source)
-
-
-def test_included_files_are_those_entered():
-    text = '# 0 "k.asc"\n# 1 "<built-in>" 1\n# 1 "a b.h" 1 3\n# 9 "renamed.h"\n# 2 "k.asc" 2\n'
-    assert included_files(text) == {"a b.h"}

@@ -1,0 +1,90 @@
+"""The flags that each stage of a build gives the host's compiler."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from itertools import pairwise
+
+from asctwin.driver.arguments import Command, Source
+from asctwin.driver.build.compiler import Compiler, ask_compiler, files_named_by
+from asctwin.driver.cache_folder import Stamp, digest, stamp
+from asctwin.driver.flags import FLAGS, KEPT_QUALIFIERS, SIMD_FLAGS
+from asctwin.driver.toolchain import best_simd_target, driver_files, find_toolchain
+
+_PRELUDE = ("-include", "asctwin/launch/prelude.h", "-include", "asctwin/acl/kernel_call.h")
+
+
+class Options:
+    def __init__(self, command: Command) -> None:
+        self.command = command
+        self.toolchain = find_toolchain(command.compiler)
+        self._simd = command.simd or best_simd_target()
+        self._ask_compiler = cache(ask_compiler)
+
+    def compiler(self, source: Source) -> Compiler:
+        flags = tuple(self.code_flags(source))
+        return self._ask_compiler(self.toolchain.compiler, flags, "c" if source.is_c else "c++")
+
+    def code_flags(self, source: Source) -> list[str]:
+        """Flags for both preprocessing and compiling. The user's come after those they may undo."""
+        user_flags = self.command.common_flags
+        if source.is_c:
+            return [flag for flag in user_flags if "++" not in flag]
+        # A report finds the user's line through the debugging information.
+        defaults = ["-std=gnu++20", "-O1" if self.command.checked else "-O2", "-gdwarf-4", "-g1"]
+        if any(flag.startswith("-g") for flag in user_flags):
+            defaults.remove("-g1")
+        return [*defaults, *user_flags, *FLAGS["semantics"], *SIMD_FLAGS[self._simd]]
+
+    def preprocessor_flags(self, source: Source) -> list[str]:
+        return [*self.own_preprocessor_flags(source), *self.command.preprocessor_flags]
+
+    def own_preprocessor_flags(self, source: Source) -> list[str]:
+        flags = [word for path in self.toolchain.include_dirs for word in ("-isystem", str(path))]
+        if self.command.host:
+            flags.append("-DASCTWIN_HOST_CODE")
+        elif not source.is_c:
+            flags += FLAGS["highway"]
+            macros = [
+                *(f"{qualifier}={qualifier}" for qualifier in KEPT_QUALIFIERS),
+                f"ASCTWIN_CHECKED={self.command.checked:d}",
+                f"ASCTWIN_AUTO_SYNC={self.command.auto_sync:d}",
+                f"ASCTWIN_ENABLE_SIMT={self.command.simt:d}",
+                "HWY_IS_DEBUG_BUILD=0",  # its assertions would need Highway's library
+            ]
+            if self._hooks_raw_accesses():
+                macros.append("ASCTWIN_RAW_ACCESS_HOOKS")
+            flags += [*(f"-D{macro}" for macro in macros), *_PRELUDE]
+        return flags
+
+    def user_values(self, *options: str) -> list[tuple[str, str]]:
+        """Each use of these preprocessor options on the command line, with its value."""
+        return [pair for pair in pairwise(self.command.preprocessor_flags) if pair[0] in options]
+
+    def compile_flags(self, source: Source) -> list[str]:
+        if source.is_c or not self.command.checked:
+            return self.code_flags(source)
+        family = "clang" if self.compiler(source).is_clang else "gcc"
+        hooks = FLAGS[f"hooks.{family}"] if self._hooks_raw_accesses() else []
+        return [*self.code_flags(source), *FLAGS["checked"], *FLAGS[f"checked.{family}"], *hooks]
+
+    def runtime_link_flags(self) -> list[str]:
+        library = self.toolchain.library
+        # -Xlinker, since -Wl would split a path at its commas.
+        flags = [str(library), "-Xlinker", "-rpath", "-Xlinker", str(library.parent), "-pthread"]
+        return [*flags, *FLAGS["hooks.link"]] if self._hooks_raw_accesses() else flags
+
+    def recipe(self, source: Source, flags: Sequence[str] | None = None) -> str:
+        """A digest of all that compiled code depends on, apart from its preprocessed text."""
+        flags = self.compile_flags(source) if flags is None else flags
+        files = [*self._driver_stamps, *map(stamp, files_named_by(flags))]
+        identity = self.compiler(source).identity
+        return digest([identity, source.is_c, self.command.host, flags, files])
+
+    @cached_property
+    def _driver_stamps(self) -> list[Stamp]:
+        return list(map(stamp, driver_files()))
+
+    def _hooks_raw_accesses(self) -> bool:
+        """ThreadSanitizer's instrumentation calls our hooks, but cannot be mixed with ASan's."""
+        sanitizers = [flag for flag in self.command.common_flags if flag.startswith("-fsanitize=")]
+        return self.command.checked and not any("address" in flag for flag in sanitizers)
