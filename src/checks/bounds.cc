@@ -81,6 +81,13 @@ bool Bounds::AdmitRegister(Core& core, Access& access) {
   return AdmitRaw(core, access);
 }
 
+const LocalBuffer* Bounds::SafeBufferOf(const Core& core, const Access& access) const {
+  const LocalBuffer* buffer = memory_.BufferAt(core, access.space, access.offset);
+  const bool is_safe = buffer != nullptr && buffer->address_taken && IsHeld(*buffer) &&
+                       !buffer->is_overlaid && access.end() <= buffer->end;
+  return is_safe ? buffer : nullptr;
+}
+
 bool Bounds::CheckLease(Core& core, const LocalBuffer& buffer, uint16_t lease,
                         const Access& access) {
   const device::QueueSlot* slot = buffer.slot;

@@ -24,6 +24,9 @@ class Bounds {
   // The same for a register's. One that may overrun is cut at its buffer's end.
   bool AdmitRegister(Core& core, Access& access);
 
+  // The buffer of a register's access, if every access that lies within it would be admitted.
+  const LocalBuffer* SafeBufferOf(const Core& core, const Access& access) const;
+
   void OnAddressTaken(Core& core, const device::Origin& origin);
   void OnVectorScopeEdge() { ++vector_scope_; }
 

@@ -84,6 +84,11 @@ class AllChecks final : public Checker {
     }
     OnValueAccess(core, access);
   }
+  device::ByteSpan BatchableAround(Core& core, const Access& access) override {
+    const LocalBuffer* buffer = bounds_.SafeBufferOf(core, access);
+    if (buffer == nullptr || !std::get<Membars>(checks_).AllowsBatch(*buffer, access)) return {};
+    return {buffer->begin, buffer->end};
+  }
   void OnCopy(Core& core, const Access& write, const Access& read) override {
     const Access* valid_read = bounds_.Admit(core, read) ? &read : nullptr;
     const Access* valid_write = bounds_.Admit(core, write) ? &write : nullptr;
@@ -176,6 +181,7 @@ class AllChecks final : public Checker {
   }
 
   void OnRegisterAccess(Core& core, const Access& whole_run) {
+    if (whole_run.whole_register->is_batch) return TellAccess(core, whole_run);
     Access access = whole_run;
     const bool is_admitted = bounds_.AdmitRegister(core, access);
     if (is_admitted) TellAccess(core, access);

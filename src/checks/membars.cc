@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "asctwin/base/arithmetic.h"
 #include "asctwin/base/error.h"
@@ -29,6 +30,17 @@ void Membars::OnMemoryBarrier(Core&, unsigned earlier, unsigned later) {
   // back the stores that they feed.
   if ((earlier & device::kVectorStores) == 0) return;
   barriers_[kVectorLoad][kVectorStore] = barriers_[kVectorStore][kVectorStore] = serial_;
+}
+
+bool Membars::AllowsBatch(const LocalBuffer& buffer, const Access& access) const {
+  const LatestAccesses& latest = buffer.latest;
+  const int side = access.writes() ? kVectorStore : kVectorLoad;
+  const auto is_behind = [&](uint64_t serial, int earlier) {
+    return serial <= std::max(scope_start_, barriers_[earlier][side]);
+  };
+  if (latest.scalar > scope_start_) return false;
+  if (!access.writes()) return is_behind(latest.store, kVectorStore);
+  return is_behind(latest.load, kVectorLoad) && is_behind(latest.other_store, kVectorStore);
 }
 
 bool Membars::IsOrdered(uint64_t serial, const Entry& later) const {
@@ -67,6 +79,13 @@ void Membars::CheckAccess(Core& core, const Access& access, const void* reg, uin
   History& history = access.writes() ? stores_ : loads_;
   history.latest = ++serial_;
   entries_[serial_ % kWindow] = entry;
+  if (LocalBuffer* buffer = memory_.BufferAt(core, access.space, access.offset)) {
+    LatestAccesses& latest = buffer->latest;
+    if (entry.side == kVectorStore && std::exchange(latest.store_reg, reg) != reg) {
+      latest.other_store = latest.store;
+    }
+    (reg == nullptr ? latest.scalar : access.writes() ? latest.store : latest.load) = serial_;
+  }
   for (int64_t block = span.first; block <= span.last; ++block) {
     Cell& cell = history.cells[block];
     uint32_t mask = span.MaskOf(block);

@@ -15,6 +15,8 @@ class Membars final : public Check {
 
   void OnAccess(Core& core, const Access& access) override {
     if (access.form == AccessForm::kRegister) {
+      // A batch conflicts with nothing before it, and at the function's end nothing follows.
+      if (access.whole_register->is_batch && core.vector_scope_depth == 0) return;
       return CheckAccess(core, access, access.whole_register->reg, access.whole_register->loads);
     }
     const bool in_scope = core.vector_scope_depth > 0 && core.simt_thread < 0;
@@ -24,6 +26,9 @@ class Membars final : public Check {
       OnVectorScopeEdge(core);
     }
   }
+  // Whether nothing so far could make a finding of more accesses like this one in the buffer.
+  bool AllowsBatch(const LocalBuffer& buffer, const Access& access) const;
+
   void OnMemoryBarrier(Core& core, unsigned earlier, unsigned later) override;
   void OnCoreBegin(Core& core) override { OnVectorScopeEdge(core); }
   void OnSignal(Core& core, const device::Edge&) override { OnVectorScopeEdge(core); }

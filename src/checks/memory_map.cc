@@ -37,7 +37,10 @@ void MemoryMap::Paint(SpaceMap& map, LocalBuffer& buffer) {
   if (is_view) {
     (*first)->address_taken = true;
   } else {
-    std::fill(first, last, &buffer);
+    for (auto owner = first; owner != last; ++owner) {
+      if (*owner != nullptr && *owner != &buffer) (*owner)->is_overlaid = true;
+      *owner = &buffer;
+    }
   }
 }
 

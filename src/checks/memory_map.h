@@ -24,6 +24,15 @@ struct Memory {
 
 inline Memory MemoryOf(const Access& access) { return {access.space, access.region}; }
 
+// Within vector functions, as Membars numbers them.
+struct LatestAccesses {
+  uint64_t load = 0;
+  uint64_t store = 0;
+  uint64_t other_store = 0;  // Through another register than the latest store's.
+  const void* store_reg = nullptr;
+  uint64_t scalar = 0;
+};
+
 struct LocalBuffer {
   device::BufferKind kind;
   Space space;
@@ -33,6 +42,8 @@ struct LocalBuffer {
   const device::QueueSlot* slot = nullptr;
   bool address_taken = false;      // Since it was last allocated.
   uint64_t last_vector_scope = 0;  // The last that had a register access in it.
+  bool is_overlaid = false;  // Another buffer has owned some of its bytes since it was placed.
+  LatestAccesses latest{};
 };
 
 class MemoryMap {

@@ -26,6 +26,7 @@ target_sources(asctwin PRIVATE
   threads.cc
   trace_accesses.cc
   trace_edges.cc
+  trace_registers.cc
   tracer.cc
   unified_buffer.cc
   vector/dequantize.cc

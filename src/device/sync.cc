@@ -4,6 +4,7 @@
 #include <cinttypes>
 
 #include "asctwin/base/error.h"
+#include "asctwin/device/observer.h"
 #include "asctwin/device/trace.h"
 #include "device/core_internals.h"
 
@@ -80,6 +81,7 @@ void BlockUnlessComplete(CoreInternals& self, uint64_t key, int64_t round) {
 
 void Yield() {
   CoreInternals& self = CurrentInternals();
+  if (self.core.open_batches != 0) CloseBatches(self.core, self.core.open_batches);
   self.Pause();
   // A blocked core is not the one to blame.
   if (self.launch->timed_out && !self.blocked) FailWithTimeout();

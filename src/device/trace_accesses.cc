@@ -1,8 +1,4 @@
 // Locates each access, gives it the waits that auto-sync would, and tells the observers.
-#include <algorithm>
-#include <bit>
-#include <cstring>
-
 #include "asctwin/device/sync.h"
 #include "asctwin/device/trace.h"
 #include "device/tracer.h"
@@ -30,19 +26,6 @@ ASCTWIN_INLINE void Locate(Core& core, Access& access) {
                                        reinterpret_cast<uintptr_t>(access.region->base));
 }
 
-ASCTWIN_INLINE void AwaitPrerequisites(Core& core, const Access& access) {
-  if (!core.tracer->auto_sync) return;
-  AutoSync& auto_sync = core.tracer->resident(core).auto_sync;
-  auto_sync.Prerequisites(access).ForEach([&](Pipe earlier) {
-    TraceEdge(core, {Cause::kAutoSync, earlier, access.pipe});
-  });
-}
-
-ASCTWIN_INLINE void Remember(Core& core, const Access& access) {
-  if (core.tracer->auto_sync) core.tracer->resident(core).auto_sync.Record(access, core.site);
-  if (access.writes() && access.region != nullptr) access.region->written = true;
-}
-
 ASCTWIN_INLINE void Announce(Core& core, const Access& access) {
   Tell<&Observer::OnAccess>(core, access);
   Remember(core, access);
@@ -56,54 +39,12 @@ void TraceValueInstruction(Core& core, const Access& access) {
   TraceInstruction(core, instruction);
 }
 
-// Calls visit(access, position in the register) for each run of active bytes.
-template <class Visit>
-ASCTWIN_INLINE void ForEachActiveRun(Core& core, const RegisterAccess& whole, AccessKind kind,
-                                     Visit visit) {
-  const auto visit_run = [&](int begin, int end) ASCTWIN_LAMBDA {
-    Access access{{static_cast<const uint8_t*>(whole.address) + begin, end - begin},
-                  AccessForm::kRegister,
-                  Pipe::kVector,
-                  kind};
-    access.whole_register = &whole;
-    if (core.overallocated_end != 0) [[unlikely]] {
-      const bool may_overrun = kind == AccessKind::kRead && whole.active == nullptr;
-      RefuseOverallocated(access.address, may_overrun ? 1 : access.bytes);
-    }
-    if (!IsInUb(core, access.address)) [[unlikely]] {
-      Tell<&Observer::OnAccess>(core, access);
-      Fail(Fault::kOutOfBounds, "a register's load or store is outside UB");
-    }
-    access.space = Space::kUb;
-    access.offset = core.ub().OffsetOf(access.address);
-    if (kind == AccessKind::kRead && whole.active == nullptr) {
-      access.sure_bytes = std::min(whole.bytes, whole.alignment);
-    }
-    visit(access, begin);
-    AwaitPrerequisites(core, access);
-    Announce(core, access);
-  };
-  if (whole.active == nullptr) return visit_run(0, whole.bytes);
-  const auto find = [&](int position, uint64_t flip) {
-    while (position < whole.bytes) {
-      const uint64_t bits = (whole.active[position / 64] ^ flip) >> position % 64;
-      if (bits != 0) return std::min(position + std::countr_zero(bits), whole.bytes);
-      position = (position | 63) + 1;
-    }
-    return whole.bytes;
-  };
-  for (int begin = find(0, 0), end = 0; begin < whole.bytes; begin = find(end, 0)) {
-    end = find(begin, ~uint64_t{0});
-    visit_run(begin, end);
-  }
-}
-
 }  // namespace
 
 void TraceInstruction(Core& core, Instruction instruction) {
   const ScopedApiDepth busy(core, kLibraryDepth);
   instruction.site = core.site;
-  Tell<&Observer::OnInstruction>(core, instruction);
+  TellAtOnce<&Observer::OnInstruction>(core, instruction);
 }
 
 void TraceValue(Core& core, AccessKind kind, const Range& range) {
@@ -142,22 +83,6 @@ void TraceCopy(Core& core, Pipe pipe, AccessKind kind, const Range& to, const Ra
   }
   Tell<&Observer::OnCopy>(core, write, read);
   for (const Access* access : {&read, &write}) Remember(core, *access);
-}
-
-uint64_t TraceRegisterLoad(Core& core, RegisterAccess load) {
-  uint64_t& token = core.tracer->last_load_token;
-  load.loads = token = std::rotl(token, 1);
-  if (load.active != nullptr) std::memset(load.shadow, kPoison, load.bytes);
-  ForEachActiveRun(core, load, AccessKind::kRead, [&](const Access& run, int at) ASCTWIN_LAMBDA {
-    std::memcpy(load.shadow + at, LocalShadow(run.address), run.bytes);
-  });
-  return load.loads;
-}
-
-void TraceRegisterStore(Core& core, const RegisterAccess& store, const uint8_t* shadow) {
-  ForEachActiveRun(core, store, AccessKind::kWrite, [&](const Access& run, int at) ASCTWIN_LAMBDA {
-    std::memcpy(LocalShadow(run.address), shadow + at, run.bytes);
-  });
 }
 
 }  // namespace asctwin::device

@@ -32,6 +32,7 @@ void Tracer::BeginCore(Core& core) {
   core.resident_index = vacant_.back();
   vacant_.pop_back();
   resident(core).auto_sync.Begin(*core.chip);
+  core.batches = resident(core).batches.data();
   resident(core).unlocked_by.fill(Pipe::kAll);
   Tell<&Observer::OnCoreBegin>(core);
 }

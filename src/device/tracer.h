@@ -8,6 +8,7 @@
 
 #include "asctwin/device/launch.h"
 #include "asctwin/device/observer.h"
+#include "asctwin/device/trace.h"
 #include "device/auto_sync.h"
 #include "device/gm_map.h"
 
@@ -29,6 +30,8 @@ class Tracer {
   struct Resident {
     AutoSync auto_sync;
     std::array<Pipe, kMaxMutexIds> unlocked_by;  // kAll before the first time.
+    std::array<RegisterBatch, RegisterBatch::kPerCore> batches;
+    std::array<std::vector<uint8_t>, RegisterBatch::kPerCore> batch_starts;
   };
   Resident& resident(const Core& core) const { return *residents_[core.resident_index]; }
 
@@ -44,5 +47,19 @@ class Tracer {
   std::vector<std::unique_ptr<Resident>> residents_;
   std::vector<int32_t> vacant_;
 };
+
+// These two go before and after telling the observers of an access.
+ASCTWIN_INLINE void AwaitPrerequisites(Core& core, const Access& access) {
+  if (!core.tracer->auto_sync) return;
+  AutoSync& auto_sync = core.tracer->resident(core).auto_sync;
+  auto_sync.Prerequisites(access).ForEach([&](Pipe earlier) {
+    TraceEdge(core, {Cause::kAutoSync, earlier, access.pipe});
+  });
+}
+
+ASCTWIN_INLINE void Remember(Core& core, const Access& access) {
+  if (core.tracer->auto_sync) core.tracer->resident(core).auto_sync.Record(access, core.site);
+  if (access.writes() && access.region != nullptr) access.region->written = true;
+}
 
 }  // namespace asctwin::device

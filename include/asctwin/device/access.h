@@ -45,7 +45,7 @@ enum class AccessKind : uint8_t { kRead, kWrite, kAtomic };
 // One load or store of a vector register.
 struct RegisterAccess {
   const void* address = nullptr;
-  int32_t bytes = 0;  // At most 512.
+  int32_t bytes = 0;  // At most 512, unless it is a batch.
   int32_t alignment = 1;
   // One bit per byte, lowest first. Null for a store of every byte, and for a contiguous load,
   // which has no mask and may run past its data.
@@ -55,6 +55,12 @@ struct RegisterAccess {
   uint64_t loads = 0;
   // A load's copy of the shadow of its bytes, in which an observer may poison more.
   uint8_t* shadow = nullptr;
+  bool is_batch = false;  // It stands for many, all from one line and within one buffer.
+};
+
+struct ByteSpan {
+  int64_t begin = 0;
+  int64_t end = 0;
 };
 
 // A GM allocation that the launch has touched.
@@ -105,7 +111,7 @@ struct Site {
 };
 
 // Spreads the few sites of an inner loop over a small cache.
-inline size_t SiteHash(const Site& site, size_t cache_size) {
+[[gnu::always_inline]] inline size_t SiteHash(const Site& site, size_t cache_size) {
   return (reinterpret_cast<uintptr_t>(site.return_address) * 0x9E3779B97F4A7C15 >> 40) % cache_size;
 }
 

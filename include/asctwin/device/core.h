@@ -9,6 +9,7 @@
 #include "asctwin/device/control_register.h"
 #include "asctwin/device/local_memory.h"
 #include "asctwin/device/mode.h"
+#include "asctwin/device/register_batch.h"
 #include "asctwin/device/vector/state.h"
 
 namespace asctwin::device {
@@ -60,6 +61,8 @@ struct Core {
   Observer* const* observers = nullptr;  // Ends with a null one.
   Tracer* tracer = nullptr;
   bool traces_instructions = false;
+  RegisterBatch* batches = nullptr;  // RegisterBatch::kPerCore of them, by SiteHash.
+  uint64_t open_batches = 0;         // One bit for each.
   Site site;
   const void* last_return = nullptr;  // The last `return;` of the user's since a meeting.
   // Among the cores that are under way. When this one ends, a later one gets the same.

@@ -32,6 +32,8 @@ class Observer {
 
   // Whoever makes a tensor or register access keeps the local memory's shadow up to date.
   virtual void OnAccess(Core&, const Access&) {}
+  // After a register's access: where its line's later ones may come as a RegisterBatch.
+  virtual ByteSpan BatchableAround(Core& core, const Access&) { return {0, core.ub().bytes}; }
   // Both have the same bytes and count.
   virtual void OnCopy(Core& core, const Access& to, const Access& from) {
     OnAccess(core, from);
@@ -66,13 +68,24 @@ class Observer {
   virtual void OnNdCacheInvalidate(Core&) {}
 };
 
-// Calls that method of each of the core's observers, if it has any.
+// Tells the observers of those of the core's open batches whose bit is set.
+void CloseBatches(Core& core, uint64_t batches);
+
+// Calls that method of each of the core's observers, if it has any. Open batches stay open.
 template <auto kEvent, class... Arguments>
-ASCTWIN_INLINE void Tell(Core& core, const Arguments&... arguments) {
+ASCTWIN_INLINE void TellAtOnce(Core& core, const Arguments&... arguments) {
   if (!core.observed()) return;
   for (Observer* const* next = core.observers; *next != nullptr; ++next) {
     ((*next)->*kEvent)(core, arguments...);
   }
+}
+
+// The same, after the accesses that came before it.
+template <auto kEvent, class... Arguments>
+ASCTWIN_INLINE void Tell(Core& core, const Arguments&... arguments) {
+  if (core.open_batches != 0) [[unlikely]]
+    CloseBatches(core, core.open_batches);
+  TellAtOnce<kEvent>(core, arguments...);
 }
 
 }  // namespace asctwin::device

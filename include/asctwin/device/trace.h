@@ -23,6 +23,13 @@ void TraceCopy(Core& core, Pipe pipe, AccessKind kind, const Range& to, const Ra
 uint64_t TraceRegisterLoad(Core& core, RegisterAccess load);
 void TraceRegisterStore(Core& core, const RegisterAccess& store, const uint8_t* shadow);
 
+// The batch that has taken this access of the API call in progress, or else null: then trace it.
+template <AccessKind kKind, int kBytes>
+ASCTWIN_INLINE RegisterBatch* AddToBatch(Core& core, const void* reg, const void* address) {
+  RegisterBatch& batch = core.batches[SiteHash(core.site, RegisterBatch::kPerCore)];
+  return batch.Add(core.site.return_address, kKind, reg, address, kBytes) ? &batch : nullptr;
+}
+
 void TraceSignal(Core& core, const Edge& edge);
 void TraceEdge(Core& core, const Edge& edge);
 // `to` waits for all that `from` has been given.

@@ -99,6 +99,14 @@ ASCTWIN_INLINE ByteMask MaskFromBytes(const uint8_t* src) {
   return ~zeros;
 }
 
+ASCTWIN_INLINE bool IsAllZero(const uint8_t* src) {
+  const Tag<uint8_t> d;
+  auto any = hn::Zero(d);
+  ForChunks(kRegisterBytes,
+            [&](int64_t at) ASCTWIN_LAMBDA { any = hn::Or(any, LoadChunk(d, src + at)); });
+  return hn::AllTrue(d, hn::Eq(any, hn::Zero(d)));
+}
+
 ASCTWIN_OUT_OF_LINE void ZeroOtherBytes(uint8_t* dst, ByteMask kept) {
   ForChunks(kRegisterBytes, [&](int64_t at) ASCTWIN_LAMBDA {
     StoreChunk(hn::IfThenElseZero(ChunkOfMask(kept, at), LoadChunk(Tag<uint8_t>(), dst + at)),

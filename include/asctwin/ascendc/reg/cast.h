@@ -26,6 +26,10 @@ namespace asctwin::vec::inline ASCTWIN_ABI {
 template <class Layout>
 ASCTWIN_INLINE void TaintGroups(Register& dst, const Register& src, const MaskReg& groups) {
   if constexpr (kChecked) {
+    dst.loads = src.loads | groups.loads;
+    if (IsAllZero(src.poison) && !groups.poison.AnyActive(Layout::kGroupBytes)) [[likely]] {
+      return Fill<uint8_t>(dst.poison, 0);
+    }
     constexpr ByteMask kStarts = ByteMask::All(Layout::kGroupBytes);
     const ByteMask source = MaskFromBytes(src.poison);
     ByteMask tainted = {};
@@ -36,7 +40,6 @@ ASCTWIN_INLINE void TaintGroups(Register& dst, const Register& src, const MaskRe
     constexpr uint64_t kSlotBits = ((uint64_t{1} << Layout::kToBytes) - 1) << Layout::kToOffset;
     BytesFromMask(dst.poison, tainted.ActiveBytes(Layout::kGroupBytes) &
                                   ByteMask::Repeat(kStarts.words[0] * kSlotBits));
-    dst.loads = src.loads | groups.loads;
   }
 }
 

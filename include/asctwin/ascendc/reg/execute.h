@@ -193,10 +193,18 @@ template <int kBytes, class To, class Place>
 ASCTWIN_INLINE void LoadBytes(To& to, const void* reg, const void* address, int alignment,
                               Place place) {
   if constexpr (kChecked) {
-    uint8_t shadow[kBytes];
-    to.loads = device::TraceRegisterLoad(device::CurrentCore(),
-                                         {address, kBytes, alignment, nullptr, reg, 0, shadow});
-    place(to.poison, static_cast<const uint8_t*>(shadow));
+    device::Core& core = device::CurrentCore();
+    uint8_t traced[kBytes];
+    const uint8_t* shadow = traced;
+    if (const auto* batch =
+            device::AddToBatch<device::AccessKind::kRead, kBytes>(core, reg, address)) {
+      to.loads = batch->loads;
+      shadow = device::LocalShadow(address);
+    } else {
+      to.loads =
+          device::TraceRegisterLoad(core, {address, kBytes, alignment, nullptr, reg, 0, traced});
+    }
+    place(to.poison, shadow);
   }
   place(to.bytes, static_cast<const uint8_t*>(address));
 }

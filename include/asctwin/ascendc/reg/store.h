@@ -79,8 +79,22 @@ template <int kWidth, int kRatio>
 ASCTWIN_INLINE void StoreActive(const void* reg, void* address, const Register& src,
                                 const MaskReg& mask) {
   auto* const to = static_cast<uint8_t*>(address);
-  if (!kChecked && mask.bits.AllActive(kWidth)) [[likely]] {
-    TakeEvery<kWidth / kRatio, kRatio>(to, src.bytes, kRegisterBytes / kRatio);
+  constexpr int kBytes = kRegisterBytes / kRatio;
+  if (mask.bits.AllActive(kWidth) && !(kChecked && mask.poison.AnyActive(kWidth))) [[likely]] {
+    if constexpr (kChecked) {
+      device::Core& core = device::CurrentCore();
+      const uint64_t loads = src.loads | mask.loads;
+      auto* const batch = device::AddToBatch<device::AccessKind::kWrite, kBytes>(core, reg, to);
+      uint8_t traced[kRegisterBytes];
+      TakeEvery<kWidth / kRatio, kRatio>(batch != nullptr ? device::LocalShadow(to) : traced,
+                                         src.poison, kBytes);
+      if (batch != nullptr) {
+        batch->loads |= loads;
+      } else {
+        device::TraceRegisterStore(core, {to, kBytes, kBlockBytes, nullptr, reg, loads}, traced);
+      }
+    }
+    TakeEvery<kWidth / kRatio, kRatio>(to, src.bytes, kBytes);
   } else {
     // As in ZeroInactive, the call gets a copy.
     Register copy;
