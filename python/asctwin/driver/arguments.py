@@ -73,6 +73,7 @@ TOOLKIT_LIBRARIES = (
     *("register", "platform", "graph_base", "unified_dlog", "c_sec", "ascendalog"),
     *("profapi", "mmpa", "ascend_dump", "error_manager", "metadef", "exe_graph"),
 )
+NO_FINAL_CLEAN = "--cce-no-dcache-flush"
 _OLD_STANDARD = re.compile(r"-std=(c|gnu)\+\+(98|03|0x|11|1y|14|1z|17)")
 
 
@@ -159,6 +160,8 @@ def _take_vendor_option(command: Command, argument: str) -> bool:
         command.other_device = None if generation_named(value) else value
     elif option == "--enable-simt":
         command.simt = True
+    elif argument == NO_FINAL_CLEAN:
+        command.preprocessor_flags += ["-D", "ASCTWIN_CLEANS_CACHE_AT_END=0"]
     elif option == "--cce-auto-sync":
         if value not in ("", "on", "off"):
             raise ValueError(f"--cce-auto-sync takes on or off, not '{value}'")

@@ -1,6 +1,5 @@
 """Finds an operator's sources, and the folders that its includes expect."""
 
-import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from asctwin.arch import Generation
 from asctwin.driver.cache_folder import cache_folder, digest
+from asctwin.operator_testing.build_settings import BuildSettings, read_build_settings
 
 _CONFIG = "scripts/kernel/binary_config/ascendc_config.json"
 _CHIP_NAME = re.compile(r"arch\d\d|ascend\d{3}")
@@ -63,26 +63,9 @@ class FolderLayout:
         raise ValueError(f"{kernels} has no .cpp file with a __global__ function")
 
     @cached_property
-    def auto_sync(self) -> bool:
-        """From add_kernel_sources in CMakeLists.txt, or else the repository's configuration."""
-        configs = self.chip.configs
-        for call in re.findall(r"add_kernel_sources\(([^)]*)\)", self._cmake_text):
-            setting = re.search(r"AUTO_SYNC\s+(\w+)", call)
-            if setting and (any(name in call for name in configs) or "COMPUTE_UNITS" not in call):
-                return setting[1].lower() in ("true", "on")
-        if self.repository is None:
-            return True
-        try:
-            entries = json.loads((self.repository / _CONFIG).read_bytes())
-        except ValueError as error:
-            raise ValueError(f"{self.repository / _CONFIG}: {error}") from None
-        for entry in entries:
-            is_ours = entry.get("name", "").lower() == self.name.replace("_", "")
-            for name in configs:
-                if is_ours and name in entry.get("compute_units", configs):
-                    value = entry.get("auto_sync", True)
-                    return bool(value.get(name, True) if isinstance(value, dict) else value)
-        return True
+    def build_settings(self) -> BuildSettings:
+        config = None if self.repository is None else self.repository / _CONFIG
+        return read_build_settings(self._cmake_text, config, self.name, self.chip)
 
     def _is_for_another_chip(self, path: str) -> bool:
         ours = (*self.chip.folders, *self.chip.configs)

@@ -11,8 +11,8 @@ EXAMPLE = Path(__file__).parents[3] / "examples/scaled_add"
 
 
 def test_auto_sync_comes_from_the_repository(fold_folder):
-    assert not FolderLayout(fold_folder, CHIP).auto_sync
-    assert FolderLayout(EXAMPLE, CHIP).auto_sync
+    assert FolderLayout(fold_folder, CHIP).build_settings.flags == ["--cce-auto-sync=off"]
+    assert FolderLayout(EXAMPLE, CHIP).build_settings.flags == ["--cce-auto-sync=on"]
 
 
 @pytest.mark.parametrize(

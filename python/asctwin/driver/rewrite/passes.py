@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from asctwin.driver.flags import KEPT_QUALIFIERS
 from asctwin.driver.rewrite.conditionals import rewrite_conditionals
+from asctwin.driver.rewrite.early_returns import EarlyReturns
 from asctwin.driver.rewrite.entries import rewrite_entries
 from asctwin.driver.rewrite.launches import rewrite_launches
 from asctwin.driver.rewrite.simt import SimtRewriter
@@ -20,8 +21,8 @@ _ENTERS_FILE, _RESUMES_FILE = " 1", " 2"
 def rewrite(text: str) -> str:
     """Raises SourceError for a launch or a declaration that is malformed."""
     # Most of the text is system headers with nothing to rewrite, so only some pieces are tokenized.
-    simt = SimtRewriter()
-    return "".join(_rewrite_piece(simt.rewrite(piece)) for piece in _pieces(text))
+    simt, returns = SimtRewriter(), EarlyReturns()
+    return "".join(_rewrite_piece(returns.rewrite(simt.rewrite(piece))) for piece in _pieces(text))
 
 
 def resolve_conditionals(text: str, lines: Set[Location]) -> str:

@@ -77,7 +77,7 @@ class KernelBuilder:
 
     def _flags(self, macros: Sequence[str]) -> list[str]:
         return [
-            f"--cce-auto-sync={'on' if self._layout.auto_sync else 'off'}",
+            *self._layout.build_settings.flags,
             *("-w", "-fmax-errors=5"),
             *(f"-I{folder}" for folder in self._layout.kernel_include_dirs),
             *macros,
