@@ -97,6 +97,8 @@ def test_what_works_and_what_is_idle_comes_from_the_code(library):
         ("template <class T> void Use(T x) { x.Size(); } TEST(A) { Use(Pool()); }", {"Pool::Size"}),
         ("TEST(A) { [](auto x) { x.Size(); }(Queue<char>()); }", {"Queue::Size"}),
         ("struct R { R(int (*)(int)); }; R rows[] = {{Add}}; TEST(A) { (void)rows; }", {"Add"}),
+        ("struct F { ~F() { Add(1); } }; TEST_F(F, A) {}", {"Add"}),
+        ("struct F { void Unused() { Add(1); } }; TEST_F(F, A) {}", set()),
         ('TEST(A) { /* Add(1); */ (void)"Add(1)"; }', set()),
         ("int Add(int); TEST(A) { ::Add(1); }", set()),
         ("void Unused() { Add(1); } TEST(A) {}", set()),
@@ -113,7 +115,8 @@ def test_only_a_call_of_that_very_function_counts(library, tmp_path, code, expec
     source.parent.mkdir()
     source.write_text(
         f'#include "{header}"\nusing namespace AscendC;\n'
-        f"#define TEST(name) struct name {{ void TestBody(); }}; void name::TestBody()\n{code}"
+        "#define TEST_F(F, name) struct name : F { void TestBody(); }; void name::TestBody()\n"
+        f"struct Test {{}};\n#define TEST(name) TEST_F(Test, name)\n{code}"
     )
     called = calls.called_by(source, folder=source.parent)
     assert {f.qualified_name.removeprefix("AscendC::") for f in called} == expected

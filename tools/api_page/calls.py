@@ -39,6 +39,7 @@ or, for a method, start its comment with "asctwin's own"."""
 
 _SCOPES = (CursorKind.NAMESPACE, CursorKind.LINKAGE_SPEC)
 _USES = (CursorKind.DECL_REF_EXPR, CursorKind.MEMBER_REF_EXPR, CursorKind.CALL_EXPR)
+_AROUND_A_TEST = (CursorKind.CONSTRUCTOR, CursorKind.DESTRUCTOR)
 _NEVER_RUN = (
     CursorKind.CXX_UNARY_EXPR,  # sizeof, alignof and noexcept
     CursorKind.TYPE_ALIAS_DECL,
@@ -60,10 +61,22 @@ def _tests_in(scope: Cursor, folder: Path) -> Iterator[Cursor]:
         elif kind is CursorKind.CXX_METHOD and cursor.spelling == "TestBody":
             if "DISABLED_" not in cursor.semantic_parent.spelling:
                 yield cursor
+                yield from _fixture_of(cursor.semantic_parent, folder)
         elif kind is CursorKind.VAR_DECL and "_dummy_" in cursor.spelling:
             yield cursor  # INSTANTIATE_TEST_SUITE_P, which leads to a suite's table.
         elif kind is CursorKind.FUNCTION_DECL and _is_c_entry(cursor):
             yield cursor
+
+
+def _fixture_of(test: Cursor, folder: Path) -> Iterator[Cursor]:
+    """What GoogleTest runs around a test's body."""
+    for member in test.get_children():
+        kind = kind_of(member)
+        if kind is CursorKind.CXX_BASE_SPECIFIER:
+            base = member.type.get_declaration()
+            yield from _fixture_of(base, folder) if file_of(base).is_relative_to(folder) else ()
+        elif kind in _AROUND_A_TEST or member.spelling in ("SetUp", "TearDown"):
+            yield member.get_definition() or member
 
 
 def _is_c_entry(function: Cursor) -> bool:
