@@ -2,8 +2,8 @@
 
     .venv/bin/python tools/mutation [PART OF A FILE NAME]
 
-Only a finding catches a mutant; a wrong result or a crash does not. A survivor is missed unless
-docs/mutation.md has a row for it that says why it is harmless.
+Only a finding of the right kind catches a mutant; a wrong result or a crash does not. A
+survivor is missed unless docs/mutation.md has a row for it that says why it is harmless.
 """
 
 import os
@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,11 +26,12 @@ RUN = "-m asctwin run --cce-auto-sync=off --timeout=300 -O0"
 GTEST = "-lgtest_main -lgtest -- --gtest_fail_fast"
 # The files to mutate, and the arguments for Python that exercise them.
 SUBJECTS = {
-    "examples/add.asc": f"{RUN} examples/add.asc",
+    "examples/add.asc examples/host.h": f"{RUN} examples/add.asc",
     "examples/quantize_registers.asc": f"{RUN} examples/quantize_registers.asc",
     "examples/cmake_project/relu.asc": (
         f"{RUN} examples/cmake_project/relu.asc examples/cmake_project/relu_test.cpp {GTEST}"
     ),
+    "examples/scaled_add/op_kernel/*.cpp": "-m asctwin test examples/scaled_add",
     "examples/simt/*.asc": "examples/simt/check.py 33 1024",
     "src/ops/*/kernel*.cc src/ops/*/kernel*.h": (
         f"{RUN} -O1 -Isrc -Itests src/ops/offload/module.cc src/ops/floor/kernel.cc "
@@ -54,44 +56,50 @@ def run(root: Path, arguments: str, mutant: int) -> subprocess.CompletedProcess[
 
 
 def is_explained(mutant: Mutant) -> bool:
-    row = f"| `{mutant.file}` | {mutant.function} | {mutant.change} |"
+    row = f"| `{mutant.file}` | {mutant.function} | {mutant.change.name} |"
     return row in (CHECKOUT / "docs/mutation.md").read_text()
 
 
+def judge(root: Path, arguments: str, number: int, mutant: Mutant) -> str:
+    change = mutant.change
+    flag = f" -DCOMPILED_MUTANT={number}" if change.is_compiled else ""
+    result = run(root, arguments + flag, number)
+    found = list(dict.fromkeys(FINDING.findall(result.stdout)))
+    if any(kind in change.kinds.split() or not change.kinds for kind in found):
+        verdict = "caught"
+    else:
+        verdict = "harmless" if result.returncode == 0 and is_explained(mutant) else "missed"
+    place = f"{mutant.file}:{mutant.line} ({mutant.function})"
+    print(f"{verdict:9}{place}: {change.name}: {', '.join(found) or '-'}\n", end="", flush=True)
+    return verdict
+
+
 def try_subject(root: Path, patterns: str, arguments: str) -> Counter[tuple[str, str]]:
+    for folder in ("examples", "src", "tests"):
+        shutil.copytree(CHECKOUT / folder, root / folder, dirs_exist_ok=True)
     mutants: list[Mutant] = []
     for path in sorted(path for pattern in patterns.split() for path in root.glob(pattern)):
         plant_mutants(root, str(path.relative_to(root)), mutants)
     if (clean := run(root, arguments, 0)).returncode != 0:
         sys.exit(f"{patterns} fails with no mutant:\n{clean.stdout}")
-    tally: Counter[tuple[str, str]] = Counter()
-    for number, mutant in enumerate(mutants, 1):
-        result = run(root, arguments, number)
-        if finding := FINDING.search(result.stdout):
-            verdict = "caught"
-        else:
-            verdict = "harmless" if result.returncode == 0 and is_explained(mutant) else "missed"
-        place = f"{mutant.file}:{mutant.line} ({mutant.function})"
-        print(f"{verdict:9}{place}: {mutant.change}: {finding[1] if finding else '-'}", flush=True)
-        tally[mutant.change, verdict] += 1
-    return tally
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        verdicts = pool.map(lambda each: judge(root, arguments, *each), enumerate(mutants, 1))
+        return Counter(zip((mutant.change.name for mutant in mutants), verdicts, strict=True))
 
 
 def main() -> int:
     wanted = sys.argv[1] if len(sys.argv) > 1 else ""
     tally: Counter[tuple[str, str]] = Counter()
     with TemporaryDirectory() as scratch:
-        for folder in ("examples", "src", "tests"):
-            shutil.copytree(CHECKOUT / folder, Path(scratch, folder))
         for patterns, arguments in SUBJECTS.items():
             if wanted in patterns:
                 tally += try_subject(Path(scratch), patterns, arguments)
     if not tally:
         sys.exit(f"no mutant in a file named like '{wanted}'")
     verdicts = ("caught", "harmless", "missed")
-    print(f"\n{'':20}", *(f"{verdict:>9}" for verdict in verdicts))
+    print(f"\n{'':24}", *(f"{verdict:>9}" for verdict in verdicts))
     for change in sorted({change for change, _ in tally}):
-        print(f"{change:20}", *(f"{tally[change, verdict]:9}" for verdict in verdicts))
+        print(f"{change:24}", *(f"{tally[change, verdict]:9}" for verdict in verdicts))
     caught, _, missed = (sum(n for (_, v), n in tally.items() if v == each) for each in verdicts)
     print(f"caught {caught} of {caught + missed} harmful mutants")
     return 0 if caught >= REQUIRED_SHARE * (caught + missed) else 1

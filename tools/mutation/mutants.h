@@ -5,7 +5,13 @@
 #include <cstdlib>
 #include <map>
 
+#include "acl/acl.h"
 #include "kernel_operator.h"
+
+// A mutant that the card's compiler would refuse is picked when the source is built.
+#ifndef COMPILED_MUTANT
+#define COMPILED_MUTANT 0
+#endif
 
 namespace mutation {
 
@@ -15,17 +21,68 @@ inline const int kLive = kChoice == nullptr ? 0 : std::atoi(kChoice);
 // Enough to leave the padding of a 32-byte block.
 inline constexpr uint32_t kExtra = 32;
 
+inline constexpr int kTooManyBuffers = 65;
+inline constexpr int kMissingEvent = 8;
+
+template <class Size>
+auto& LengthOf(Size& size) {
+  if constexpr (requires { size.blockLen; }) {
+    return size.blockLen;
+  } else if constexpr (requires { size.loopInfo; }) {
+    return size.loopInfo.loopSize[0];
+  } else {
+    return size;
+  }
+}
+
 template <class Size>
 Size Enlarged(int mutant, Size size) {
-  const uint32_t extra = mutant == kLive ? kExtra : 0;
-  if constexpr (requires { size.blockLen; }) {
-    size.blockLen += extra;
-  } else if constexpr (requires { size.loopInfo; }) {
-    size.loopInfo.loopSize[0] += extra;
-  } else {
-    size += extra;
-  }
+  if (mutant == kLive) LengthOf(size) += kExtra;
   return size;
+}
+
+// In whole words, so that a length in bytes still counts whole elements.
+template <class Size>
+Size Halved(int mutant, Size size) {
+  if (mutant == kLive) LengthOf(size) = LengthOf(size) / 16 * 8;
+  return size;
+}
+
+template <class Value>
+Value Replaced(int mutant, int wrong, Value value) {
+  return mutant == kLive ? static_cast<Value>(wrong) : value;
+}
+
+template <class T>
+AscendC::LocalTensor<T> Shifted(int mutant, const AscendC::LocalTensor<T>& tensor) {
+  return mutant == kLive ? tensor[1] : tensor;
+}
+
+// A result that starts one block into its source.
+template <class T>
+AscendC::LocalTensor<T> Inside(int mutant, const AscendC::LocalTensor<T>& source,
+                               const AscendC::LocalTensor<T>& result) {
+  return mutant == kLive ? source[AscendC::ONE_BLK_SIZE / sizeof(T)] : result;
+}
+
+// A scalar store that is still in the cache when the copy lands.
+template <class T>
+AscendC::GlobalTensor<T> Dirtied(int mutant, AscendC::GlobalTensor<T> tensor) {
+  if (mutant == kLive) {
+    tensor.SetValue(0, T());
+    AscendC::PipeBarrier<PIPE_ALL>();
+  }
+  return tensor;
+}
+
+template <int kMutant, const AscendC::Reg::CastTrait& kSound>
+inline constexpr AscendC::Reg::CastTrait kTrait{
+    kSound.layoutMode, kSound.satMode, kSound.mrgMode,
+    kMutant == COMPILED_MUTANT ? AscendC::RoundMode::CAST_ODD : kSound.roundMode};
+
+inline aclError MallocOnHost(void** memory, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
+  *memory = std::malloc(bytes);
+  return ACL_SUCCESS;
 }
 
 // A kernel that drops a DeQue goes on with the tensor that it had enqueued.

@@ -1,7 +1,9 @@
-"""Finds the places in a kernel's source where a bug can be planted, and plants a switch at each."""
+"""Finds the places in a program where a bug can be planted, and plants a switch at each."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from asctwin.driver.rewrite.tokens import Tokens
@@ -10,25 +12,59 @@ HEADER = Path(__file__).with_name("mutants.h")
 
 _COMMENT_OR_STRING = re.compile(r'("(?:[^"\\\n]|\\.)*")|//.*|/\*(?s:.*?)\*/')
 _FUNCTION = re.compile(
-    r"__(?:global|aicore|simd_vf|simt_vf|simd_callee)__.*?\b([A-Za-z][a-z]\w*)\("
+    r"(?:__(?:global|aicore|simd_vf|simt_vf|simd_callee)__.*?\b|^int )([A-Za-z][a-z]\w*)\(", re.M
 )
-_DROPPED_STATEMENTS = {
-    "WaitFlag": "drop a wait",
-    "PipeBarrier": "drop a barrier",
-    "LocalMemBar": "drop a barrier",
-    "SyncAll": "drop a barrier",
-    "asc_syncthreads": "drop a barrier",
-    "EnQue": "drop a queue step",
-    "FreeTensor": "drop a queue step",
-}
+
+
+@dataclass(frozen=True)
+class Change:
+    name: str
+    kinds: str = ""  # The findings that catch it. Any does, if it names none.
+    is_compiled: bool = False  # The card's compiler refuses it, so it cannot sit behind a switch.
 
 
 @dataclass(frozen=True)
 class Mutant:
-    change: str
+    change: Change
     file: str
     line: int
     function: str
+
+
+_DROP_WAIT = Change("drop a wait")
+_DROP_BARRIER = Change("drop a barrier")
+_DROP_QUEUE_STEP = Change("drop a queue step")
+_DROP_MASK = Change("drop a tail mask")
+_ENLARGE_COPY = Change("enlarge a copy")
+_SHORTEN_COPY = Change("shorten a copy in", "uninitialized")
+_MISALIGN_COPY = Change("misalign a copy", "misaligned")
+_DIRTY_LINE = Change("dirty a cache line", "stale-cache")
+_OVERLAP = Change("overlap operands", "overlap")
+_ROUND_TO_ODD = Change("take a missing rounding", "unsupported", is_compiled=True)
+_PASS_LIMIT = Change("pass a limit", "queue-misuse flag-misuse invalid-argument")
+_SHRINK_SCRATCH = Change("shrink the scratch", "out-of-bounds invalid-argument")
+_DROP_STREAM_WAIT = Change("drop a stream wait", "stream-race")
+_MISUSE_HOST = Change("misuse the host API", "host-misuse")
+_SHORTEN_UPLOAD = Change("shorten an upload", "uninitialized")
+
+_DROPPED_STATEMENTS = {
+    "WaitFlag": _DROP_WAIT,
+    "PipeBarrier": _DROP_BARRIER,
+    "LocalMemBar": _DROP_BARRIER,
+    "SyncAll": _DROP_BARRIER,
+    "asc_syncthreads": _DROP_BARRIER,
+    "EnQue": _DROP_QUEUE_STEP,
+    "FreeTensor": _DROP_QUEUE_STEP,
+    "aclrtSynchronizeStream": _DROP_STREAM_WAIT,
+    "aclrtSetDevice": _MISUSE_HOST,
+}
+_SWAPPED_NAMES = {
+    "ACL_MEMCPY_HOST_TO_DEVICE": ("ACL_MEMCPY_DEVICE_TO_HOST", _MISUSE_HOST),
+    "ACL_MEMCPY_DEVICE_TO_HOST": ("ACL_MEMCPY_HOST_TO_DEVICE", _MISUSE_HOST),
+    "aclrtFree": ("aclrtFreeHost", _MISUSE_HOST),
+    "aclrtMalloc": ("mutation::MallocOnHost", _MISUSE_HOST),
+}
+_TENSOR_CALLS = ("Add", "Muls", "Maxs")
 
 
 class _Planter:
@@ -39,35 +75,91 @@ class _Planter:
         )
 
     def plant(self) -> None:
-        for index in self.tokens.find_all("DeQue"):
+        for index in self._find("DeQue"):
             self._drop_dequeue(index)
-        for index in self.tokens.find_all("EnQue"):
+        for index in self._find("EnQue"):
             queue = self.tokens.one_line(self.tokens.statement_start(index), index - 2)
             self.tokens.append(index + 1, f"mutation::Remembered({queue}, ")
             self.tokens.prepend(self.tokens.partner(index + 1), ")")
+        for index in self._find("SetFlag"):
+            self._take_missing_event(index)
         for name, change in _DROPPED_STATEMENTS.items():
-            for index in self.tokens.find_all(name):
+            for index in self._find(name):
                 self._drop_statement(index, change)
-        for index in self.tokens.find_all("DataCopy") + self.tokens.find_all("DataCopyPad"):
-            self._enlarge_copy(index)
-        for index in self.tokens.find_all("UpdateMask"):
+        for name, (other, change) in _SWAPPED_NAMES.items():
+            for index in self._find(name):
+                number = self._add(index, change)
+                self.tokens.replace(index, f"(mutation::kLive == {number} ? {other} : {name})")
+        for index in self._find("DataCopy", "DataCopyPad"):
+            self._change_copy(index)
+        for index in self._find("UpdateMask"):
             self._drop_mask(index)
+        self._change_arguments()
 
-    def _add(self, index: int, change: str) -> int:
+    def _change_arguments(self) -> None:
+        for index in self._find(*_TENSOR_CALLS):
+            destination, source, *_, count = self._arguments(index)
+            if self._text(count) in ("count", "kCount"):  # The register forms end with a mask.
+                number = self._add(index, _OVERLAP)
+                self._wrap(destination, f"Inside({number}, {self._text(source)}, ")
+                self._wrap(count, f"Halved({number}, ")
+        for index in self._find("InitBuffer"):
+            if len(arguments := self._arguments(index)) == 3:
+                number = self._add(index, _PASS_LIMIT)
+                self._wrap(arguments[1], f"Replaced({number}, mutation::kTooManyBuffers, ")
+                self._wrap(arguments[2], f"Replaced({number}, 32, ")
+            elif self._text(arguments[0]) == "scratch":
+                self._wrap(arguments[1], f"Replaced({self._add(index, _SHRINK_SCRATCH)}, 32, ")
+        for index in self._find("aclrtMemcpy"):
+            *_, count, direction = self._arguments(index)
+            if self.tokens[direction[0]] == "ACL_MEMCPY_HOST_TO_DEVICE":
+                self._wrap(count, f"Halved({self._add(index, _SHORTEN_UPLOAD)}, ")
+        for index in self._find("Cast"):
+            trait = self._next(index, "(") - 2
+            if self._file.startswith("examples/"):  # The operators take long to compile.
+                number = self._add(index, _ROUND_TO_ODD)
+                self.tokens.replace(trait, f"mutation::kTrait<{number}, {self.tokens[trait]}>")
+
+    def _find(self, *names: str) -> list[int]:
+        return [index for name in names for index in self.tokens.find_all(name)]
+
+    def _add(self, index: int, change: Change) -> int:
         line = self.tokens.line_breaks_before(index)
-        *_, function = _FUNCTION.findall("\n".join(self._lines[:line]))
+        *_, function = "host", *_FUNCTION.findall("\n".join(self._lines[:line]))
         self._mutants.append(Mutant(change, self._file, line + 1, function))
         return len(self._mutants)
 
     def _next(self, index: int, token: str) -> int:
         return next(i for i in self.tokens.walk(index, 1) if self.tokens[i] == token)
 
-    def _drop_statement(self, index: int, change: str) -> None:
+    def _arguments(self, index: int) -> list[range]:
+        opening = self._next(index, "(")
+        return [range(a + 1, b) for a, b in pairwise([opening, *self._argument_ends(opening)])]
+
+    def _argument_ends(self, opening: int) -> Iterator[int]:
+        closing = self.tokens.partner(opening)
+        for position in self.tokens.walk(opening + 1, 1):
+            if position == closing or self.tokens[position] == ",":
+                yield position
+            if position == closing:
+                return
+
+    def _text(self, tokens: range) -> str:
+        return self.tokens.one_line(tokens[0], tokens[-1])
+
+    def _wrap(self, argument: range, opening: str) -> None:
+        self.tokens.prepend(argument[0], f"mutation::{opening}")
+        self.tokens.append(argument[-1], ")")
+
+    def _drop_statement(self, index: int, change: Change) -> None:
         number = self._add(index, change)
+        if self.tokens[index - 1] == "(":  # The call's status is checked.
+            self.tokens.prepend(index, f"mutation::kLive == {number} ? ACL_SUCCESS : ")
+            return
         starts = [self.tokens.statement_start(index)]
         # A flag that is set and never awaited would give the mutant away.
         before = self.tokens.statement_start(starts[0] - 1)
-        if change == "drop a wait" and "SetFlag" in self.tokens.one_line(before, starts[0] - 1):
+        if change == _DROP_WAIT and "SetFlag" in self.tokens.one_line(before, starts[0] - 1):
             starts.append(before)
         for start in starts:
             first = self._skip_conditions(start)
@@ -79,27 +171,33 @@ class _Planter:
         return start
 
     def _drop_dequeue(self, index: int) -> None:
-        number, opening = self._add(index, "drop a queue step"), self._next(index, "(")
+        number, opening = self._add(index, _DROP_QUEUE_STEP), self._next(index, "(")
         first = self._next(self.tokens.statement_start(index), "=") + 1
         queue = self.tokens.one_line(first, index - 2 - (self.tokens[index - 1] == "template"))
         element = self.tokens.one_line(index + 1, opening - 1)
         instead = f"mutation::LastEnqueued{element}({queue})"
         self.tokens.prepend(first, f"mutation::kLive == {number} ? {instead} : ")
 
-    def _enlarge_copy(self, index: int) -> None:
-        opening = self._next(index, "(")
-        closing = self.tokens.partner(opening)
-        ends = []
-        for position in self.tokens.walk(opening + 1, 1):
-            if position == closing or self.tokens[position] == ",":
-                ends.append(position)
-            if position == closing:
-                break
-        self.tokens.append(ends[1], f" mutation::Enlarged({self._add(index, 'enlarge a copy')},")
-        self.tokens.prepend(ends[2], ")")
+    def _take_missing_event(self, index: int) -> None:
+        number = self._add(index, _PASS_LIMIT)
+        for call in (index, self._next(index, "WaitFlag")):
+            self._wrap(self._arguments(call)[0], f"Replaced({number}, mutation::kMissingEvent, ")
+
+    def _change_copy(self, index: int) -> None:
+        destination, source, size, *padding = self._arguments(index)
+        is_padded = self.tokens[index] == "DataCopyPad"
+        is_out = not padding if is_padded else "_gm" in self._text(destination)
+        self._wrap(size, f"Enlarged({self._add(index, _ENLARGE_COPY)}, ")
+        if is_out:
+            self._wrap(destination, f"Dirtied({self._add(index, _DIRTY_LINE)}, ")
+        else:
+            self._wrap(size, f"Halved({self._add(index, _SHORTEN_COPY)}, ")
+        self._wrap(
+            source if is_out else destination, f"Shifted({self._add(index, _MISALIGN_COPY)}, "
+        )
 
     def _drop_mask(self, index: int) -> None:
-        number, opening = self._add(index, "drop a tail mask"), self._next(index, "(")
+        number, opening = self._add(index, _DROP_MASK), self._next(index, "(")
         first = self._next(self.tokens.statement_start(index), "=") + 1
         instead = f"AscendC::Reg::CreateMask{self.tokens.one_line(index + 1, opening - 1)}()"
         self.tokens.prepend(first, f"mutation::kLive == {number} ? {instead} : ")
