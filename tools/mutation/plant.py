@@ -45,6 +45,7 @@ _PASS_LIMIT = Change("pass a limit", "queue-misuse flag-misuse invalid-argument"
 _SHRINK_SCRATCH = Change("shrink the scratch", "out-of-bounds invalid-argument")
 _DROP_STREAM_WAIT = Change("drop a stream wait", "stream-race")
 _MISUSE_HOST = Change("misuse the host API", "host-misuse")
+_HOST_AS_GM = Change("use host memory as GM", "out-of-bounds host-misuse")
 _SHORTEN_UPLOAD = Change("shorten an upload", "uninitialized")
 
 _DROPPED_STATEMENTS = {
@@ -62,7 +63,7 @@ _SWAPPED_NAMES = {
     "ACL_MEMCPY_HOST_TO_DEVICE": ("ACL_MEMCPY_DEVICE_TO_HOST", _MISUSE_HOST),
     "ACL_MEMCPY_DEVICE_TO_HOST": ("ACL_MEMCPY_HOST_TO_DEVICE", _MISUSE_HOST),
     "aclrtFree": ("aclrtFreeHost", _MISUSE_HOST),
-    "aclrtMalloc": ("mutation::MallocOnHost", _MISUSE_HOST),
+    "aclrtMalloc": ("mutation::MallocOnHost", _HOST_AS_GM),
 }
 _TENSOR_CALLS = ("Add", "Muls", "Maxs")
 

@@ -1,4 +1,4 @@
-"""The compiler options that an operator's own build gives its kernel, where they change a verdict."""
+"""The options that an operator's own build gives its kernel, where they change a verdict."""
 
 import json
 import re
