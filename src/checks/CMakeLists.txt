@@ -4,7 +4,7 @@ target_sources(asctwin PRIVATE
   core_flags.cc
   definedness.cc
   finding_log.cc
-  gm_races.cc
+  gm_flags.cc gm_races.cc
   hooks.cc
   local_races.cc
   membars.cc

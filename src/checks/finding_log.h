@@ -46,8 +46,15 @@ class FindingLog {
   // Ends the launch because of the finding that was opened last.
   [[noreturn]] void StopLaunch();
 
+  // Takes back one occurrence of a finding, which later events have explained.
+  void Withdraw(size_t finding) { --findings_[finding].count; }
+  size_t last_opened() const { return last_opened_; }
+
   bool stopped_launch() const { return stopped_launch_; }
-  std::vector<RawFinding> Take() { return std::move(findings_); }
+  std::vector<RawFinding> Take() {
+    std::erase_if(findings_, [](const RawFinding& finding) { return finding.count == 0; });
+    return std::move(findings_);
+  }
 
  private:
   std::map<std::tuple<Fault, Severity, const void*, const void*>, size_t> index_;

@@ -1,5 +1,7 @@
 #include "checks/gm_races.h"
 
+#include <algorithm>
+#include <span>
 #include <utility>
 
 #include "asctwin/base/error.h"
@@ -7,7 +9,35 @@
 namespace asctwin::checks {
 
 GmRaces::GmRaces(const CheckContext& context)
-    : Check(context), ordering_(context.ordering), hazards_(context) {}
+    : Check(context), ordering_(context.ordering), hazards_(context), flags_(context) {}
+
+void GmRaces::OnCoreBegin(Core& core) {
+  caches_.Begin(core) = {};
+  flags_.OnCoreBegin(core);
+}
+
+void GmRaces::OnCopied(Core& core, const Access* to, const Access* from) {
+  if (to != nullptr && from != nullptr && from->in_gm()) flags_.OnCopied(core, *to, *from);
+  if (to == nullptr || !to->in_gm() || overwrites_.empty()) return;
+  const auto* target = static_cast<const uint8_t*>(to->address);
+  JudgeOverwrites([&](const uint8_t* old) -> const uint8_t* {
+    if (from == nullptr) return nullptr;
+    const int64_t run = to->pitch == 0 ? 0 : std::min((old - target) / to->pitch, to->count - 1);
+    return static_cast<const uint8_t*>(from->address) + run * (from->pitch - to->pitch) +
+           (old - target);
+  });
+}
+
+void GmRaces::JudgeOverwrites(FunctionRef<const uint8_t*(const uint8_t*)> new_bytes) {
+  for (const Overwrite& overwrite : std::exchange(overwrites_, {})) {
+    const bool is_same = std::ranges::all_of(overwrite.stretches, [&](const auto& stretch) {
+      const uint8_t* bytes = new_bytes(stretch.address);
+      return bytes != nullptr &&
+             std::ranges::equal(stretch.before, std::span(bytes, stretch.before.size()));
+    });
+    log_.Withdraw(is_same ? overwrite.as_error : overwrite.as_warning);
+  }
+}
 
 void GmRaces::OnFence(Core& core) {
   if (core.simt_thread >= 0) return;
@@ -71,12 +101,17 @@ void GmRaces::CheckAccess(Core& core, const Access& access) {
 
 void GmRaces::Compare(Core& core, const Access& access, const ByteMap& earlier, int64_t begin,
                       int64_t end) {
+  const auto* base = static_cast<const uint8_t*>(access.address) - access.offset;
+  const auto is_unordered = [&](uint32_t stamp, int64_t offset) {
+    return !ordering_.HappensBefore(stamps_[stamp], core, access.pipe) &&
+           !flags_.Explains(core, stamps_[stamp], base + offset);
+  };
   // The first stretch that one unordered access touched.
   uint32_t rival = 0;
   int64_t rival_begin = 0, rival_end = 0;
   earlier.Read(begin, end, [&](uint32_t stamp, int64_t part_begin, int64_t part_end) {
     if (stamp == 0) return;
-    if (rival == 0 && !ordering_.HappensBefore(stamps_[stamp], core, access.pipe)) {
+    if (rival == 0 && is_unordered(stamp, part_begin)) {
       rival = stamp;
       rival_begin = rival_end = part_begin;
     }
@@ -84,12 +119,25 @@ void GmRaces::Compare(Core& core, const Access& access, const ByteMap& earlier, 
   });
   if (rival == 0) return;
   const GmStamp& other = stamps_[rival];
-  if (other.core != core.number) {
-    if (MayPoll(core, access)) ordering_.OnPolled(core, other.core);
-    return ReportCoreRace(core, access, other, rival_begin, rival_end);
+  if (other.core == core.number) {
+    hazards_.Report(core, other, {other.core, 0, access.pipe, access.kind, core.site},
+                    MemoryOf(access), rival_begin, rival_end);
+    return flags_.OnRace(core, access);
   }
-  hazards_.Report(core, other, {other.core, 0, access.pipe, access.kind, core.site},
-                  MemoryOf(access), rival_begin, rival_end);
+  if (MayPoll(core, access)) {
+    ordering_.OnPolled(core, other.core, {});
+    flags_.Acquire(core, access);
+  }
+  ReportCoreRace(core, access, other, rival_begin, rival_end);
+  flags_.OnRace(core, access);
+  if (access.kind != AccessKind::kWrite || other.kind != AccessKind::kWrite) return;
+  const size_t as_error = log_.last_opened();
+  ReportSameValue(core, access, other, rival_begin, rival_end);
+  Overwrite& overwrite = overwrites_.emplace_back(Overwrite{as_error, log_.last_opened(), {}});
+  earlier.Read(begin, end, [&](uint32_t stamp, int64_t part_begin, int64_t part_end) {
+    if (stamp == 0 || !is_unordered(stamp, part_begin)) return;
+    overwrite.stretches.push_back({base + part_begin, {base + part_begin, base + part_end}});
+  });
 }
 
 void GmRaces::Record(const Core& core, const GmRegion& region, AccessKind kind, uint32_t number,
@@ -125,6 +173,18 @@ void GmRaces::ReportCoreRace(Core& core, const Access& access, const GmStamp& ea
              both_write ? "separate ranges, atomics, or SyncAll between these two"
                         : "SyncAll between these two",
              may_be_flag ? ", unless the read is in a loop that waits for this value" : "");
+}
+
+void GmRaces::ReportSameValue(Core& core, const Access& access, const GmStamp& earlier,
+                              int64_t begin, int64_t end) {
+  RawFinding* finding =
+      log_.Open(core, Fault::kCoreRace, core.site, earlier.site, Severity::kWarning);
+  if (finding == nullptr) return;
+  finding->AddNote(earlier.site, Concat("core ", earlier.core, " writes them here"));
+  finding->message =
+      Concat("core ", core.number, " writes ",
+             memory_.Describe(core, MemoryOf(access), begin, end, *finding), ", which core ",
+             earlier.core, " writes in no fixed order with it; both write the same values");
 }
 
 }  // namespace asctwin::checks

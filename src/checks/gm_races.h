@@ -4,8 +4,10 @@
 #include <array>
 #include <vector>
 
+#include "asctwin/base/function_ref.h"
 #include "checks/byte_map.h"
 #include "checks/check.h"
+#include "checks/gm_flags.h"
 #include "checks/pipe_hazard.h"
 #include "checks/site_table.h"
 
@@ -15,12 +17,21 @@ class GmRaces final : public Check {
  public:
   explicit GmRaces(const CheckContext& context);
 
-  void OnCoreBegin(Core& core) override { caches_.Begin(core) = {}; }
+  void OnCoreBegin(Core& core) override;
+  void OnCoreEnd(Core&) override { JudgeStore(); }
+  void OnCopied(Core& core, const Access* to, const Access* from) override;
   void OnFence(Core& core) override;
 
   void OnAccess(Core& core, const Access& access) override {
-    if (!access.in_gm()) return;
-    if (access.pipe != Pipe::kVector) FollowScalarCache(core, access);
+    if (!access.in_gm()) {
+      if (access.pipe == Pipe::kScalar && !access.writes()) flags_.OnLocalScalarRead(core, access);
+      return;
+    }
+    if (access.writes()) JudgeStore();
+    if (access.pipe != Pipe::kVector) {
+      FollowScalarCache(core, access);
+      if (flags_.OnGmAccess(core, access)) return;
+    }
     if (access.writes() || access.region->written) return CheckAccess(core, access);
     if (!access.signals && regions_[*access.region].early_reads.size() < kMaxEarlyReads) {
       Defer(core, access);
@@ -63,6 +74,18 @@ class GmRaces final : public Check {
     uint32_t stamp;
   };
 
+  // A write over other cores' writes. It is harmless if it leaves their bytes as they are.
+  struct Overwrite {
+    struct Stretch {
+      const uint8_t* address;
+      std::vector<uint8_t> before;
+    };
+
+    size_t as_error;  // Its two findings, of which one is withdrawn.
+    size_t as_warning;
+    std::vector<Stretch> stretches;
+  };
+
   struct History {
     std::array<ByteMap, 3> stamps;  // By AccessKind: the number of the last access's stamp.
     // Most allocations are only ever read, so their reads are just listed until the first write.
@@ -82,9 +105,20 @@ class GmRaces final : public Check {
               int64_t begin, int64_t end);
   void ReportCoreRace(Core& core, const Access& access, const GmStamp& earlier, int64_t begin,
                       int64_t end);
+  void ReportSameValue(Core& core, const Access& access, const GmStamp& earlier, int64_t begin,
+                       int64_t end);
+  // A value is seen only after its event.
+  void JudgeStore() {
+    if (!overwrites_.empty()) [[unlikely]]
+      JudgeOverwrites([](const uint8_t* old) { return old; });
+  }
+  // new_bytes(address) says where to find what the write leaves there.
+  void JudgeOverwrites(FunctionRef<const uint8_t*(const uint8_t*)> new_bytes);
 
   Ordering& ordering_;
   PipeHazards hazards_;
+  GmFlags flags_;
+  std::vector<Overwrite> overwrites_;
   PerRegion<History> regions_;
   PerCore<ScalarCache> caches_;
   std::vector<GmStamp> stamps_{1};

@@ -63,8 +63,17 @@ void Ordering::OnWriteBack(const Core& core) {
   Publish(core, Pipe::kScalar, write_backs_[core.number]);
 }
 
-void Ordering::OnPolled(const Core& core, int64_t writer) {
-  Merge(cores_[core].others, write_backs_[writer].cores);
+Clock Ordering::OnFlagCopied(const Core& core, Pipe pipe) {
+  const State& state = cores_[core];
+  if (!state.others.empty()) Merge(write_backs_[core.number].cores, state.others);
+  return state.clocks.KnownTo(pipe);
+}
+
+void Ordering::OnPolled(const Core& core, int64_t writer, const Clock& finished) {
+  std::vector<Clock>& others = cores_[core].others;
+  Merge(others, write_backs_[writer].cores);
+  if (std::ssize(others) <= writer) others.resize(writer + 1);
+  others[writer].Merge(finished);
 }
 
 }  // namespace asctwin::checks

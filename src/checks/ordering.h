@@ -45,7 +45,9 @@ class Ordering final : public Check {
 
   // The core's scalar writes leave its cache. One that then sees such a write comes after it.
   void OnWriteBack(const Core& core);
-  void OnPolled(const Core& core, int64_t writer);
+  // The core copies out what may be a flag. Returns what its pipes have finished before that.
+  Clock OnFlagCopied(const Core& core, Pipe pipe);
+  void OnPolled(const Core& core, int64_t writer, const Clock& finished);
 
   void OnCoreBegin(Core& core) override;
   void OnSignal(Core& core, const device::Edge& edge) override;

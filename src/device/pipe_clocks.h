@@ -46,6 +46,8 @@ class PipeClocks {
     return in_order ? now_[later] : known_[static_cast<int>(later)][earlier];
   }
 
+  const Clock& KnownTo(Pipe pipe) const { return known_[static_cast<int>(pipe)]; }
+
   // Ends the pipe's epoch, and returns all that is complete when that is.
   Clock Release(Pipe pipe) {
     Clock clock = pipe == Pipe::kAll ? now_ : known_[static_cast<int>(pipe)];

@@ -11,7 +11,7 @@ constexpr Conditions kManualSync{.auto_sync = false};
 
 class PipeRaceTest : public ::testing::Test {
  protected:
-  const GmArray<float> input{256}, output{256};
+  const GmArray<float> input{Iota<float>(256)}, output{256};
 };
 
 TEST_F(PipeRaceTest, CopyOutBeforeTheCopyInHasFinished) {
