@@ -41,6 +41,8 @@ function(asctwin_compile_kernels target)
   set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${driver} ${ARGN} --compiler)
   # Not target_link_libraries, whose keyword and plain forms cannot mix on one target.
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES asctwin::asctwin)
+  asctwin_read_flags(link_flags link)
+  target_link_options(${target} PUBLIC ${link_flags})
   if(NOT "--fast" IN_LIST ARGN)
     asctwin_read_flags(link_flags hooks.link)
     target_link_options(${target} PUBLIC ${link_flags})

@@ -28,8 +28,11 @@ if TYPE_CHECKING:
         quantize,
     )
     from asctwin.plan import Plan, explain
+    from asctwin.report.findings import Finding
+    from asctwin.report.writing import reporting
 
 __all__ = [
+    "Finding",
     "Kernel",
     "KernelError",
     "KernelWarning",
@@ -51,6 +54,7 @@ __all__ = [
     "gelu_quant",
     "num_threads",
     "quantize",
+    "reporting",
     "set_num_threads",
     "set_simd_target",
     "simd_target",
@@ -63,6 +67,7 @@ _MODULES = (
     "plan",
     "kernel_arguments",
     "kernel",
+    "report.writing",
     "operator_testing.host.code",
     "operator_testing.operator",
 )

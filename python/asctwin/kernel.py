@@ -1,29 +1,48 @@
 """Ascend C kernels, compiled from source and launched on NumPy arrays."""
 
 import ctypes
+import json
 import operator
 import os
 import warnings
-from collections.abc import Iterable, Mapping
-from ctypes import POINTER, c_char_p, c_double, c_int64, c_uint64
+from collections.abc import Iterable, Mapping, Sequence
+from ctypes import POINTER, c_bool, c_char_p, c_double, c_int64, c_uint64
+from dataclasses import dataclass
 from pathlib import Path
 
+from asctwin._interruptible import call_interruptibly
 from asctwin.driver.build.module import build_module
-from asctwin.kernel_arguments import Argument, Parameter, bind_arguments
+from asctwin.driver.errors import CompilerError, SourceError
+from asctwin.kernel_arguments import Argument, BoundArgument, Parameter, bind_arguments
+from asctwin.report.findings import Finding, finding_of
+
+# pytest then ends a traceback at the user's own line.
+__tracebackhide__ = True
 
 _PASSED, _FAILED = 0, 1
 
 
 class KernelError(Exception):
-    """A launch failed. `report` has every finding, as `asctwin run` would print it."""
+    """A launch failed. `report` has every finding as `asctwin run` would print it, and `findings`
+    has them as objects."""
 
-    def __init__(self, report: str) -> None:
+    def __init__(self, report: str, findings: Iterable[Finding] = ()) -> None:
         super().__init__(report)
         self.report = report
+        self.findings = tuple(findings)
 
 
 class KernelWarning(UserWarning):
     """The checker found something suspicious in a launch that passed."""
+
+    findings: tuple[Finding, ...] = ()
+
+
+@dataclass
+class _Outcome:
+    status: int = _FAILED
+    report: str = ""
+    findings: tuple[Finding, ...] = ()
 
 
 # These mirror asctwin/launch/module.h.
@@ -39,6 +58,7 @@ class _Launch(ctypes.Structure):
         ("cores", c_int64),
         ("ub_bytes", c_int64),
         ("timeout_seconds", c_double),
+        ("interruptible", c_bool),
     )
 
 
@@ -48,6 +68,7 @@ class Kernel:
     def __init__(self, module_path: Path) -> None:
         self._library = ctypes.CDLL(str(module_path))
         self._library.asctwin_module.restype = POINTER(_Module)
+        self._library.asctwin_last_findings.restype = c_char_p
         self._module = self._library.asctwin_module()
         self.name: str = self._module[0].name.decode()
         self._parameters = self._module[0].parameters[: self._module[0].count]
@@ -78,20 +99,40 @@ class Kernel:
             timeout or 0,
         )
         bound = bind_arguments(self.name, self._parameters, arguments)
-        table = (Argument * len(bound))(*(argument.for_launch() for argument in bound))
-        text = c_char_p()
-        status = self._library.asctwin_launch_module(
-            self._module, table, ctypes.byref(launch), ctypes.byref(text)
-        )
-        report = os.fsdecode(text.value or b"")
-        if status == _FAILED:
-            raise KernelError(report)
-        if status != _PASSED:
-            raise ValueError(f"{self.name}: {report}")
+        outcome = self._launch(bound, launch)
+        if outcome.status == _FAILED:
+            raise KernelError(outcome.report, outcome.findings)
+        if outcome.status != _PASSED:
+            raise ValueError(f"{self.name}: {outcome.report}")
         for argument in bound:
             argument.write_back()
-        if report:
-            warnings.warn(report, KernelWarning, stacklevel=2)
+        if outcome.report:
+            warning = KernelWarning(outcome.report)
+            warning.findings = outcome.findings
+            warnings.warn(warning, stacklevel=2)
+
+    def _launch(self, bound: Sequence[BoundArgument], launch: _Launch) -> _Outcome:
+        outcome = _Outcome()
+
+        def run(interruptible: bool) -> None:
+            launch.interruptible = interruptible
+            table = (Argument * len(bound))(*(argument.for_launch() for argument in bound))
+            text = c_char_p()
+            outcome.status = self._library.asctwin_launch_module(
+                self._module, table, ctypes.byref(launch), ctypes.byref(text)
+            )
+            if text.value:
+                outcome.report = os.fsdecode(text.value)
+                records = json.loads(self._library.asctwin_last_findings())
+                outcome.findings = tuple(map(finding_of, records))
+
+        try:
+            call_interruptibly(run, self._library.asctwin_interrupt_launches)
+        except BaseException as interruption:
+            if outcome.report:
+                interruption.add_note(outcome.report.rstrip())  # says where the kernel was
+            raise
+        return outcome
 
     def _whole(self, name: str, value: int, least: int, bits: int = 63) -> int:
         # ctypes would keep the low bits of a value that does not fit.
@@ -128,4 +169,7 @@ def compile(
         "--checked" if checked else "--fast",
         *flags,
     ]
-    return Kernel(build_module(Path(path), entry or Path(path).stem, words))
+    try:
+        return Kernel(build_module(Path(path), entry or Path(path).stem, words))
+    except (CompilerError, SourceError, FileNotFoundError) as error:
+        raise error.with_traceback(None) from None  # the driver's frames explain nothing

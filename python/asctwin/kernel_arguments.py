@@ -13,6 +13,8 @@ import ml_dtypes  # noqa: F401 (registers bfloat16 and the 8-bit floats with Num
 import numpy as np
 from numpy.typing import NDArray
 
+__tracebackhide__ = True
+
 _ANY_DTYPE = ("", "uint8")  # void*, a struct's pointer, or GM_ADDR
 _STORED_AS_CODES = ("hifloat8", "int4", "float4_e2m1fn", "float4_e1m2")
 

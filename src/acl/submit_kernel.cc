@@ -4,12 +4,14 @@
 #include <chrono>
 #include <cstdlib>
 #include <memory>
+#include <vector>
 
 #include "acl/capture.h"
 #include "acl/stream.h"
 #include "asctwin/acl/cpu_debug.h"
 #include "asctwin/base/error.h"
 #include "asctwin/device/fault.h"
+#include "launch/argument_names.h"
 
 namespace asctwin::acl {
 namespace {
@@ -37,6 +39,11 @@ launch::Outcome RunOrRefuse(launch::Build build, const KernelLaunch& launch,
     options.dynamic_ub_bytes = launch.dynamic_ub_bytes;
     options.kernel_name = launch.name;
     options.timeout_seconds = TimeoutSeconds();
+    launch::ArgumentNames names;
+    if (build.checked) {
+      for (const void* address : launch.arguments) names.Add(address);
+    }
+    options.arguments = names.all();
     return launch::RunAndReport(build, options, kernel);
   } catch (const InvalidArgument& error) {
     return launch::ReportHostError(device::Fault::kInvalidArgument,
@@ -57,8 +64,10 @@ void LaunchOrCapture(launch::Build build, const KernelLaunch& launch, BoundKerne
   if (!IsCapturing(launch.stream)) {
     Launch(build, launch, [&] { kernel.Run(); });
   } else if (const std::shared_ptr<BoundKernel> copy{kernel.Copy()}) {
-    Submit(launch.stream, launch.name, [build, replay = launch, copy](aclrtStream stream) mutable {
+    const std::vector<const void*> arguments(launch.arguments.begin(), launch.arguments.end());
+    Submit(launch.stream, launch.name, [=, replay = launch](aclrtStream stream) mutable {
       replay.stream = stream;
+      replay.arguments = arguments;
       Launch(build, replay, [&] { copy->Run(); });
     });
   } else {

@@ -100,6 +100,9 @@ class AllChecks final : public Checker {
   void OnPoisonUsed(Core& core, const char* use) override {
     ASCTWIN_TELL_CHECKS(OnPoisonUsed(core, use));
   }
+  bool KnowsAsUnwritten(const device::GmAllocation& gm, int64_t begin, int64_t end) override {
+    return std::get<Definedness>(checks_).KnowsAsUnwritten(gm, begin, end);
+  }
 
   void OnSignal(Core& core, const Edge& edge) override {
     ASCTWIN_TELL_CHECKS(BeforeSynchronization(core));

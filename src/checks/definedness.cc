@@ -49,7 +49,19 @@ void Definedness::OnQueueStep(Core& core, const device::QueueSlot& slot, device:
 
 ByteMap& Definedness::Written(const GmRegion& region) {
   gm_written_[region].Allocate(region.bytes);
+  if (touched_.size() <= region.index) touched_.resize(region.index + 1);
+  touched_[region.index] = &region;
   return gm_written_[region];
+}
+
+bool Definedness::KnowsAsUnwritten(const device::GmAllocation& gm, int64_t begin, int64_t end) {
+  const auto region = std::ranges::find_if(
+      touched_, [&](const GmRegion* next) { return next != nullptr && next->base == gm.base; });
+  if (region == touched_.end()) return true;
+  bool has_gap = false;
+  gm_written_[**region].Read(begin, end,
+                             [&](uint32_t is_data, int64_t, int64_t) { has_gap |= is_data == 0; });
+  return has_gap;
 }
 
 bool Definedness::ReportLocal(Core& core, Space space, int64_t begin, int64_t end, const char* verb,

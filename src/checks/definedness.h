@@ -3,6 +3,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <vector>
 
 #include "checks/byte_map.h"
 #include "checks/check.h"
@@ -25,6 +26,7 @@ class Definedness final : public Check {
   }
   void OnCopied(Core& core, const Access* to, const Access* from) override;
   void OnPoisonUsed(Core& core, const char* use) override;
+  bool KnowsAsUnwritten(const device::GmAllocation& gm, int64_t begin, int64_t end) override;
 
  private:
   void CheckLocalValue(Core& core, const Access& access);
@@ -35,7 +37,8 @@ class Definedness final : public Check {
                    const char* ending);
   ByteMap& Written(const GmRegion& region);
 
-  PerRegion<ByteMap> gm_written_;  // For allocations that started with nothing in them.
+  PerRegion<ByteMap> gm_written_;         // For allocations that started with nothing in them.
+  std::vector<const GmRegion*> touched_;  // Those, by their index. Null for any other.
   // By input buffer: how many of its first bytes held data before the latest AllocTensor.
   std::unordered_map<const uint8_t*, int64_t> left_over_;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <tuple>
@@ -21,6 +22,31 @@ struct RawFinding {
     notes.push_back({site.return_address, std::move(text)});
   }
 
+  // Notes where a buffer was set up. Returns what a message calls it: `noun`, and a mark that the
+  // report replaces with the variable on that line. The mark is kNameMark and the note's index.
+  std::string NoteBuffer(const Site& site, const char* noun) {
+    std::string name = std::string(noun) + kNameMark + static_cast<char>('0' + notes.size());
+    AddNote(site, "the " + name + " was set up here");
+    return name;
+  }
+  static constexpr char kNameMark = '\x1F';
+
+  // The bytes that a finding is about.
+  struct Bytes {
+    bool SameBuffer(const Bytes& other) const {
+      return space == other.space && buffer == other.buffer && size == other.size;
+    }
+    bool SameExtent(const Bytes& other) const {
+      return size == other.size && begin == other.begin && end == other.end;
+    }
+
+    device::Space space;
+    int64_t buffer;  // Its offset, or its region's index.
+    int64_t size;
+    int64_t begin;
+    int64_t end;
+  };
+
   Fault fault;
   Severity severity;
   std::vector<const void*> stack;
@@ -30,6 +56,9 @@ struct RawFinding {
   bool fatal = false;  // It ended the launch, so it cannot be switched off.
   int64_t count = 1;
   std::set<int64_t> cores{};
+  // By these two, the report tells which findings share a cause.
+  std::optional<Bytes> bytes{};
+  std::string remedy{};  // For a race, whose other side is the first note.
 };
 
 class FindingLog {

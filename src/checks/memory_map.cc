@@ -74,15 +74,19 @@ LocalBuffer* MemoryMap::Claim(const Core& core, const device::Origin& origin) {
 
 std::string MemoryMap::Describe(const LocalBuffer& buffer, int64_t begin, int64_t end,
                                 RawFinding& finding) {
-  finding.AddNote(buffer.placed, Concat("the ", Noun(buffer.kind), " was set up here"));
+  finding.bytes = {buffer.space, buffer.begin, buffer.end - buffer.begin, begin - buffer.begin,
+                   end - buffer.begin};
   return Concat("bytes [", begin - buffer.begin, ", ", end - buffer.begin, ") of the ",
-                buffer.end - buffer.begin, "-byte ", Noun(buffer.kind), " at ",
+                buffer.end - buffer.begin, "-byte ",
+                finding.NoteBuffer(buffer.placed, Noun(buffer.kind)), " at ",
                 SpaceName(buffer.space), " offset ", buffer.begin);
 }
 
 std::string MemoryMap::Describe(const Core& core, Memory memory, int64_t begin, int64_t end,
                                 RawFinding& finding) const {
   if (memory.space == Space::kGm) {
+    finding.bytes = {Space::kGm, static_cast<int64_t>(memory.region->index), memory.region->bytes,
+                     begin, end};
     const char* const name = memory.region->name;
     return Concat("bytes [", begin, ", ", end, ") of the ", memory.region->bytes, "-byte GM ",
                   name != nullptr ? Concat("argument '", name, "'") : "allocation");

@@ -21,12 +21,13 @@ void PipeHazards::Report(Core& core, const Stamp& earlier, const Stamp& later, M
   if (finding == nullptr) return;
   finding->AddNote(earlier.site, Concat(Subject(earlier.site), " on ", PipeName(earlier.pipe), " ",
                                         Verb(earlier.kind), " them here"));
+  finding->remedy = Remedy(earlier.pipe, later.pipe);
   finding->message =
       Concat(Subject(later.site), " on ", PipeName(later.pipe), " ", Verb(later.kind), " ",
              context_.memory.Describe(core, memory, begin, end, *finding), " while ",
              PipeName(earlier.pipe), " may still be ",
              earlier.kind == AccessKind::kRead ? "reading" : "writing", " them; needs ",
-             Remedy(earlier.pipe, later.pipe), " between these two");
+             finding->remedy, " between these two");
 }
 
 }  // namespace asctwin::checks

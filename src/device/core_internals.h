@@ -40,6 +40,7 @@ struct LaunchState {
   std::atomic<int64_t> copied_bytes{0};  // Roughly, until the launch counts as large.
   std::atomic<bool> stopped{false};
   std::atomic<bool> timed_out{false};
+  std::atomic<bool> interrupted{false};  // That is why it timed out.
 
   std::mutex mutex{};  // For the members below, and for changes to blocked_cores.
   std::map<uint64_t, Meeting> meetings{};

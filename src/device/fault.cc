@@ -61,6 +61,9 @@ void Fail(Fault fault, const char* format, ...) {
 }
 
 void FailWithTimeout() {
+  if (CurrentInternals().launch->interrupted) {
+    Fail(Fault::kTimeout, "still running when it was interrupted");
+  }
   Fail(Fault::kTimeout, "still running after %g s",
        CurrentInternals().launch->options.timeout_seconds);
 }

@@ -155,7 +155,7 @@ std::optional<Failure> Launch(const LaunchOptions& options, FunctionRef<void()> 
   RunTeam(static_cast<int>(workers.size()), [&](int member, int team_size) {
     const int64_t share = (launch.resident_limit + team_size - 1 - member) / team_size;
     try {
-      const InterruptScope interrupts(options.timeout_seconds);
+      const InterruptScope interrupts(options);
       workers[member].emplace(launch, share).Run();
     } catch (...) {
       launch.stopped = true;

@@ -33,6 +33,7 @@ class ThreadScheduler {
   uint64_t MeetWarp(const WarpStep& step);
   void LetOthersRun();
   bool IsOnStack(const void* address) const;
+  const Fiber* fiber() const { return fiber_ ? &*fiber_ : nullptr; }
 
   Nesting nesting;
 

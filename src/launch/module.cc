@@ -8,9 +8,14 @@
 #include <vector>
 
 #include "asctwin/device/global_memory.h"
+#include "device/interrupts.h"
+#include "launch/argument_names.h"
+#include "report/json.h"
 
 namespace asctwin::launch {
 namespace {
+
+thread_local std::string last_findings;
 
 using GmPointer = std::unique_ptr<uint8_t, decltype(&device::FreeGm)>;
 
@@ -53,12 +58,14 @@ device::LaunchOptions OptionsOf(const KernelModule& module, const ModuleLaunch& 
   if (launch.cores != 0) options.platform.cores = launch.cores;
   if (launch.ub_bytes != 0) options.platform.ub_bytes = launch.ub_bytes;
   if (launch.timeout_seconds != 0) options.timeout_seconds = launch.timeout_seconds;
+  options.interruptible = launch.interruptible;
   return options;
 }
 
 Outcome RunModule(const KernelModule& module, const Argument* arguments,
                   device::LaunchOptions options) {
   Staging staging;
+  ArgumentNames names;
   std::vector<uint8_t*> pointers(module.parameter_count);
   std::vector<void*> addresses(module.parameter_count);
   for (int64_t i = 0; i < module.parameter_count; ++i) {
@@ -71,7 +78,12 @@ Outcome RunModule(const KernelModule& module, const Argument* arguments,
     } else if (module.parameters[i].is_pointer && argument.data != nullptr) {
       pointers[i] = staging.CopyIn(argument);
     }
+    names.Add(pointers[i]);
+    for (int64_t member = 0; member < argument.member_count; ++member) {
+      names.AddMember(member, staging.CopyIn(argument.members[member]));
+    }
   }
+  options.arguments = names.all();
   Outcome outcome = Run(module.build, options, [&] { module.call(addresses.data()); });
   if (outcome.ok()) staging.CopyBack();
   return outcome;
@@ -83,15 +95,23 @@ ModuleStatus asctwin_launch_module(const KernelModule* module, const Argument* a
                                    const ModuleLaunch* launch, const char** report) {
   thread_local std::string text;
   ModuleStatus status = ModuleStatus::kBadLaunch;
+  last_findings = "[]";
   try {
     const Outcome outcome = RunModule(*module, arguments, OptionsOf(*module, *launch));
     status = outcome.ok() ? ModuleStatus::kPassed : ModuleStatus::kFailed;
     text = outcome.report;
+    if (!outcome.findings.empty()) last_findings = report::ToJson(outcome.findings);
+  } catch (const std::bad_alloc&) {
+    text = "out of memory";
   } catch (const std::exception& error) {
     text = error.what();
   }
   *report = text.c_str();
   return status;
 }
+
+const char* asctwin_last_findings() { return last_findings.c_str(); }
+
+void asctwin_interrupt_launches() { device::InterruptLaunches(); }
 
 }  // namespace asctwin::launch

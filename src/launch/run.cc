@@ -1,19 +1,16 @@
 #include "asctwin/launch/run.h"
 
 #include <fcntl.h>
-#include <pthread.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <mutex>
-#include <set>
 #include <utility>
 
 #include "asctwin/base/error.h"
 #include "checks/checker.h"
+#include "launch/printing.h"
 #include "profile/counter.h"
 #include "report/json.h"
 #include "report/resolve.h"
@@ -44,41 +41,16 @@ void AppendLine(const char* path, const std::string& line) {
 
 Outcome Summarize(std::vector<Finding> findings, const char* kernel_name) {
   Outcome outcome;
+  if (findings.empty()) return outcome;
   for (const Finding& finding : findings) {
     ++(finding.severity == Severity::kError ? outcome.errors : outcome.warnings);
-    outcome.report += ToText(finding, kernel_name);
   }
+  report::Tally tally;
+  tally.Add(findings);
+  outcome.report =
+      ToText(findings, kernel_name, report::Style::kPlain) + tally.ToText(report::Style::kPlain);
   outcome.findings = std::move(findings);
   return outcome;
-}
-
-struct Printed {
-  std::mutex mutex;
-  std::set<std::string> findings;
-  bool has_error = false;
-};
-
-// Never destroyed: a static object's destructor may launch.
-Printed* const printed = [] {
-  const auto unlock = [] { printed->mutex.unlock(); };
-  pthread_atfork([] { printed->mutex.lock(); }, unlock, unlock);
-  return new Printed;
-}();
-
-// glibc lets a handler call exit again: the other handlers still run, and the new status stands.
-void FailAtExit(int status, void*) {
-  if (status == 0) std::exit(1);
-}
-
-void Print(const Outcome& outcome, const char* kernel_name) {
-  if (outcome.findings.empty()) return;
-  const std::lock_guard lock(printed->mutex);
-  std::fflush(stdout);
-  for (const Finding& finding : outcome.findings) {
-    if (!printed->findings.insert(Identity(finding)).second) continue;
-    std::fputs(ToText(finding, kernel_name).c_str(), stderr);
-  }
-  if (!outcome.ok() && !std::exchange(printed->has_error, true)) on_exit(FailAtExit, nullptr);
 }
 
 std::vector<checks::RawFinding> RunChecked(Build build, device::LaunchOptions options,
@@ -107,7 +79,9 @@ Outcome Run(Build build, const device::LaunchOptions& options, FunctionRef<void(
   const std::vector<checks::RawFinding> findings =
       build.checked ? RunChecked(build, options, kernel, json_path.empty() ? nullptr : &counter)
                     : RunFast(options, kernel);
-  Outcome outcome = Summarize(report::Resolve(findings, suppressions), options.kernel_name);
+  Outcome outcome =
+      Summarize(report::Resolve(findings, suppressions, options.kernel_name, options.arguments),
+                options.kernel_name);
   if (!json_path.empty()) {
     AppendLine(json_path.data(),
                report::ToJson(options, build.checked, outcome.findings, counter.counts()));
@@ -118,15 +92,15 @@ Outcome Run(Build build, const device::LaunchOptions& options, FunctionRef<void(
 Outcome RunAndReport(Build build, const device::LaunchOptions& options,
                      FunctionRef<void()> kernel) {
   Outcome outcome = Run(build, options, kernel);
-  Print(outcome, options.kernel_name);
+  PrintNewFindings(outcome.findings, options.kernel_name);
   return outcome;
 }
 
 Outcome ReportHostError(device::Fault fault, const std::string& message) {
   const checks::RawFinding raw =
       checks::FindingOf({fault, message, -1, checks::CurrentStack(), nullptr});
-  Outcome outcome = Summarize(report::Resolve({raw}, report::Suppressions("")), "");
-  Print(outcome, "");
+  Outcome outcome = Summarize(report::Resolve({raw}, report::Suppressions(""), "", {}), "");
+  PrintNewFindings(outcome.findings, "");
   return outcome;
 }
 

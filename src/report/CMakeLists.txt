@@ -1,7 +1,9 @@
 target_sources(asctwin PRIVATE
   debug_info.cc
+  folding.cc
   json.cc
   resolve.cc
+  source_names.cc
   source_text.cc
   suppressions.cc
   symbolizer.cc

@@ -65,7 +65,8 @@ Json FindingJson(const Finding& finding) {
           {"notes", ListJson(finding.notes, NoteJson)},
           {"core", finding.core},
           {"count", finding.count},
-          {"cores", finding.cores}};
+          {"cores", finding.cores},
+          {"folded", finding.is_folded}};
 }
 
 Json BuffersJson(const profile::LaunchCounts& counts) {
@@ -98,6 +99,10 @@ Json CoresJson(const arch::Generation& chip, const profile::LaunchCounts& counts
 }
 
 }  // namespace
+
+std::string ToJson(const std::vector<Finding>& findings) {
+  return Line(ListJson(findings, FindingJson));
+}
 
 std::string ToJson(const device::LaunchOptions& options, bool checked,
                    const std::vector<Finding>& findings, const profile::LaunchCounts& counts) {

@@ -10,6 +10,9 @@
 
 namespace asctwin::report {
 
+// The record's "findings" alone.
+std::string ToJson(const std::vector<Finding>& findings);
+
 // One line.
 std::string ToJson(const device::LaunchOptions& options, bool checked,
                    const std::vector<Finding>& findings, const profile::LaunchCounts& counts);

@@ -121,7 +121,7 @@ TEST_P(LaunchTest, ACrashNamesTheCore) {
 
 TEST_P(LaunchTest, AStackOverflowIsACrash) {
   const volatile int depth = 0;
-  ExpectFailure({}, Fault::kCrash, "invalid memory access", 0, [&] { Recurse(&depth); });
+  ExpectFailure({}, Fault::kCrash, "stack overflow", 0, [&] { Recurse(&depth); });
 }
 
 TEST_P(LaunchTest, AnExceptionIsACrash) {

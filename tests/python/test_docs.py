@@ -20,6 +20,7 @@ CHECKOUT = Path(__file__).parents[2]
     "page",
     [
         "README.md",
+        "README.zh.md",
         "docs/device-engine.md",
         "docs/files.md",
         "docs/first-kernel.md",

@@ -19,6 +19,7 @@ __global__ void axpb(__gm__ T* x, __gm__ T* y, bfloat16_t a, uint8_t repeats, Ti
     AscendC::TPipe pipe;
     AscendC::TBuf<> buffer;
     pipe.InitBuffer(buffer, 1 << 20);
+    buffer.Get<float>().SetValue(200000, 0);
   }
   for (volatile bool forever = TILING_KEY_IS(3); forever;) {}
   if (AscendC::GetBlockIdx() != 0) return;
@@ -63,7 +64,7 @@ def test_a_failed_launch_raises_and_the_next_one_works(axpb):
     values = arguments()
     with pytest.raises(asctwin.KernelError, match="ub-overflow") as caught:
         axpb(*values, tiling_key=2)
-    assert "a \u7b97.asc:10: error: ub-overflow" in caught.value.report
+    assert "a \u7b97.asc:11: error: ub-overflow" in caught.value.report
     with pytest.raises(asctwin.KernelError, match="timeout"):
         axpb(*values, tiling_key=3, timeout=0.1)
     assert not values[1].any()

@@ -95,7 +95,7 @@ TEST(ReportTest, AFindingPrintsOnceAndFailsAProgramThatSucceeds) {
   };
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(program(0), ::testing::ExitedWithCode(1),
-              "^[^\n]*error: uninitialized[^\n]*\n([^\n]*(note:|\\|)[^\n]*\n)*$");
+              "^[^\n]*error: uninitialized[^\n]*\n([^\n]*(note:|\\|)[^\n]*\n)*asctwin: 1 error\n$");
   EXPECT_EXIT(program(7), ::testing::ExitedWithCode(7), "uninitialized");
 }
 

@@ -28,8 +28,11 @@ inline namespace ASCTWIN_ABI {
 template <class Call, class... Arguments>
 launch::Outcome RunKernelFunction(const char* name, Call call, int64_t blocks,
                                   Arguments... arguments) {
-  return acl::Launch(launch::kThisBuild, {.name = name, .blocks = blocks},
-                     [&] { call(arguments...); });
+  const void* const addresses[] = {acl::AddressIn(arguments)..., nullptr};
+  return acl::Launch(
+      launch::kThisBuild,
+      {.name = name, .blocks = blocks, .arguments = {addresses, sizeof...(Arguments)}},
+      [&] { call(arguments...); });
 }
 
 }  // namespace ASCTWIN_ABI

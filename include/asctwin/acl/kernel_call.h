@@ -50,7 +50,10 @@ class ConfiguredKernel {
   void Run(Arguments&... arguments) const {
     auto function = [call = call_, arguments...]() mutable { call(arguments...); };
     KernelClosure<kSelfContained, decltype(function)> kernel(function);
-    acl::LaunchOrCapture(launch::kThisBuild, launch_, kernel);
+    const void* const addresses[] = {acl::AddressIn(arguments)..., nullptr};
+    acl::KernelLaunch with_arguments = launch_;
+    with_arguments.arguments = {addresses, sizeof...(Arguments)};
+    acl::LaunchOrCapture(launch::kThisBuild, with_arguments, kernel);
   }
 
   acl::KernelLaunch launch_;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <type_traits>
 
 #include "asctwin/acl/types.h"
 #include "asctwin/base/function_ref.h"
@@ -14,7 +16,18 @@ struct KernelLaunch {
   int64_t blocks;
   int64_t dynamic_ub_bytes = 0;
   aclrtStream stream = nullptr;
+  std::span<const void* const> arguments = {};  // Each one's AddressIn, for findings to name.
 };
+
+// Where an argument points, or null if it is no pointer to data.
+template <class T>
+const void* AddressIn(const T& argument) {
+  if constexpr (std::is_pointer_v<T> && std::is_convertible_v<T, const void*>) {
+    return argument;
+  } else {
+    return nullptr;
+  }
+}
 
 // Runs the kernel to its end. A failure is printed, fails the stream's next synchronization, and
 // makes the program's exit status nonzero.

@@ -34,6 +34,12 @@ class Fiber {
   void Restore(const std::vector<uint8_t>& frames);
 
   bool finished() const { return finished_; }
+  size_t stack_bytes() const { return stack_bytes_; }
+  // Whether the address is in the guard that an overflow runs into.
+  bool IsJustBelowStack(const void* address) const {
+    return reinterpret_cast<uintptr_t>(stack_) - 1 - reinterpret_cast<uintptr_t>(address) <
+           kMappingUnit;
+  }
 
  private:
   // Somewhere to jump to. Only AddressSanitizer needs the stack's bounds.

@@ -53,6 +53,7 @@ struct LaunchOptions {
   std::span<const NamedAddress> arguments = {};
   // False under --cce-no-dcache-flush: a core that ends drops what its scalar cache still holds.
   bool cleans_cache_at_end = true;
+  bool interruptible = false;  // Whether Ctrl-C in Python may end it.
 };
 
 // The defaults for a launch on that chip, which must outlive it.

@@ -41,6 +41,10 @@ class Observer {
   }
   // An uninitialized value became `use`: "an address", "a scalar".
   virtual void OnPoisonUsed(Core&, const char* /*use*/) {}
+  // For DumpTensor, about an allocation that began the launch with nothing in it.
+  virtual bool KnowsAsUnwritten(const GmAllocation&, int64_t /*begin*/, int64_t /*end*/) {
+    return false;
+  }
 
   // The first half of an edge that has a channel.
   virtual void OnSignal(Core&, const Edge&) {}

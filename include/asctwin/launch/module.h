@@ -40,6 +40,7 @@ struct ModuleLaunch {
   int64_t cores;
   int64_t ub_bytes;
   double timeout_seconds;
+  bool interruptible = false;
 };
 
 enum class ModuleStatus : int { kPassed, kFailed, kBadLaunch };
@@ -48,5 +49,11 @@ enum class ModuleStatus : int { kPassed, kFailed, kBadLaunch };
 // copied back if it passed. `*report` lasts until this thread's next call.
 extern "C" ModuleStatus asctwin_launch_module(const KernelModule* module, const Argument* arguments,
                                               const ModuleLaunch* launch, const char** report);
+
+// Those of this thread's latest launch, as a JSON list. It lasts as long as `*report`.
+extern "C" const char* asctwin_last_findings();
+
+// From another thread: makes the interruptible launches that are now running fail soon.
+extern "C" void asctwin_interrupt_launches();
 
 }  // namespace asctwin::launch

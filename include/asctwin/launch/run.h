@@ -34,7 +34,7 @@ struct Outcome {
   int errors = 0;
   int warnings = 0;
   std::vector<report::Finding> findings;
-  std::string report;  // Every finding, as text for a terminal.
+  std::string report;  // Every finding as text, and their count.
 
   bool ok() const { return errors == 0; }
 };
@@ -45,8 +45,8 @@ struct Outcome {
 [[nodiscard]] Outcome Run(Build build, const device::LaunchOptions& options,
                           FunctionRef<void()> kernel);
 
-// Also prints findings that are new to this process on standard error. After an error, an exit
-// status of 0 becomes 1.
+// Also prints findings that are new to this process on standard error, and their count as it
+// exits. After an error, an exit status of 0 becomes 1.
 Outcome RunAndReport(Build build, const device::LaunchOptions& options, FunctionRef<void()> kernel);
 
 // Reports a mistake in host code, at the user's line that led here, as RunAndReport would.

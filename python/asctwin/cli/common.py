@@ -6,6 +6,8 @@ from enum import IntEnum
 from pathlib import Path
 from typing import TypeAlias
 
+from asctwin.report import SUFFIXES as REPORT_SUFFIXES
+
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
@@ -30,8 +32,10 @@ def positive_count(text: str) -> int:
 def report_path(text: str) -> Path:
     path = Path(text)
     # This also keeps `--report kernel.asc` from replacing a source.
-    if path.suffix not in (".html", ".json") or path.is_dir():
-        raise argparse.ArgumentTypeError(f"needs a file name ending in .html or .json, not {text}")
+    if path.suffix not in REPORT_SUFFIXES or path.is_dir():
+        raise argparse.ArgumentTypeError(
+            f"needs a file name ending in .html or .json, or in .sarif, not {text}"
+        )
     if not path.absolute().parent.is_dir():
         raise argparse.ArgumentTypeError(f"no such folder: {path.parent}")
     return path

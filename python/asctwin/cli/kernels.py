@@ -63,7 +63,9 @@ def _run(arguments: argparse.Namespace) -> int:
     parser.add_argument(
         "--ub-bytes", type=positive_count, metavar="N", help="UB size (default: the chip's)"
     )
-    parser.add_argument("--report", type=report_path, metavar="FILE", help="write .html or .json")
+    parser.add_argument(
+        "--report", type=report_path, metavar="FILE", help="write .html, .json or .sarif"
+    )
     parser.add_argument(
         "--disable",
         action="append",

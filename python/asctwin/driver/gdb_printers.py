@@ -6,6 +6,9 @@ import struct
 
 import gdb
 
+_POISON = 0xFF
+_SHADOW_DISTANCE = 8 << 20  # kShadowDistance of asctwin/device/local_memory.h
+
 
 class _Float16:
     def __init__(self, value, is_bfloat):
@@ -18,7 +21,11 @@ class _Float16:
 
 
 class _Elements:
-    def __init__(self, label, address, element, size):
+    """Uninitialized ones are "?", if a checked build has a shadow for them."""
+
+    def __init__(self, label, address, element, size, shadow):
+        self._shadow = shadow
+        self._width = element.sizeof
         self._label = label
         self._first = address.cast(element.pointer())
         self._count = size // element.sizeof
@@ -27,7 +34,14 @@ class _Elements:
         return f"{self._label} of {self._count}"
 
     def children(self):
-        return ((str(index), self._first[index]) for index in range(self._count))
+        for index in range(self._count):
+            yield str(index), "?" if self._is_unwritten(index) else self._first[index]
+
+    def _is_unwritten(self, index):
+        if self._shadow is None:
+            return False
+        start = self._shadow + index * self._width
+        return _POISON in gdb.selected_inferior().read_memory(start, self._width).tobytes()
 
     def display_hint(self):
         return "array"
@@ -38,12 +52,16 @@ def _printer(value):
     name = kind.tag or ""
     if name.startswith("asctwin::numbers::NarrowFloat<") and kind.sizeof == 2:
         return _Float16(value, is_bfloat="kBf16" in str(kind.template_argument(0)))
+    is_checked = "::checked_" in name.partition("<")[0]
     if re.match(r"AscendC::\w+::LocalTensor<", name):
         address, size = value["start_"]["address"], int(value["bytes_"])
-        return _Elements("LocalTensor", address, kind.template_argument(0), size)
+        shadow = int(address) + _SHADOW_DISTANCE if is_checked else None
+        return _Elements("LocalTensor", address, kind.template_argument(0), size, shadow)
     if re.match(r"AscendC::Reg::\w+::RegTensor<", name) and value["reg"].type.range() == (0, 0):
         data = value["reg"][0]["bytes"]
-        return _Elements("RegTensor", data.address, kind.template_argument(0), data.type.sizeof)
+        shadow = int(value["reg"][0]["poison"].address) if is_checked else None
+        element = kind.template_argument(0)
+        return _Elements("RegTensor", data.address, element, data.type.sizeof, shadow)
     return None
 
 
@@ -56,6 +74,7 @@ class _Core(gdb.Function):
 
 gdb.pretty_printers.append(_printer)
 _Core("core")
+gdb.execute("set breakpoint pending on")  # Python loads a kernel only once it runs
 gdb.execute("skip -rfunction ^(asctwin|AscendC)::", to_string=True)
 # A Python program loads its kernels later, and starts compilers and threads on the way.
 gdb.execute("set breakpoint pending on")

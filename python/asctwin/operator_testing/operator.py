@@ -20,6 +20,8 @@ from asctwin.operator_testing.kernel.launch import launch
 from asctwin.operator_testing.layout import FolderLayout
 from asctwin.operators import Platform
 
+__tracebackhide__ = True
+
 
 class Operator:
     """The operator in `folder`, which has op_host and op_kernel in it. Builds are cached.

@@ -1,1 +1,3 @@
-"""The report of `asctwin run --report`, made from the library's record of each launch."""
+"""Findings as objects and as report files, made from the library's record of each launch."""
+
+SUFFIXES = (".html", ".json", ".sarif")

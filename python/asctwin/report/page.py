@@ -6,20 +6,22 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 
-from asctwin.report.records import PIPES, LaunchGroup, Record, group_launches, merge_findings
+from asctwin.report.records import LaunchGroup, Record, Summary
 
 _CONTEXT_LINES = 1
 _MOST_TABLE_ROWS = 256
-_COUNT_COLUMNS = {"gm_bytes_read": "Bytes from GM", "gm_bytes_written": "Bytes to GM"} | {
-    pipe: pipe for pipe in PIPES
-}
+_TRAFFIC_COLUMNS = {"gm_bytes_read": "Bytes from GM", "gm_bytes_written": "Bytes to GM"}
+# In the order in which data flows. Any other pipe that a core has comes after them.
+_PIPE_ORDER = ("MTE2", "MTE1", "M", "FIX", "V", "MTE3", "S")
 
 
-def render_page(title: str, launches: Sequence[Record], exit_code: int) -> str:
-    findings = merge_findings(launches)
-    errors = sum(finding["severity"] == "error" for finding in findings)
-    counts = [(errors, "error"), (len(findings) - errors, "warning"), (len(launches), "launch")]
+def render_page(title: str, run: Summary, exit_code: int) -> str:
+    causes = run.causes()
+    errors = sum(cause[0]["severity"] == "error" for cause in causes)
+    counts = [(errors, "error"), (len(causes) - errors, "warning"), (run.launches, "launch")]
     summary = ", ".join(_plural(count, noun) for count, noun in counts)
+    left_out = run.launches - sum(group.launches for group in run.groups.values())
+    more = f'<p class="minor">The JSON report has the counts of {left_out:,} more launches.</p>'
     return "\n".join(
         [
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
@@ -29,8 +31,9 @@ def render_page(title: str, launches: Sequence[Record], exit_code: int) -> str:
             f"<h1>{escape(title)}</h1>",
             f'<p class="verdict {"error" if exit_code else "passed"}">',
             f"{summary}. Exit code {exit_code}.</p>",
-            *map(_finding, findings),
-            *map(_launch_group, group_launches(launches)),
+            *(_finding(*cause) for cause in causes),
+            *map(_launch_group, run.groups.values()),
+            more if left_out else "",
             "<footer>Made by asctwin. These are counts, not predicted cycles.</footer>\n</html>\n",
         ]
     )
@@ -40,7 +43,7 @@ def _plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
-def _finding(finding: Record) -> str:
+def _finding(finding: Record, *related: Record) -> str:
     parts = [
         f'<section class="finding {escape(finding["severity"])}">',
         f"<h2><b>{escape(finding['kind'])}</b> {_place(finding['place'])}</h2>",
@@ -51,6 +54,9 @@ def _finding(finding: Record) -> str:
     for note in finding["notes"]:
         parts += [f"<p>{_place(note['place'])} {escape(note['message'])}</p>"]
         parts += [_excerpt(note["place"])]
+    for other in related:
+        label = f"related <b>{escape(other['kind'])}</b> {_place(other['place'])}"
+        parts += [f'<p class="minor">{label} {escape(other["message"])}</p>']
     seen = f"{_plural(finding['count'], 'time')} on {_plural(finding['cores'], 'core')}"
     return "\n".join(
         [*parts, f'<p class="minor">{seen} in {escape(finding["kernel"])}</p></section>']
@@ -134,14 +140,17 @@ def _ub_map(group: LaunchGroup) -> str:
 def _core_table(group: LaunchGroup) -> str:
     if not group.cores:
         return ""
-    most = {name: max(core[name] for core in group.cores.values()) for name in _COUNT_COLUMNS}
+    names = {name for core in group.cores.values() for name in core if name.isupper()}
+    pipes = [*(pipe for pipe in _PIPE_ORDER if pipe in names), *sorted(names - {*_PIPE_ORDER})]
+    columns = _TRAFFIC_COLUMNS | {pipe: pipe for pipe in pipes}
+    most = {name: max(core.get(name, 0) for core in group.cores.values()) for name in columns}
     rows = [
         f"<td>{label}"
-        + "".join(_bar(f"{core[name]:,}", core[name] / (most[name] or 1)) for name in most)
+        + "".join(_share_of(core.get(name), most[name]) for name in most)
         + _lane_use(core)
         for label, core in _runs_of_equal_cores(group)
     ]
-    header = "".join(f"<th class=n>{title}" for title in _COUNT_COLUMNS.values())
+    header = "".join(f"<th class=n>{title}" for title in columns.values())
     return "<h3>Traffic, and instructions by pipe, per core</h3>" + _table(
         f"<th>Cores{header}<th class=n>Lanes active", rows
     )
@@ -158,6 +167,11 @@ def _lane_use(core: dict[str, int]) -> str:
         return "<td class=n>&ndash;"
     share = core["active_lane_bytes"] / core["total_lane_bytes"]
     return _bar(f"{share:.0%}", share)
+
+
+def _share_of(count: int | None, most: int) -> str:
+    """None is a pipe that this kind of core lacks."""
+    return "<td class=n>&ndash;" if count is None else _bar(f"{count:,}", count / (most or 1))
 
 
 def _bar(text: str, share: float) -> str:

@@ -4,10 +4,12 @@
 #include <array>
 #include <chrono>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "asctwin/device/global_memory.h"
+#include "asctwin/device/observer.h"
 
 namespace asctwin::debug {
 namespace {
@@ -89,6 +91,41 @@ void AppendElement(std::string& text, const uint8_t* data, Dtype dtype, int64_t 
   }
 }
 
+// Where dumped elements lie. Only a checked launch knows which of them nobody has written.
+class DumpedMemory {
+ public:
+  DumpedMemory(const uint8_t* data, const uint8_t* register_shadow)
+      : core_(device::CurrentCore()), shadow_(register_shadow) {
+    if (const device::Space space = SpaceOf(core_, data); space != device::Space::kGm) {
+      position = SpaceName(space);
+      offset = core_.memory(space).OffsetOf(data);
+      shadow_ = device::LocalShadow(data);
+    } else if ((gm_ = device::FindGm(data))) {
+      position = "GM";
+      offset = data - gm_->base;
+    }
+  }
+
+  bool IsUnwritten(int64_t begin, int64_t end) const {
+    if (!core_.observed()) return false;
+    if (shadow_ != nullptr) return std::count(shadow_ + begin, shadow_ + end, device::kPoison) > 0;
+    if (!gm_ || gm_->contents == device::GmContents::kInitialized) return false;
+    if (offset + begin < 0 || offset + end > gm_->bytes) return true;
+    for (device::Observer* const* next = core_.observers; *next != nullptr; ++next) {
+      if ((*next)->KnowsAsUnwritten(*gm_, offset + begin, offset + end)) return true;
+    }
+    return false;
+  }
+
+  const char* position = "REG";
+  int64_t offset = 0;  // In its memory or its allocation, and so the same on every run.
+
+ private:
+  const device::Core& core_;
+  const uint8_t* shadow_;
+  std::optional<device::GmAllocation> gm_;
+};
+
 }  // namespace
 
 int Print(const char* format, std::initializer_list<Argument> arguments) {
@@ -106,16 +143,18 @@ void FailAssertion(const char* condition, const char* format,
 }
 
 void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int rank,
-          const uint32_t* shape) {
-  const device::Core& core = device::CurrentCore();
-  const bool in_ub = device::IsInUb(core, data);
+          const uint32_t* shape, const uint8_t* register_shadow) {
+  const DumpedMemory memory(data, register_shadow);
   std::string text =
       Format("DumpTensor: desc=%u, addr=%x, data_type=%s, position=%s, dump_size=%u\n",
-             {label, in_ub ? data - core.ub().base : reinterpret_cast<intptr_t>(data), Name(dtype),
-              in_ub                  ? "UB"
-              : device::FindGm(data) ? "GM"
-                                     : "REG",
-              count});
+             {label, memory.offset, Name(dtype), memory.position, count});
+  const auto append_element = [&](int64_t index) {
+    const int64_t begin = index * Bits(dtype) / 8;
+    if (!memory.IsUnwritten(begin, begin + ItemBytes(dtype))) {
+      return AppendElement(text, data, dtype, index);
+    }
+    text += '?';
+  };
   int64_t position = 0;
   const auto append_axis = [&](const auto& self, int axis) -> void {
     const bool innermost = axis + 1 >= rank;
@@ -125,7 +164,7 @@ void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int 
       if (!innermost) {
         self(self, axis + 1);
       } else if (position < count) {
-        AppendElement(text, data, dtype, position++);
+        append_element(position++);
       } else {
         text += '-';
       }

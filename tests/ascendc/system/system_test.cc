@@ -215,6 +215,27 @@ TEST(DebugTest, PrintsByTheArgumentsOwnTypes) {
             "DumpTensor: desc=6, addr=41, data_type=int8, position=UB, dump_size=2\n[0, 1]\n");
 }
 
+TEST(DebugTest, ADumpMarksWhatNobodyWrote) {
+  uint8_t* const fresh = device::AllocateGm(12, device::GmContents::kUninitialized);
+  ::testing::internal::CaptureStdout();
+  EXPECT_TRUE(RunsClean(1, [&] {
+    const auto local = Local<int16_t>(0, 3);
+    local.SetValue(1, 7);
+    DumpTensor(local, 1, 3);
+    GlobalTensor<int32_t> global;
+    global.SetGlobalBuffer(reinterpret_cast<int32_t*>(fresh));
+    DumpTensor(global, 2, 1);
+    global.SetValue(2, 9);
+    DumpTensor(global[1], 3, 2);
+  }));
+  const std::string text = ::testing::internal::GetCapturedStdout();
+  device::FreeGm(fresh);
+  EXPECT_NE(text.find("addr=4, data_type=int32, position=GM"), std::string::npos) << text;
+  for (const char* elements : {"\n[?, 7, ?]\n", "\n[?]\n", "\n[?, 9]\n"}) {
+    EXPECT_EQ(text.find(elements) != std::string::npos, kChecked) << text;
+  }
+}
+
 TEST(DebugTest, AFailedAssertionEndsTheLaunch) {
   EXPECT_TRUE(FailsWith("trap: assertion 'GetBlockIdx() < 2' failed: block 2", 3,
                         [] { ascendc_assert(GetBlockIdx() < 2, "block %d\n", GetBlockIdx()); }));

@@ -215,5 +215,5 @@ def test_gdb_stops_on_one_core_and_prints_values(command, tmp_path):
         int main() { k<<<4, 0>>>(); }""")
     session = "break k.asc:7 if $core() == 2\nrun\nprint tensor\nprint lanes\nkill\n"
     output = command("run", "k.asc", "--gdb", stdin=session).stdout
-    assert "LocalTensor of 16 = {2.5, " in output
+    assert "LocalTensor of 16 = {2.5, ?, " in output
     assert "RegTensor of 128 = {-1.25" in output

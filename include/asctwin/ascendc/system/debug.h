@@ -49,8 +49,9 @@ template <class... Arguments>
 }
 
 // With a rank above 0, prints nested rows, and "-" for elements that the shape has beyond `count`.
+// A checked launch prints "?" for an element that is uninitialized.
 void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int rank,
-          const uint32_t* shape);
+          const uint32_t* shape, const uint8_t* register_shadow = nullptr);
 
 template <class T>
 void Dump(const void* data, uint32_t label, uint32_t count) {
@@ -118,8 +119,9 @@ void asc_dump_ubuf(const T* data, uint32_t label, uint32_t count) {
 
 template <class T, class Register, class = typename Register::ActualT>
 void asc_dump(const Register& value, uint32_t label, uint32_t count) {
-  asctwin::debug::Dump<T>(value.reg[0].bytes, label,
-                          min(count, sizeof value.reg[0].bytes / sizeof(T)));
+  asctwin::debug::Dump(value.reg[0].bytes, asctwin::kDtypeOf<T>, label,
+                       min(count, sizeof value.reg[0].bytes / sizeof(T)), 0, nullptr,
+                       asctwin::kChecked ? value.reg[0].poison : nullptr);
 }
 template <class T, class Register>
 void asc_dump_reg(const Register& value, uint32_t label, uint32_t count) {

@@ -1,5 +1,6 @@
 """Builds one kernel of a source file into a shared library that describes it."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,6 +24,8 @@ def build_module(source: Path, entry: str, words: Sequence[str]) -> Path:
         "asctwin_entry.cc",  # the checker leaves a file of this name out of its reports
         f'#include "asctwin/launch/export_kernel.h"\nASCTWIN_EXPORT_KERNEL({entry})\n',
     )
+    if os.environ.get("ASCTWIN_DEBUG"):  # `asctwin gdb` sets it
+        words = ["-O0", "-g", *words]
     # -include takes any path, which an #include line does not.
     arguments = [*words, *_MODULE_FLAGS, "-include", str(source.absolute()), str(exporter)]
     return build_cached(Stages(parse_command(arguments), keep_messages=True))

@@ -72,6 +72,7 @@ class Options:
         library = self.toolchain.library
         # -Xlinker, since -Wl would split a path at its commas.
         flags = [str(library), "-Xlinker", "-rpath", "-Xlinker", str(library.parent), "-pthread"]
+        flags += FLAGS["link"]
         return [*flags, *FLAGS["hooks.link"]] if self._hooks_raw_accesses() else flags
 
     def recipe(self, source: Source, flags: Sequence[str] | None = None) -> str:

@@ -14,6 +14,8 @@ from asctwin.operator_testing.host.code import TilingError
 from asctwin.operator_testing.host.replies import Tiling
 from asctwin.operators import Platform
 
+__tracebackhide__ = True
+
 # No likely result in any dtype, so an element that the kernel skips differs from the golden.
 _UNWRITTEN_BYTE = 0x5B
 # A kernel reports an output's shape as its rank and then eight extents.
