@@ -14,6 +14,7 @@ target_sources(asctwin PRIVATE
   pipe_hazard.cc
   protocol.cc
   scalar_caches.cc
-  thread_races.cc)
+  thread_races.cc
+  thread_screens.cc)
 # Otherwise the library would call a checked program's instrumented copies of standard templates.
 target_link_options(asctwin PRIVATE LINKER:-Bsymbolic-functions)

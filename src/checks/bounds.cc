@@ -22,6 +22,18 @@ bool IsHeld(const LocalBuffer& buffer) {
 
 }  // namespace
 
+std::pair<int64_t, int64_t> FreelyUsableAround(const MemoryMap& memory, const Core& core,
+                                               const Access& access) {
+  const LocalBuffer* buffer = memory.BufferAt(core, access.space, access.offset);
+  if (buffer == nullptr || !IsHeld(*buffer)) return {0, 0};
+  // Another buffer may share some of its bytes.
+  const auto owns = [&](int64_t at) { return memory.BufferAt(core, access.space, at) == buffer; };
+  int64_t begin = access.offset & -kUbBlockBytes, end = begin;
+  while (owns(begin - kUbBlockBytes)) begin -= kUbBlockBytes;
+  while (owns(end)) end += kUbBlockBytes;
+  return {begin, std::min(end, buffer->end)};
+}
+
 void Bounds::ReportMisaligned(Core& core, const Access& access, const void* address,
                               int32_t alignment) {
   RawFinding* finding = log_.Open(core, Fault::kMisaligned, core.site);

@@ -1,6 +1,8 @@
 // out-of-bounds, misaligned and use-after-free: whether an access stays where it belongs.
 #pragma once
 
+#include <utility>
+
 #include "checks/check.h"
 
 namespace asctwin::checks {
@@ -49,5 +51,10 @@ class Bounds {
   MemoryMap& memory_;
   uint64_t vector_scope_ = 1;
 };
+
+// The offsets [first, second) around a raw access to a local memory, in which any other is in
+// bounds too. Both are 0 if it is in no buffer that the kernel holds.
+std::pair<int64_t, int64_t> FreelyUsableAround(const MemoryMap& memory, const Core& core,
+                                               const Access& access);
 
 }  // namespace asctwin::checks

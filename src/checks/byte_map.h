@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "checks/zeroed_array.h"
@@ -23,6 +25,18 @@ class ByteMap {
     ForEachRoot(begin, end, [&](uint32_t root, int64_t start) {
       ReadCell<kRootBytes>(root, start, begin, end, visit);
     });
+  }
+
+  // The value of a few bytes, if one cell holds them all.
+  std::optional<uint32_t> SoleValue(uint64_t begin, uint64_t end) const {
+    uint32_t cell = roots_[begin / kRootBytes];
+    int64_t bytes = kRootBytes;
+    while (cell >= kSplit) {
+      const uint64_t within = begin & (bytes - 1);
+      bytes = ChildBytes(bytes);
+      cell = nodes_[cell - kSplit][within >> std::countr_zero<uint64_t>(bytes)];
+    }
+    return (begin ^ (end - 1)) < static_cast<uint64_t>(bytes) ? std::optional(cell) : std::nullopt;
   }
 
   // Replaces each value in [begin, end) with update(value).

@@ -14,6 +14,7 @@
 #include "checks/protocol.h"
 #include "checks/scalar_caches.h"
 #include "checks/thread_races.h"
+#include "checks/thread_screens.h"
 #include "checks/wasted_copies.h"
 
 namespace asctwin::checks {
@@ -37,7 +38,7 @@ void MarkWritten(const Core& core, const Access& write) {
 }
 
 // Keeps out what is out of bounds, and passes each event on to the checks.
-class AllChecks final : public Checker {
+class AllChecks final : public Checker, public device::BatchObserver {
  public:
   AllChecks()
       : context_{log_, memory_, ordering_},
@@ -88,6 +89,17 @@ class AllChecks final : public Checker {
     const LocalBuffer* buffer = bounds_.SafeBufferOf(core, access);
     if (buffer == nullptr || !std::get<Membars>(checks_).AllowsBatch(*buffer, access)) return {};
     return {buffer->begin, buffer->end};
+  }
+  device::WindowOffer OfferWindow(Core& core, const Access& access) override {
+    return checks::OfferWindow(
+        {memory_, std::get<GmRaces>(checks_), std::get<ThreadRaces>(checks_)}, core, access);
+  }
+  void OnThreadRun(Core& core, const Access& run) override {
+    // A screen has done the work of the check that tells threads apart.
+    const auto tell = [&]<class Kind>(Kind& check) {
+      if constexpr (!std::is_same_v<Kind, ThreadRaces>) check.OnAccess(core, run);
+    };
+    std::apply([&](auto&... check) { (tell(check), ...); }, checks_);
   }
   void OnCopy(Core& core, const Access& write, const Access& read) override {
     const Access* valid_read = bounds_.Admit(core, read) ? &read : nullptr;

@@ -17,6 +17,8 @@ class GmRaces final : public Check {
  public:
   explicit GmRaces(const CheckContext& context);
 
+  class Shortcut;
+
   void OnCoreBegin(Core& core) override;
   void OnCoreEnd(Core&) override { JudgeStore(); }
   void OnCopied(Core& core, const Access* to, const Access* from) override;
@@ -123,6 +125,33 @@ class GmRaces final : public Check {
   PerCore<ScalarCache> caches_;
   std::vector<GmStamp> stamps_{1};
   std::array<uint32_t, 64> recent_stamps_{};
+};
+
+// For one core's threads, on a region that has been written.
+class GmRaces::Shortcut {
+ public:
+  Shortcut(GmRaces& races, const Core& core, const GmRegion& region)
+      : races_(races), core_(core), history_(races.regions_[region]) {}
+
+  // Whether such a plain access would race with nothing on record.
+  template <AccessKind kKind>
+  bool IsClear(int64_t begin, int64_t end) const {
+    return IsAfter(AccessKind::kWrite, begin, end) && IsAfter(AccessKind::kAtomic, begin, end) &&
+           (kKind == AccessKind::kRead || IsAfter(AccessKind::kRead, begin, end));
+  }
+
+ private:
+  ASCTWIN_LAMBDA bool IsAfter(AccessKind kind, int64_t begin, int64_t end) const {
+    const ByteMap& earlier = history_.stamps[static_cast<int>(kind)];
+    if (!earlier.allocated()) return true;
+    const std::optional<uint32_t> stamp = earlier.SoleValue(begin, end);
+    return stamp && (*stamp == 0 ||
+                     races_.ordering_.HappensBefore(races_.stamps_[*stamp], core_, Pipe::kVector));
+  }
+
+  const GmRaces& races_;
+  const Core& core_;
+  const History& history_;
 };
 
 }  // namespace asctwin::checks

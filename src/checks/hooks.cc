@@ -6,7 +6,7 @@
 
 #include "asctwin/device/mapping.h"
 #include "asctwin/device/observer.h"
-#include "asctwin/device/trace.h"
+#include "device/tracer.h"
 
 namespace asctwin::checks {
 namespace {
@@ -17,7 +17,7 @@ using device::AccessKind;
                             int32_t alignment, bool signals, const void* return_address) {
   ++core.api_depth;
   core.site = {return_address, nullptr};
-  device::TraceValue(core, kind, {address, bytes, 1, 0, {}, alignment, signals});
+  device::TraceSingleValue(core, kind, {address, bytes, 1, 0, {}, alignment, signals});
   --core.api_depth;
 }
 
@@ -25,14 +25,34 @@ ASCTWIN_INLINE bool InUserKernelCode(const device::Core* core) {
   return core != nullptr && core->api_depth == 0 && core->observed();
 }
 
+ASCTWIN_INLINE bool IsWorthSeeing(AccessKind kind, const void* address) {
+  // Most accesses are to the fiber's own stack, which has a guard this large above it.
+  const uintptr_t above_frame =
+      reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa());
+  const device::Core* const core = device::current_core;
+  return above_frame >= device::kMappingUnit && InUserKernelCode(core) &&
+         (kind != AccessKind::kRead || core->tracer->HostWordSlot(address) != address);
+}
+
 ASCTWIN_INLINE void SeeAccess(AccessKind kind, const volatile void* address, int64_t bytes,
                               int32_t alignment, bool signals, const void* return_address) {
-  // Most accesses are to the fiber's own stack, which has a guard this large above it.
-  const uintptr_t above_frame = reinterpret_cast<uintptr_t>(address) -
-                                reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  if (above_frame < device::kMappingUnit || !InUserKernelCode(device::current_core)) return;
-  Emit(*device::current_core, kind, const_cast<const void*>(address), bytes, alignment, signals,
-       return_address);
+  const auto* const plain = const_cast<const void*>(address);
+  if (!IsWorthSeeing(kind, plain)) return;
+  Emit(*device::current_core, kind, plain, bytes, alignment, signals, return_address);
+}
+
+// Out of line, so that a hook that has nothing to do saves no registers.
+template <AccessKind kKind, int kBytes, int kAlignment>
+[[gnu::noinline]] void BatchOrEmit(const void* address, const void* return_address) {
+  device::Core& core = *device::current_core;
+  if (core.tracer->thread_batch.Take(return_address, kKind, address, kBytes)) return;
+  Emit(core, kKind, address, kBytes, kAlignment, false, return_address);
+}
+
+template <AccessKind kKind, int kBytes, int kAlignment>
+ASCTWIN_INLINE void SeeValue(const void* address, const void* return_address) {
+  if (IsWorthSeeing(kKind, address))
+    BatchOrEmit<kKind, kBytes, kAlignment>(address, return_address);
 }
 
 // A call outside __VEC_SCOPE__ and asc_vf_call may be that of a vector function.
@@ -47,14 +67,16 @@ void CrossFunctionEdge() {
 
 #define ASCTWIN_HOOK(kind, address, bytes, alignment) \
   SeeAccess(AccessKind::kind, address, bytes, alignment, false, __builtin_return_address(0))
+#define ASCTWIN_VALUE_HOOK(kind, address, bytes, alignment) \
+  SeeValue<AccessKind::kind, bytes, alignment>(address, __builtin_return_address(0))
 #define ASCTWIN_SIGNAL_HOOK(kind, address, bytes, alignment) \
   SeeAccess(AccessKind::kind, address, bytes, alignment, true, __builtin_return_address(0))
 
 // Compilers also use the wider hooks for whole structs, so they demand no more than 4-byte
 // alignment.
 #define ASCTWIN_SIZED_HOOKS(bytes, alignment)                                                      \
-  void __tsan_read##bytes(void* at) { ASCTWIN_HOOK(kRead, at, bytes, alignment); }                 \
-  void __tsan_write##bytes(void* at) { ASCTWIN_HOOK(kWrite, at, bytes, alignment); }               \
+  void __tsan_read##bytes(void* at) { ASCTWIN_VALUE_HOOK(kRead, at, bytes, alignment); }           \
+  void __tsan_write##bytes(void* at) { ASCTWIN_VALUE_HOOK(kWrite, at, bytes, alignment); }         \
   void __tsan_volatile_read##bytes(void* at) { ASCTWIN_SIGNAL_HOOK(kRead, at, bytes, alignment); } \
   void __tsan_volatile_write##bytes(void* at) {                                                    \
     ASCTWIN_SIGNAL_HOOK(kWrite, at, bytes, alignment);                                             \
@@ -65,8 +87,8 @@ void CrossFunctionEdge() {
   void __tsan_unaligned_volatile_write##bytes(void* at) {                                          \
     ASCTWIN_SIGNAL_HOOK(kWrite, at, bytes, 1);                                                     \
   }                                                                                                \
-  void __tsan_unaligned_read##bytes(void* at) { ASCTWIN_HOOK(kRead, at, bytes, 1); }               \
-  void __tsan_unaligned_write##bytes(void* at) { ASCTWIN_HOOK(kWrite, at, bytes, 1); }
+  void __tsan_unaligned_read##bytes(void* at) { ASCTWIN_VALUE_HOOK(kRead, at, bytes, 1); }         \
+  void __tsan_unaligned_write##bytes(void* at) { ASCTWIN_VALUE_HOOK(kWrite, at, bytes, 1); }
 
 #define ASCTWIN_FETCH_HOOK(bits, name, builtin)                                                  \
   uint##bits##_t __tsan_atomic##bits##_##name(volatile uint##bits##_t* at, uint##bits##_t value, \

@@ -27,13 +27,16 @@ template <class State>
 class PerRegion {
  public:
   State& operator[](const device::GmRegion& region) {
-    while (states_.size() <= region.index) [[unlikely]] {
-        states_.push_back(std::make_unique<State>());
-      }
+    if (states_.size() <= region.index) [[unlikely]]
+      GrowTo(region.index);
     return *states_[region.index];
   }
 
  private:
+  [[gnu::noinline]] void GrowTo(size_t index) {
+    while (states_.size() <= index) states_.push_back(std::make_unique<State>());
+  }
+
   std::vector<std::unique_ptr<State>> states_;
 };
 

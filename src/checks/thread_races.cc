@@ -11,8 +11,6 @@ namespace {
 
 using device::kWarpSize;
 
-constexpr int64_t kWordBytes = 4;
-
 }  // namespace
 
 void ThreadRaces::OnCoreBegin(Core& core) {
@@ -42,18 +40,6 @@ ThreadRaces::Touch ThreadRaces::Describe(const Core& core) {
           static_cast<uint16_t>(core.simt_thread), 0};
 }
 
-bool ThreadRaces::IsOrdered(const State& state, const Touch& earlier, int thread) {
-  if (earlier.time <= state.last_barrier || earlier.thread == thread) return true;
-  const ThreadTimes& first = state.threads[earlier.thread];
-  const ThreadTimes& second = state.threads[thread];
-  if (earlier.thread / kWarpSize == thread / kWarpSize &&
-      std::min(first.warp_sync, second.warp_sync) >= earlier.time) {
-    return true;
-  }
-  // A lock or a flag: one thread fenced after its access, and the other has since used an atomic.
-  return first.fence >= earlier.time && second.atomic > earlier.time;
-}
-
 // Calls visit(word, mask of its bytes).
 template <class Visit>
 void ThreadRaces::ForEachWord(State& state, const GmRegion* gm, int64_t begin, int64_t end,
@@ -61,26 +47,10 @@ void ThreadRaces::ForEachWord(State& state, const GmRegion* gm, int64_t begin, i
   for (int64_t start = begin & -kWordBytes; start < end; start += kWordBytes) {
     const unsigned mask = 0xF << std::max<int64_t>(begin - start, 0) &
                           0xF >> std::max<int64_t>(start + kWordBytes - end, 0);
-    const uint64_t index = static_cast<uint64_t>(start) / kWordBytes;
-    if (gm == nullptr) {
-      visit(state.ub[index], mask);
-      continue;
-    }
-    const uintptr_t address = reinterpret_cast<uintptr_t>(gm->base) + start;
-    // Neighbours stay together, and strides of a power of two do not pile up.
-    const uint64_t scatter = (address >> 12) * 0x9E3779B97F4A7C15 >> 40;
-    Word& word = state.gm[(index + scatter) % kGmWords];
-    if (word.address != address) word = {address, {}};
-    visit(word, mask);
+    visit(gm == nullptr ? state.ub[start / kWordBytes]
+                        : GmWord(state, reinterpret_cast<uintptr_t>(gm->base) + start),
+          mask);
   }
-}
-
-void ThreadRaces::Record(const State& state, Touch& slot, Touch touch, AccessKind kind) {
-  if (slot.time == touch.time && slot.thread == touch.thread) touch.bytes |= slot.bytes;
-  // Of many readers, the first is the one that a later thread's write would race with.
-  const bool keep = kind != AccessKind::kWrite && (touch.bytes & ~slot.bytes) == 0 &&
-                    !IsOrdered(state, slot, touch.thread);
-  if (!keep) slot = touch;
 }
 
 void ThreadRaces::CheckAccess(Core& core, const Access& access) {
@@ -132,6 +102,18 @@ void ThreadRaces::Report(Core& core, const Access& access, const Touch& earlier,
       memory_.Describe(core, MemoryOf(access), access.offset, access.end(), *finding),
       ", which thread ", thread, " ", Verb(earlier_kind), " in no fixed order with it; needs ",
       both_write ? "atomics, or " : "", "asc_syncthreads between these two");
+}
+
+ThreadRaces::Shortcut::Shortcut(ThreadRaces& races, const Core& core, const Access& first)
+    : races_(races), core_(core), state_(races.cores_[core]), site_(races.Describe(core).site) {
+  if (!first.in_gm()) return;
+  gm_ = reinterpret_cast<uintptr_t>(first.region->base);
+  early_reads_ = &races.early_reads_[*first.region];
+}
+
+[[gnu::noinline]] void ThreadRaces::Shortcut::ListRead(int64_t offset, int64_t bytes) const {
+  const Touch touch{races_.now_, site_, static_cast<uint16_t>(core_.simt_thread), 0};
+  early_reads_->push_back({offset, bytes, core_.resident_index, touch});
 }
 
 }  // namespace asctwin::checks

@@ -22,6 +22,7 @@ target_sources(asctwin PRIVATE
   settings.cc
   streaming_copy.cc
   sync.cc
+  thread_batch.cc
   thread_scheduler.cc
   threads.cc
   trace_accesses.cc

@@ -7,6 +7,7 @@
 #include "asctwin/device/observer.h"
 #include "asctwin/device/trace.h"
 #include "device/core_internals.h"
+#include "device/tracer.h"
 
 namespace asctwin::device {
 namespace {
@@ -82,6 +83,7 @@ void BlockUnlessComplete(CoreInternals& self, uint64_t key, int64_t round) {
 void Yield() {
   CoreInternals& self = CurrentInternals();
   if (self.core.open_batches != 0) CloseBatches(self.core, self.core.open_batches);
+  if (self.core.simt_thread >= 0) self.core.tracer->thread_batch.Close(self.core);
   self.Pause();
   // A blocked core is not the one to blame.
   if (self.launch->timed_out && !self.blocked) FailWithTimeout();

@@ -1,13 +1,14 @@
 #include "device/thread_scheduler.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <exception>
+#include <numeric>
 #include <utility>
 
 #include "asctwin/base/error.h"
 #include "asctwin/device/observer.h"
 #include "asctwin/device/sync.h"
+#include "device/tracer.h"
 
 namespace asctwin::device {
 
@@ -23,8 +24,6 @@ __thread uint32_t row_end ASCTWIN_THREAD_LOCAL(row_end);
 __thread int32_t turn_left ASCTWIN_THREAD_LOCAL(turn_left);
 
 namespace {
-
-constexpr size_t kStackBytes = 1 << 20;
 
 // As in "threads 0-15, 32 and 40 more".
 std::string NameThreads(const std::vector<int>& threads) {
@@ -71,7 +70,7 @@ void ThreadScheduler::PublishCall() const {
 
 void ThreadScheduler::Run(Dim3 grid, Dim3 extent, RowFunction run_row, const void* closure) {
   const ScopedApiDepth library_code(core_, kLibraryDepth);
-  if (!fiber_) fiber_.emplace(kStackBytes);
+  if (!stack_) stack_.emplace();
   call_ = {grid, extent, static_cast<int>(Volume(extent)), run_row, closure};
   // A call that failed leaves its threads behind.
   ready_.clear();
@@ -80,30 +79,22 @@ void ThreadScheduler::Run(Dim3 grid, Dim3 extent, RowFunction run_row, const voi
   core_.simt = this;
   PublishCall();
 
-  while (RunNext()) {
+  // The switch stays in this function, so that the CPU still knows where threads return to.
+  while (!ready_.empty() || call_.started < call_.count || FindWork()) {
+    const int first_thread = LoadNext();
+    stack_->Resume();
+    if (call_.has_waited) AfterTurn(first_thread);
   }
 
+  if (core_.observed()) core_.tracer->thread_batch.Close(core_);
   core_.simt = nullptr;
   core_.simt_thread = -1;
   LoadIndices();
 }
 
-// Returns false when every thread has returned.
-bool ThreadScheduler::RunNext() {
-  if (!ready_.empty()) {
-    const int thread = ready_.back();
-    ready_.pop_back();
-    warps_[thread / kWarpSize].runnable &= ~(1U << thread % kWarpSize);
-    thread_position = threads_[thread].position;
-    row_end = 0;  // The threads after it in its loop have been started by another.
-    if (core_.observed()) core_.simt_thread = thread;
-    fiber_->Restore(threads_[thread].frames);
-    RunUntilWait(thread);
-  } else if (call_.started < call_.count) {
-    nesting = {};
-    fiber_->Start(RunNewThreads, this);
-    RunUntilWait(call_.started);
-  } else if (!spinning_.empty()) {
+// Makes some waiting threads ready. Returns false when every thread has returned.
+bool ThreadScheduler::FindWork() {
+  if (!spinning_.empty()) {
     ready_.assign(spinning_.rbegin(), spinning_.rend());
     spinning_.clear();
     call_.owes_cores_a_turn = !std::exchange(call_.advanced, false);
@@ -117,34 +108,55 @@ bool ThreadScheduler::RunNext() {
   return true;
 }
 
-void ThreadScheduler::RunUntilWait(int first_thread) {
-  const size_t spinners = spinning_.size();
-  fiber_->Resume();
-  if (!call_.has_waited) return;
-  const int last_thread = RunningThread();
-  if (!fiber_->finished()) fiber_->Save(threads_[last_thread].frames);
-  call_.advanced |= spinning_.size() == spinners;
-  // Any warp between these two has returned whole.
-  if (last_thread / kWarpSize != first_thread / kWarpSize) SettleWarp(first_thread / kWarpSize);
-  SettleWarp(last_thread / kWarpSize);
-}
-
-// An exception cannot leave a fiber.
-void ThreadScheduler::RunNewThreads(void* scheduler) {
-  std::array<char, 256> thrown;
-  auto& self = *static_cast<ThreadScheduler*>(scheduler);
-  self.stack_top_ = __builtin_frame_address(0);
-  try {
-    return self.RunRows();
-  } catch (const std::exception& error) {
-    std::snprintf(thrown.data(), thrown.size(), ": %s", error.what());
-  } catch (...) {
-    thrown[0] = '\0';
+// Puts a ready thread on the stack, or else the loop over new ones. Returns the thread.
+[[gnu::always_inline]] inline int ThreadScheduler::LoadNext() {
+  if (ready_.empty()) {
+    nesting = {};
+    stack_->Start(RunNewThreads, this);
+    return call_.started;
   }
-  Fail(Fault::kCrash, "thread %d threw an exception%s", self.RunningThread(), thrown.data());
+  const unsigned thread = ready_.back();
+  ready_.pop_back();
+  warps_[thread / kWarpSize].runnable &= ~(1U << thread % kWarpSize);
+  thread_position = threads_[thread].position;
+  row_end = 0;  // The threads after it in its loop have been started by another.
+  if (core_.observed()) core_.simt_thread = static_cast<int>(thread);
+  stack_->Restore(threads_[thread].frames);
+  return static_cast<int>(thread);
 }
 
-void ThreadScheduler::RunRows() {
+[[gnu::always_inline]] inline void ThreadScheduler::AfterTurn(int first_thread) {
+  const int suspended = std::exchange(call_.suspended, -1);
+  if (suspended >= 0) stack_->Save(threads_[suspended].frames);
+  call_.advanced |= spinning_.empty() || spinning_.back() != suspended;
+  // Any warp between these two has returned whole.
+  const unsigned first_warp = static_cast<unsigned>(first_thread) / kWarpSize;
+  const unsigned last_warp =
+      static_cast<unsigned>(suspended >= 0 ? suspended : RunningThread()) / kWarpSize;
+  if (last_warp != first_warp) SettleWarp(first_warp);
+  if (warps_[last_warp].meeting != 0) SettleWarp(last_warp);
+}
+
+// An exception cannot leave the stack.
+void ThreadScheduler::RunNewThreads(void* scheduler) {
+  auto& self = *static_cast<ThreadScheduler*>(scheduler);
+  try {
+    self.RunRows();
+    return self.stack_->Finish();
+  } catch (const std::exception& error) {
+    self.KeepThrown(error.what());
+  } catch (...) {
+    self.KeepThrown(nullptr);
+  }
+  Fail(Fault::kCrash, "thread %d threw an exception%s", self.RunningThread(), self.thrown_.c_str());
+}
+
+// Out of line, since every waiting thread saves its caller's frame.
+[[gnu::noinline]] void ThreadScheduler::KeepThrown(const char* what) {
+  thrown_ = what != nullptr ? Concat(": ", what) : "";
+}
+
+[[gnu::always_inline]] inline void ThreadScheduler::RunRows() {
   const ScopedApiDepth kernel_code(core_, 0);
   while (call_.started < call_.count) {
     const uint32_t first_x = call_.next_position.x;
@@ -173,11 +185,6 @@ int ThreadScheduler::RunningThread() const {
   return position.x + call_.extent.x * (position.y + call_.extent.y * position.z);
 }
 
-bool ThreadScheduler::IsOnStack(const void* address) const {
-  return reinterpret_cast<uintptr_t>(stack_top_) - reinterpret_cast<uintptr_t>(address) <
-         kStackBytes;
-}
-
 void ThreadScheduler::MakeReady(int thread) {
   warps_[thread / kWarpSize].runnable |= 1U << thread % kWarpSize;
   ready_.push_back(thread);
@@ -196,24 +203,25 @@ void ThreadScheduler::SettleWarp(int index) {
 }
 
 bool ThreadScheduler::OpenBarrier() {
-  if (call_.at_barrier < call_.count) return false;
-  for (int thread = 1; thread < call_.count; ++thread) {
-    if (threads_[thread].barrier_line != threads_[0].barrier_line) return false;
-  }
+  if (call_.at_barrier < call_.count || call_.at_two_barriers) return false;
   Tell<&Observer::OnThreadBarrier>(core_);
   call_.at_barrier = 0;
-  for (Warp& warp : warps_) warp.at_barrier = 0;
-  for (int thread = call_.count - 1; thread >= 0; --thread) MakeReady(thread);
+  for (Warp& warp : warps_) warp.runnable = std::exchange(warp.at_barrier, 0);
+  ready_.resize(call_.count);
+  std::iota(ready_.rbegin(), ready_.rend(), 0);
   return true;
 }
 
+[[gnu::noinline]] void ThreadScheduler::BeginWaiting() {
+  call_.has_waited = true;
+  if (std::ssize(threads_) < call_.count) threads_.resize(call_.count);
+  warps_.resize((call_.count + kWarpSize - 1) / kWarpSize);
+  for (Warp& warp : warps_) warp.runnable = warp.meeting = warp.at_barrier = 0;
+}
+
 // Returns the running thread, which now has a record.
-int ThreadScheduler::PrepareToWait() {
-  if (!std::exchange(call_.has_waited, true)) {
-    if (std::ssize(threads_) < call_.count) threads_.resize(call_.count);
-    warps_.resize((call_.count + kWarpSize - 1) / kWarpSize);
-    for (Warp& warp : warps_) warp.runnable = warp.meeting = warp.at_barrier = 0;
-  }
+[[gnu::always_inline]] inline int ThreadScheduler::PrepareToWait() {
+  if (!call_.has_waited) BeginWaiting();
   const int thread = RunningThread();
   if (thread >= call_.started) {
     threads_[thread].position = thread_position;
@@ -222,12 +230,13 @@ int ThreadScheduler::PrepareToWait() {
   return thread;
 }
 
-void ThreadScheduler::Wait() {
+[[gnu::always_inline]] inline void ThreadScheduler::Wait(int thread) {
   const Nesting own_nesting = nesting;
   // Not a ScopedApiDepth, which would enlarge every waiting thread's saved frames.
   const int api_depth = std::exchange(core_.api_depth, kLibraryDepth);
   const Site site = core_.site;
-  fiber_->Suspend();
+  call_.suspended = thread;
+  stack_->Suspend(threads_[thread].frames);
   nesting = own_nesting;
   core_.api_depth = api_depth;
   core_.site = site;
@@ -235,18 +244,19 @@ void ThreadScheduler::Wait() {
 }
 
 void ThreadScheduler::AwaitBlock(int line) {
-  const int thread = PrepareToWait();
+  const unsigned thread = PrepareToWait();
   threads_[thread].barrier_line = line;
   warps_[thread / kWarpSize].at_barrier |= 1U << thread % kWarpSize;
-  ++call_.at_barrier;
-  Wait();
+  if (call_.at_barrier++ == 0) call_.barrier_line = line;
+  if (line != call_.barrier_line) call_.at_two_barriers = true;
+  Wait(thread);
 }
 
 uint64_t ThreadScheduler::MeetWarp(const WarpStep& step) {
-  const int thread = PrepareToWait();
+  const unsigned thread = PrepareToWait();
   Warp& warp = warps_[thread / kWarpSize];
   warp.Arrive(thread % kWarpSize, step, nesting);
-  Wait();
+  Wait(thread);
   return warp.result(thread % kWarpSize);
 }
 
@@ -254,7 +264,7 @@ void ThreadScheduler::LetOthersRun() {
   const int thread = PrepareToWait();
   warps_[thread / kWarpSize].runnable |= 1U << thread % kWarpSize;
   spinning_.push_back(thread);
-  Wait();
+  Wait(thread);
   if (std::exchange(call_.owes_cores_a_turn, false)) Yield();
 }
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "asctwin/device/core.h"
-#include "asctwin/device/fiber.h"
 #include "asctwin/device/threads.h"
+#include "device/thread_stack.h"
 #include "device/warp.h"
 
 namespace asctwin::device {
@@ -32,15 +32,15 @@ class ThreadScheduler {
   void AwaitBlock(int line);
   uint64_t MeetWarp(const WarpStep& step);
   void LetOthersRun();
-  bool IsOnStack(const void* address) const;
-  const Fiber* fiber() const { return fiber_ ? &*fiber_ : nullptr; }
+  bool IsOnStack(const void* address) const { return stack_->Holds(address); }
+  const Fiber* fiber() const { return stack_ ? &stack_->fiber() : nullptr; }
 
   Nesting nesting;
 
  private:
   // Kept only for a thread that has waited.
   struct Thread {
-    std::vector<uint8_t> frames;
+    ThreadStack::Frames frames;
     Dim3 position;
     int barrier_line = 0;
   };
@@ -55,37 +55,43 @@ class ThreadScheduler {
     int started = 0;
     Dim3 next_position{0, 0, 0};
     bool has_waited = false;
+    int suspended = -1;     // The thread that has just left the stack to wait, if one has.
     bool advanced = false;  // Whether any thread did more than spin in this round.
     bool owes_cores_a_turn = false;
     int at_barrier = 0;
+    int barrier_line = 0;  // Of the first thread there.
+    bool at_two_barriers = false;
   };
 
   static void RunNewThreads(void* scheduler);
   void RunRows();
+  void KeepThrown(const char* what);
   void PublishCall() const;
   void CountAsStarted(uint32_t threads);
 
-  bool RunNext();
-  void RunUntilWait(int first_thread);
+  bool FindWork();
+  int LoadNext();
+  void AfterTurn(int first_thread);
   void MakeReady(int thread);
   void SettleWarp(int index);
   bool OpenBarrier();
 
   int PrepareToWait();
-  void Wait();
+  void BeginWaiting();
+  void Wait(int thread);
   std::optional<int> FirstWaitingThread() const;
   std::string WhereIs(int thread) const;
   void DescribeDeadlock(int blamed);
 
   Core& core_;
   Call call_;
-  std::optional<Fiber> fiber_;
-  const void* stack_top_ = nullptr;
+  std::optional<ThreadStack> stack_;
   std::vector<Thread> threads_;
   std::vector<Warp> warps_;
   std::vector<int> ready_;  // Taken from the back.
   std::vector<int> spinning_;
   std::string deadlock_;
+  std::string thrown_;
 
   Dim3 stored_position_;
   uint32_t stored_row_end_ = 0;

@@ -48,21 +48,33 @@ void TraceInstruction(Core& core, Instruction instruction) {
 }
 
 void TraceValue(Core& core, AccessKind kind, const Range& range) {
+  if (range.origin.base == nullptr &&
+      core.tracer->thread_batch.Take(core.site.return_address, kind, range.address, range.bytes)) {
+    return;
+  }
+  TraceSingleValue(core, kind, range);
+}
+
+[[gnu::noinline]] void TraceSingleValue(Core& core, AccessKind kind, const Range& range) {
   const bool on_vector = core.vector_scope_depth > 0 || core.simt_thread >= 0;
   Access access{range, AccessForm::kValue, on_vector ? Pipe::kVector : Pipe::kScalar, kind};
   Locate(core, access);
   if (access.in_gm() && access.region == nullptr && range.origin.base == nullptr) {
     // A kernel's arguments, its constants and its threads' stacks are in the host's memory.
     core.tracer->last_foreign_address = range.address;
+    if (core.simt_thread >= 0) core.tracer->HostWordSlot(range.address) = range.address;
     return;
   }
   // The API's own reads do this in fast mode too.
   if (access.in_gm() && !on_vector && core.site.function == nullptr && !access.writes()) {
     YieldIfPolling(core, range.address);
   }
+  const bool is_threads = core.simt_thread >= 0;
+  if (is_threads) core.tracer->thread_batch.MakeWayFor(core, access);
   AwaitPrerequisites(core, access);
   if (core.traces_instructions) TraceValueInstruction(core, access);
   Announce(core, access);
+  if (is_threads) core.tracer->thread_batch.TryToOpen(core, access);
 }
 
 void TraceTensor(Core& core, Pipe pipe, AccessKind kind, const Range& range) {

@@ -11,6 +11,7 @@
 #include "asctwin/device/trace.h"
 #include "device/auto_sync.h"
 #include "device/gm_map.h"
+#include "device/thread_batch.h"
 
 namespace asctwin::device {
 
@@ -35,8 +36,15 @@ class Tracer {
   };
   Resident& resident(const Core& core) const { return *residents_[core.resident_index]; }
 
+  // Threads keep reading the same few words of host memory, such as threadIdx. This is where such
+  // an address is remembered, so that the hooks can pass over it.
+  const void*& HostWordSlot(const void* address) {
+    return host_words_[reinterpret_cast<uintptr_t>(address) / 4 % host_words_.size()];
+  }
+
   const bool auto_sync;
   GmMap gm;
+  ThreadBatch thread_batch;
   uint64_t last_load_token = 1;
   // The last raw access that was to no memory of the device's. If it crashed, it was out of bounds.
   const void* last_foreign_address = nullptr;
@@ -46,6 +54,7 @@ class Tracer {
   bool wants_instructions_;
   std::vector<std::unique_ptr<Resident>> residents_;
   std::vector<int32_t> vacant_;
+  std::array<const void*, 256> host_words_;
 };
 
 // These two go before and after telling the observers of an access.
@@ -61,5 +70,8 @@ ASCTWIN_INLINE void Remember(Core& core, const Access& access) {
   if (core.tracer->auto_sync) core.tracer->resident(core).auto_sync.Record(access, core.site);
   if (access.writes() && access.region != nullptr) access.region->written = true;
 }
+
+// TraceValue, for an access that the batch has not taken.
+void TraceSingleValue(Core& core, AccessKind kind, const Range& range);
 
 }  // namespace asctwin::device

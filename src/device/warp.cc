@@ -4,13 +4,6 @@
 
 namespace asctwin::device {
 
-void Warp::Arrive(int lane, const WarpStep& step, Nesting nesting) {
-  steps_[lane] = step;
-  nestings_[lane] = nesting;
-  values_[lane] = step.value;
-  meeting |= 1U << lane;
-}
-
 uint32_t Warp::LanesWith(int leader) const {
   const WarpStep& led = steps_[leader];
   uint32_t lanes = 0;

@@ -16,7 +16,16 @@ void ForEachLane(uint32_t lanes, Visit visit) {
 
 class Warp {
  public:
-  void Arrive(int lane, const WarpStep& step, Nesting nesting);
+  void Arrive(int lane, const WarpStep& step, Nesting nesting) {
+    // Field by field, since a wider load would stall until the caller's stores were complete.
+    steps_[lane].line = step.line;
+    steps_[lane].members = step.members;
+    steps_[lane].value = values_[lane] = step.value;
+    steps_[lane].fold = step.fold;
+    steps_[lane].source = step.source;
+    nestings_[lane] = nesting;
+    meeting |= 1U << lane;
+  }
 
   // Completes the next operation and returns its lanes, or none if every one lacks a member. Call
   // it when no lane can run.

@@ -8,6 +8,7 @@ asctwin_add_test(checks_test
   register_batch_test.cc
   register_test.cc
   synchronization_test.cc
+  thread_screens_test.cc
   threads_test.cc)
 asctwin_kernel_target(checks_test CHECKED)
 target_compile_options(checks_test PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -27,6 +27,11 @@ TEST(ByteMapTest, BehavesAsAPlainArray) {
       seen.insert(seen.end(), last - first, stored);
     });
     ASSERT_EQ(seen, expected) << step;
+
+    const int64_t to = std::min<int64_t>(kBytes, from + 1 + random() % 16);
+    const std::optional<uint32_t> sole = map.SoleValue(from, to);
+    ASSERT_TRUE(sole ? std::count(&expected[from], expected.data() + to, *sole) == to - from
+                     : to - from > 1);
   }
 }
 

@@ -67,7 +67,7 @@ inline constexpr Generation kAscend950 = [] {
                                     Pipe::kMte3, Pipe::kFixpipe},
                .sync_all_pipes = {Pipe::kMte2, Pipe::kMte3, Pipe::kAll}},
       .buffers = {.per_pipe = 64, .per_pool = 16, .held_per_position = 8, .take_mutex_ids = true},
-      .caches = {.scalar_line_bytes = 64},
+      .caches = {.scalar_line_bytes = 64, .simt_line_bytes = 128, .simt_least_bytes = 32 << 10},
       .copies = {.runs = Largest(12),
                  .run_bytes = Largest(21),
                  .ub_gap_blocks = Largest(16),

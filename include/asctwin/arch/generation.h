@@ -73,6 +73,8 @@ struct BufferLimits {
 
 struct CacheRules {
   int64_t scalar_line_bytes;
+  int64_t simt_line_bytes;
+  int64_t simt_least_bytes;  // Of UB, which a kernel with threads must leave to their cache.
 };
 
 // The largest values of a copy's fields.

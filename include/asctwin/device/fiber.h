@@ -28,6 +28,8 @@ class Fiber {
   // next Resume continues there.
   void Suspend();
 
+  uint8_t* stack_top() const { return stack_ + stack_bytes_; }
+
   // Moves a suspended function's frames off the stack, which is then free for another.
   void Save(std::vector<uint8_t>& frames);
   // Puts back what this fiber saved. The next Resume continues it.

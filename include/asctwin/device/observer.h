@@ -70,6 +70,10 @@ class Observer {
   // The scalar cache writes back and drops the line that holds `address`, or all if that is null.
   virtual void OnScalarCacheClean(Core&, const void* /*address*/) {}
   virtual void OnNdCacheInvalidate(Core&) {}
+  // The threads' cache drops the line that holds `address`, or all if that is null.
+  virtual void OnThreadCacheInvalidate(Core&, const void* /*address*/) {}
+  // A thread, or the scalar code, reads a part of its own array that it has not written.
+  virtual void OnUnwrittenArrayRead(Core&) {}
 };
 
 // Tells the observers of those of the core's open batches whose bit is set.

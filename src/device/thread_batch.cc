@@ -1,0 +1,94 @@
+#include "device/thread_batch.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "asctwin/base/arithmetic.h"
+#include "device/tracer.h"
+
+namespace asctwin::device {
+
+void ThreadBatch::TryToOpen(Core& core, const Access& access) {
+  const int64_t bytes = access.bytes;
+  const void* const site = core.site.return_address;
+  if (observer_ == nullptr || window_count_ == kMostWindows || access.signals ||
+      access.origin.base != nullptr || bytes > BatchObserver::kLargestValue ||
+      !std::has_single_bit<uint64_t>(bytes) ||
+      (reinterpret_cast<uintptr_t>(access.address) & (bytes - 1)) != 0 ||
+      Find(site, access.kind, access.address, bytes) != nullptr) {
+    return;
+  }
+  WindowOffer offer = observer_->OfferWindow(core, access);
+  if (!offer.screen) return;
+
+  Access whole = access;
+  const int64_t before = RoundDown(access.offset - offer.begin, bytes);
+  whole.address = static_cast<const uint8_t*>(access.address) - before;
+  whole.offset -= before;
+  whole.bytes = offer.end - whole.offset;
+  Tracer& tracer = *core.tracer;
+  if (tracer.auto_sync && tracer.resident(core).auto_sync.Prerequisites(whole).Has(Pipe::kScalar)) {
+    return;
+  }
+
+  if (!storage_) {
+    storage_ = std::make_unique_for_overwrite<Storage>();
+    storage_->places.fill(0);
+  }
+  Window& window = storage_->windows[window_count_];
+  window = {.return_address = site,
+            .kind = access.kind,
+            .bytes = static_cast<uint8_t>(bytes),
+            .address = static_cast<const uint8_t*>(whole.address),
+            .values = static_cast<uint64_t>(whole.bytes / bytes),
+            .screen = std::move(offer.screen),
+            .number = static_cast<uint64_t>(window_count_++),
+            .next = std::exchange(Bucket(site), &window),
+            .function = core.site.function,
+            .offset = whole.offset,
+            .run = whole};
+}
+
+// Makes the window's run the bytes between these two distances, and its site the core's.
+void ThreadBatch::Aim(Core& core, Window& window, int64_t begin, int64_t end) {
+  core.site = {window.return_address, window.function};
+  window.run.address = window.address + begin;
+  window.run.offset = window.offset + begin;
+  window.run.bytes = end - begin;
+}
+
+void ThreadBatch::Flush(Core& core) {
+  const ScopedApiDepth busy(core, kLibraryDepth);
+  const Site own_site = core.site;
+  for (auto [key, bits] : std::span(storage_->marks).first(std::exchange(mark_count_, 0))) {
+    Window& window = storage_->windows[key % kMostWindows];
+    while (bits != 0) {
+      const int first = std::countr_zero(bits);
+      const int64_t begin = (key / kMostWindows * kMarkValues + first) * window.bytes;
+      const int64_t end = begin + std::countr_one(bits >> first) * window.bytes;
+      bits &= bits + (uint64_t{1} << first);
+      window.lowest = std::min(window.lowest, begin);
+      window.highest = std::max(window.highest, end);
+      Aim(core, window, begin, end);
+      observer_->OnThreadRun(core, window.run);
+    }
+  }
+  // Auto-sync keeps just one range for a site.
+  for (Window& window : std::span(storage_->windows).first(window_count_)) {
+    if (window.highest == 0 || !core.tracer->auto_sync) continue;
+    Aim(core, window, std::exchange(window.lowest, INT64_MAX), std::exchange(window.highest, 0));
+    core.tracer->resident(core).auto_sync.Record(window.run, core.site);
+  }
+  core.site = own_site;
+}
+
+void ThreadBatch::Close(Core& core) {
+  if (mark_count_ != 0) Flush(core);
+  last_window_ = nullptr;
+  for (; window_count_ > 0; --window_count_) {
+    Bucket(storage_->windows[window_count_ - 1].return_address) = nullptr;
+  }
+}
+
+}  // namespace asctwin::device

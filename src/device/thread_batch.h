@@ -1,0 +1,182 @@
+// Hands SIMT threads' accesses to an observer in batches, since there are too many to tell singly.
+//
+// A site's first access to a buffer is told as usual. The observer may then open a window on that
+// buffer, with a screen: a quick test that one more such access is no finding. What passes the
+// screen only sets a bit. What does not is told as usual, so a finding keeps its thread and stack.
+// Before any access is told singly, and before the threads end or pause, the bits are told as runs.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+
+#include "asctwin/device/core.h"
+
+namespace asctwin::device {
+
+class Screen {
+ public:
+  virtual ~Screen() = default;
+
+  // Whether the running thread's access at this offset may wait for the batch. It must neither
+  // allocate nor report.
+  virtual bool Passes(int64_t offset) = 0;
+};
+
+// The offsets [begin, end) of an access's memory or region. With no screen it is declined.
+struct WindowOffer {
+  int64_t begin = 0;
+  int64_t end = 0;
+  std::unique_ptr<Screen> screen{};
+};
+
+// What an Observer also is, if it takes batches. They are made only when it is the sole observer.
+class BatchObserver {
+ public:
+  // The largest access that may have a window. Its size is a power of two.
+  static constexpr int64_t kLargestValue = 16;
+
+  // Follows the OnAccess of a thread's value.
+  virtual WindowOffer OfferWindow(Core& core, const Access& access) = 0;
+  // Adjacent values that passed a screen, from any of the threads. `core.site` is theirs.
+  virtual void OnThreadRun(Core& core, const Access& run) = 0;
+
+ protected:
+  ~BatchObserver() = default;
+};
+
+class ThreadBatch {
+ public:
+  // With no observer, no window opens.
+  explicit ThreadBatch(BatchObserver* observer) : observer_(observer) {}
+
+  // Whether the access has joined the batch, and so needs nothing more.
+  ASCTWIN_LAMBDA bool Take(const void* site, AccessKind kind, const void* address, int64_t bytes) {
+    const Window* const window = Find(site, kind, address, bytes);
+    if (window == nullptr || mark_count_ == kMostMarks) return false;
+    const uint64_t distance = window->DistanceTo(address);
+    if (!window->screen->Passes(window->offset + distance)) return false;
+    const bool is_scattered = Mark(*window, distance >> std::countr_zero<uint64_t>(bytes));
+    if (is_scattered) PrefetchAsIfIndexed(*window, distance);
+    last_window_ = window;
+    last_distance_ = distance;
+    return true;
+  }
+
+  // These two go before and after a thread's access that is told singly.
+  void MakeWayFor(Core& core, const Access& access) {
+    if (mark_count_ != 0) Flush(core);
+    // Screens may count on a region's being unwritten.
+    if (access.writes() && access.region != nullptr && !access.region->written) Close(core);
+  }
+  void TryToOpen(Core& core, const Access& access);
+
+  // Flushes, and closes every window.
+  void Close(Core& core);
+
+ private:
+  static constexpr int kMostWindows = 64;
+  static constexpr uint32_t kMostMarks = 1 << 14;
+  static constexpr int kMarkValues = 64;
+
+  struct Window {
+    uint64_t DistanceTo(const void* other) const {
+      return reinterpret_cast<uintptr_t>(other) - reinterpret_cast<uintptr_t>(address);
+    }
+
+    const void* return_address;
+    AccessKind kind;
+    uint8_t bytes;  // Of each value.
+    const uint8_t* address;
+    uint64_t values;
+    std::unique_ptr<Screen> screen;
+    uint64_t number;
+    const Window* next;  // In the same bucket.
+    const char* function;
+    int64_t offset;  // Of `address`.
+    Access run;      // The last that was told.
+    // The distances from `address` that this batch's runs lie between.
+    int64_t lowest = INT64_MAX;
+    int64_t highest = 0;
+  };
+
+  // One bit for each of 64 adjacent values.
+  struct Marks {
+    uint64_t key;  // Which 64, and in which window.
+    uint64_t bits;
+  };
+
+  // Few launches have threads, so this is made for the first window.
+  struct Storage {
+    std::array<Window, kMostWindows> windows;
+    std::array<Marks, kMostMarks> marks;
+    // By a key's hash, where its marks may be. A wrong guess only splits them in two.
+    std::array<uint16_t, kMostMarks> places;
+  };
+
+  // Calls are at least four bytes apart, so those of one loop have buckets of their own.
+  const Window*& Bucket(const void* site) {
+    return buckets_[reinterpret_cast<uintptr_t>(site) / 4 % buckets_.size()];
+  }
+
+  ASCTWIN_LAMBDA const Window* Find(const void* site, AccessKind kind, const void* address,
+                                    int64_t bytes) {
+    for (const Window* window = Bucket(site); window != nullptr; window = window->next) {
+      // The rotation turns a misaligned address into a large number.
+      const uint64_t value =
+          std::rotr(window->DistanceTo(address), std::countr_zero<uint64_t>(bytes));
+      if (window->return_address == site && window->kind == kind && window->bytes == bytes &&
+          value < window->values) [[likely]] {
+        return window;
+      }
+    }
+    return nullptr;
+  }
+
+  // Returns whether it is the first of its 64.
+  ASCTWIN_LAMBDA bool Mark(const Window& window, uint64_t value) {
+    const uint64_t key = value / kMarkValues * kMostWindows + window.number;
+    const uint64_t bit = uint64_t{1} << value % kMarkValues;
+    uint16_t& place =
+        storage_->places[key * 0x9E3779B97F4A7C15 >> std::countl_zero(kMostMarks - 1UL)];
+    if (place < mark_count_ && storage_->marks[place].key == key) {
+      storage_->marks[place].bits |= bit;
+      return false;
+    }
+    place = mark_count_++;
+    storage_->marks[place] = {key, bit};
+    return true;
+  }
+
+  // In fast mode the CPU overlaps the cache misses of many threads' table[indices[i]]. The checks
+  // put them too far apart for that. So this supposes that the last access read the index, and
+  // fetches what a later thread will want. A wrong guess costs only time. Unless it is inlined, g++
+  // drops the call as having no effect.
+  [[gnu::always_inline]] void PrefetchAsIfIndexed(const Window& table, uint64_t distance) const {
+    constexpr uint64_t kThreadsAhead = 8;
+    const Window* const indices = last_window_;
+    if (indices == nullptr || indices->bytes < sizeof(uint32_t)) return;
+    const uint64_t later_distance = last_distance_ + kThreadsAhead * indices->bytes;
+    if (later_distance >= indices->values * indices->bytes) return;
+    uint32_t index = 0, later_index = 0;
+    std::memcpy(&index, indices->address + last_distance_, sizeof index);
+    std::memcpy(&later_index, indices->address + later_distance, sizeof later_index);
+    const uint64_t wanted = distance + (uint64_t{later_index} - index) * table.bytes;
+    if (wanted < table.values * table.bytes) __builtin_prefetch(table.address + wanted);
+  }
+
+  void Flush(Core& core);
+  static void Aim(Core& core, Window& window, int64_t begin, int64_t end);
+
+  BatchObserver* observer_;
+  std::unique_ptr<Storage> storage_;
+  uint32_t mark_count_ = 0;
+  int window_count_ = 0;
+  const Window* last_window_ = nullptr;  // Of the last access that was taken.
+  uint64_t last_distance_ = 0;
+  std::array<const Window*, 256> buckets_{};
+};
+
+}  // namespace asctwin::device
