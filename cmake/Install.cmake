@@ -12,6 +12,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/FormerHeaders.cmake)
 install(DIRECTORY python/asctwin/driver DESTINATION ${driver_dir}/asctwin
   FILES_MATCHING PATTERN *.py PATTERN *.ini PATTERN __pycache__ EXCLUDE)
 install(FILES python/asctwin/arch.py python/asctwin/installation.py DESTINATION ${driver_dir}/asctwin)
+install(FILES python/asctwin/files/atomic.py DESTINATION ${driver_dir}/asctwin/files)
 
 # Kernels inline Highway, so they get the headers that the library was built and tested with.
 install(DIRECTORY ${ASCTWIN_HIGHWAY_INCLUDE_DIR}/hwy DESTINATION ${bundled_dir}

@@ -5,6 +5,7 @@ function(asctwin_locate_driver python_path library)
   list(JOIN ARGN ":" include_path)
   set_property(GLOBAL PROPERTY ASCTWIN_DRIVER_ENVIRONMENT
     "PYTHONPATH=${python_path}" "ASCTWIN_LIBRARY=${library}" "ASCTWIN_INCLUDE_PATH=${include_path}")
+  set_property(GLOBAL PROPERTY ASCTWIN_INCLUDE_DIRS ${ARGN})
   set_property(GLOBAL PROPERTY ASCTWIN_FLAGS_FILE "${python_path}/asctwin/driver/flags.ini")
 endfunction()
 
@@ -27,6 +28,25 @@ function(asctwin_driver_command result)
   set(${result} env ${environment} ${Python_EXECUTABLE} -S -P -m asctwin.driver PARENT_SCOPE)
 endfunction()
 
+# A response file with which clangd can read a kernel. The driver skips it by its name.
+function(asctwin_editor_option result)
+  get_property(flags GLOBAL PROPERTY ASCTWIN_INCLUDE_DIRS)
+  list(TRANSFORM flags REPLACE "(.+)" "-isystem \"\\1\"")
+  set(simd simd.avx2)
+  if(CMAKE_HOST_SYSTEM_PROCESSOR STREQUAL "aarch64")
+    set(simd simd.neon)
+  endif()
+  foreach(name editor highway ${simd})
+    asctwin_read_flags(line ${name})
+    string(REPLACE "SHELL:" "" line "${line}")
+    list(APPEND flags "${line}")
+  endforeach()
+  list(JOIN flags "\n" flags)
+  set(file "${CMAKE_BINARY_DIR}/CMakeFiles/asctwin-editor.rsp")
+  file(WRITE "${file}" "${flags}\n")
+  set(${result} "@${file}" PARENT_SCOPE)
+endfunction()
+
 # asctwin_compile_kernels(<target> [<option of `asctwin cc`>...])
 #
 # Compiles the target's C++ and .asc sources as Ascend C, and links it to asctwin. Call it after
@@ -39,6 +59,11 @@ function(asctwin_compile_kernels target)
   asctwin_driver_command(driver)
   # CMake puts the compiler's path after the launcher.
   set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${driver} ${ARGN} --compiler)
+  # asctwin's own clang-tidy reads the sources as plain C++.
+  if(NOT PROJECT_NAME STREQUAL "asctwin")
+    asctwin_editor_option(editor)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${editor}>")
+  endif()
   # Not target_link_libraries, whose keyword and plain forms cannot mix on one target.
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES asctwin::asctwin)
   asctwin_read_flags(link_flags link)

@@ -1,14 +1,18 @@
 # How ASC sources compile and link.
 asctwin_driver_command(asctwin_driver)
-list(POP_FRONT asctwin_driver)
 list(JOIN asctwin_driver "\" \"" asctwin_driver)
-set(asctwin_driver "<CMAKE_ASC_COMPILER> \"${asctwin_driver}\"")
+# A script, since clangd would take the words of the driver's command for flags.
+set(asctwin_script "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/asctwin-cc.sh")
+file(WRITE "${asctwin_script}" "exec \"${asctwin_driver}\" \"$@\"\n")
+set(asctwin_driver "<CMAKE_ASC_COMPILER> sh \"${asctwin_script}\"")
+asctwin_editor_option(asctwin_editor)
 
 set(CMAKE_ASC_FLAGS "" CACHE STRING "Options of `asctwin cc` for every ASC source, such as --fast")
 set(CMAKE_ASC_FLAGS_DEBUG "-O0 -g" CACHE STRING "")
 set(CMAKE_ASC_FLAGS_RELEASE "-O3 -DNDEBUG" CACHE STRING "")
+set(asctwin_flags "<FLAGS>")
 if(CMAKE_ASC_ENABLE_SIMT)
-  string(APPEND asctwin_driver " --enable-simt")
+  string(PREPEND asctwin_flags "--enable-simt ")
 endif()
 
 set(CMAKE_ASC_OUTPUT_EXTENSION .o)
@@ -25,8 +29,9 @@ set(CMAKE_DEPFILE_FLAGS_ASC "-MD -MT <DEP_TARGET> -MF <DEP_FILE>")
 set(CMAKE_ASC_DEPFILE_FORMAT gcc)
 set(CMAKE_ASC_DEPENDS_USE_COMPILER TRUE)
 
+# clangd reads no further than `--`, and so never meets the vendor's flags.
 set(CMAKE_ASC_COMPILE_OBJECT
-  "${asctwin_driver} <DEFINES> <INCLUDES> <FLAGS> -o <OBJECT> -x asc -c <SOURCE>")
+  "${asctwin_driver} \"${asctwin_editor}\" <DEFINES> <INCLUDES> -- ${asctwin_flags} -o <OBJECT> -x asc -c <SOURCE>")
 set(CMAKE_ASC_LINK_EXECUTABLE
   "${asctwin_driver} <FLAGS> <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
 set(CMAKE_ASC_CREATE_SHARED_MODULE

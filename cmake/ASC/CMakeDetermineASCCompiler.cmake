@@ -1,4 +1,4 @@
-# The compiler is `env`, which the rules follow with the rest of the driver's command.
+# The compiler is `env`, which the rules follow with a script that starts the driver.
 find_program(CMAKE_ASC_COMPILER env REQUIRED)
 include(CMakeFindBinUtils)
 file(WRITE "${CMAKE_PLATFORM_INFO_DIR}/CMakeASCCompiler.cmake" "

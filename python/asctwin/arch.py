@@ -47,3 +47,15 @@ def generation_named(name: str) -> Generation | None:
         if name.startswith((f"dav-{chip.npu_arch}", chip.soc)):
             return chip
     return None
+
+
+def check_platform(cores: int | None, ub_bytes: int | None) -> None:
+    """Refuses a device that no launch could have, before anything is built for it."""
+    for option, value in (("cores", cores), ("ub-bytes", ub_bytes)):
+        if value is not None:
+            import ctypes
+
+            symbol = f"asctwin_{option.replace('-', '_')}_range"
+            least, most = (ctypes.c_int64 * 2).in_dll(ctypes.CDLL(str(library_path())), symbol)
+            if not least <= value <= most:
+                raise ValueError(f"--{option} takes {least} to {most}, not {value}")

@@ -26,6 +26,10 @@ Number ReadSetting(const char* name, Number fallback, Number lowest, Number high
 
 }  // namespace
 
+// For the command line, which checks its options before it builds.
+extern "C" const int64_t asctwin_cores_range[] = {1, kMaxCores};
+extern "C" const int64_t asctwin_ub_bytes_range[] = {kUbBlockBytes, kMaxLocalBytes};
+
 Platform DefaultPlatform(const arch::Generation& chip) {
   const Platform standard = PlatformOf(chip);
   return {ReadSetting<int64_t>("ASCTWIN_CORES", standard.cores, 1, kMaxCores),

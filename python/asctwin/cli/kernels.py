@@ -1,4 +1,4 @@
-"""`asctwin run`, `asctwin cc` and `asctwin prefix`."""
+"""`asctwin run`, `asctwin cc`, `asctwin flags` and `asctwin prefix`."""
 
 import argparse
 import sys
@@ -13,7 +13,7 @@ build options:
   --enable-simt           read <<<a, b>>> as a grid and its threads
   --compiler PATH         the C++ compiler (default: $ASCTWIN_CXX, or c++)
   --simd TARGET           avx512, avx2, ssse3 or neon (default: the best for this CPU)
-  --verbose               print each compiler command
+  --verbose               print each compiler command, and its messages in full
   -D, -I, -O, -g, -l ...  go to the compiler, and the vendor's flags are accepted
 """
 
@@ -23,6 +23,7 @@ def register(subparsers: Subparsers) -> None:
     for name, summary, handler in (
         ("run", "build and run an Ascend C program", _run),
         ("cc", "stand in for the compiler in a build", _cc),
+        ("flags", "print what clangd needs to read a kernel", _flags),
     ):
         parser = subparsers.add_parser(name, help=summary, prefix_chars="\0", add_help=False)
         parser.add_argument("words", nargs=argparse.REMAINDER)
@@ -43,6 +44,7 @@ def _parser(command: str, usage: str, description: str) -> argparse.ArgumentPars
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    from asctwin.arch import check_platform
     from asctwin.driver.arguments import Goal, parse_command
     from asctwin.driver.build.cache import build_cached
     from asctwin.driver.build.stages import Stages
@@ -82,6 +84,7 @@ def _run(arguments: argparse.Namespace) -> int:
         parser.error("run makes no file of its own; use `asctwin cc` for -o, -c, -S and -E")
     if options.gdb and (options.timeout or options.report):
         parser.error("--gdb cannot be used with --timeout or --report")
+    check_platform(options.cores, options.ub_bytes)
     try:
         program = build_cached(Stages(command))
     except SourceError as error:
@@ -118,6 +121,17 @@ def _cc(arguments: argparse.Namespace) -> int:
         _parser("cc", "[options] [compiler arguments]", description).print_help()
         return ExitCode.OK if arguments.words else ExitCode.BAD_INPUT
     return stand_in_for_compiler(arguments.words)
+
+
+def _flags(arguments: argparse.Namespace) -> int:
+    from asctwin.driver.arguments import parse_command
+    from asctwin.driver.build.options import Options
+
+    description = "Prints the flags with which clangd reads Ascend C, one to a line."
+    parser = _parser("flags", "[options] > compile_flags.txt", description)
+    _, words = parser.parse_known_args(arguments.words)
+    print(*Options(parse_command(words)).editor_flags(), sep="\n")
+    return ExitCode.OK
 
 
 def _prefix(_: argparse.Namespace) -> int:

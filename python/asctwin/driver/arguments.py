@@ -45,6 +45,19 @@ class Command:
     common_flags: list[str] = field(default_factory=list)
     link_items: list[str | Source] = field(default_factory=list)  # order matters to the linker
     other_device: str | None = None
+    response_files: list[Path] = field(default_factory=list)
+
+    def library_files(self) -> tuple[list[str], list[str]]:
+        """The folders that -L names, and the files that -l may mean."""
+        words = (item for item in self.link_items if isinstance(item, str))
+        parts = [part for word in words for part in (word.split(",") if "-Wl," in word else [word])]
+        names = [
+            name
+            for part in parts
+            if part.startswith("-l")
+            for name in (f"lib{part[2:]}.a", f"lib{part[2:]}.so", part.removeprefix("-l:"))
+        ]
+        return [part[2:] for part in parts if part.startswith("-L")], names
 
     @property
     def sources(self) -> list[Source]:
@@ -74,11 +87,15 @@ TOOLKIT_LIBRARIES = (
     *("profapi", "mmpa", "ascend_dump", "error_manager", "metadef", "exe_graph"),
 )
 NO_FINAL_CLEAN = "--cce-no-dcache-flush"
+# CMake names this response file, and a `--`, only for the sake of compile_commands.json.
+_EDITOR_FILE = "/asctwin-editor.rsp"
 _OLD_STANDARD = re.compile(r"-std=(c|gnu)\+\+(98|03|0x|11|1y|14|1z|17)")
 
 
 def parse_command(arguments: Sequence[str]) -> Command:
     command = Command()
+    arguments = [word for word in arguments if word != "--" and not word.endswith(_EDITOR_FILE)]
+    command.response_files = [Path(word[1:]) for word in arguments if word.startswith("@")]
     language = "none"
     remaining = _expand_response_files(arguments)
     for argument in remaining:

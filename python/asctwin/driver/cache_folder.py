@@ -2,11 +2,12 @@
 
 An entry is the folder KIND/KEY, where the key is a `digest` of all that its contents depend on:
 
-    with CacheEntry("goldens", digest(inputs)) as entry:
+    with CacheEntry("objects", digest(inputs)) as entry:
         entry.fill(write_outputs)  # runs only if the entry is missing or damaged
         read_outputs(entry.folder)
 
-Any number of processes may share the cache. The entries that were used longest ago go first.
+Bytes need only `keep` and `load_kept`. Any number of processes may share the cache.
+The entries that were used longest ago go first.
 """
 
 import fcntl
@@ -16,6 +17,7 @@ import os
 import re
 import shutil
 import threading
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -27,7 +29,7 @@ _SHARE_LEFT_BY_TRIMMING = 0.8  # so that not every new entry needs a walk throug
 _KEY = re.compile(r"[0-9a-f]{32}")
 
 # An entry's own files. Its users share a lock on the first, whose time is that of the last use.
-_IN_USE, _FILLING, _SEAL = "lock", ".filling", ".seal"
+_IN_USE, _FILLING, _SEAL, _DATA = "lock", ".filling", ".seal", "data"
 
 Stamp = list[int] | None
 
@@ -80,9 +82,9 @@ class CacheEntry:
             if link := next((path for path in self.folder.parents if _dangles(path)), None):
                 raise FileNotFoundError(f"the cache's folder {link} is a link to nothing")
 
-    def __exit__(self, failure: object, *_: object) -> None:
+    def __exit__(self, *_: object) -> None:
         self._lock.close()
-        if failure and not self.is_complete():
+        if not any(stamp(self.folder / name) for name in (_SEAL, _DATA)):
             _remove(self.folder)
 
     def is_complete(self) -> bool:
@@ -123,20 +125,29 @@ def generated_file(name: str, text: str) -> Path:
         return entry.folder / name
 
 
-def read_note(key: str) -> Any:
-    """What `write_note` last kept under this key, or None."""
-    folder = cache_folder() / "notes" / key
+def load_kept(kind: str, key: str) -> bytes | None:
+    """What `keep` last kept under this key, unless it is gone or damaged."""
+    folder = cache_folder() / kind / key
     with suppress(OSError):
         os.utime(folder / _IN_USE)
-    return _read_json(folder / "note")
+    return _read_checked(folder / _DATA)
+
+
+def keep(kind: str, key: str, data: bytes) -> None:
+    with CacheEntry(kind, key) as entry:
+        size = _size(entry.folder) if (entry.folder / _DATA).exists() else 0
+        _write_checked(entry.folder / _DATA, data)
+        _count_growth(_size(entry.folder) - size)
+
+
+def read_note(key: str) -> Any:
+    return json.loads(load_kept("notes", key) or "null")
 
 
 def write_note(key: str, value: object) -> None:
     """Keeps a small JSON value. Notes only save time, so a cache that is read-only is no error."""
-    with suppress(OSError), CacheEntry("notes", key) as entry:
-        size = _size(entry.folder) if (entry.folder / "note").exists() else 0
-        _write_json(entry.folder / "note", value)
-        _count_growth(_size(entry.folder) - size)
+    with suppress(OSError):
+        keep("notes", key, json.dumps(value).encode())
 
 
 class StoredEntry(NamedTuple):
@@ -214,16 +225,24 @@ def _size(folder: Path) -> int:
 
 
 def _read_json(path: Path) -> Any:
-    """None if the file is missing or damaged."""
-    try:
-        checksum, _, data = path.read_bytes().partition(b"\n")
-    except OSError:
-        return None
-    return json.loads(data) if checksum == digest(data).encode() else None
+    return json.loads(_read_checked(path) or "null")
 
 
 def _write_json(path: Path, value: object) -> None:
-    data = json.dumps(value).encode()
+    _write_checked(path, json.dumps(value).encode())
+
+
+def _read_checked(path: Path) -> bytes | None:
+    try:
+        with path.open("rb") as file:
+            checksum, data = file.read(4), file.read()
+    except OSError:
+        return None
+    return data if checksum == zlib.crc32(data).to_bytes(4) else None
+
+
+def _write_checked(path: Path, data: bytes) -> None:
     unfinished = path.with_name(f"{path.name}.{os.getpid()}.{threading.get_ident()}")
-    unfinished.write_bytes(digest(data).encode() + b"\n" + data)
+    with unfinished.open("wb") as file:
+        file.writelines([zlib.crc32(data).to_bytes(4), data])
     unfinished.replace(path)

@@ -1,14 +1,19 @@
 """A stand-in for the compiler: the same arguments and outputs. It keeps no object file."""
 
+import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from asctwin.driver.arguments import Goal, Source, parse_command
+from asctwin.driver.build.preprocessed import included_files
 from asctwin.driver.build.stages import Stages
 from asctwin.driver.errors import CompilerError, SourceError
 from asctwin.driver.rewrite.tokens import ENCODING
+from asctwin.files.atomic import protect_inputs
 
 _OUTPUT_SUFFIXES = {Goal.OBJECT: ".o", Goal.ASSEMBLY: ".s"}
 
@@ -42,8 +47,8 @@ def _build(stages: Stages) -> None:
 def _build_alone(stages: Stages, source: Source) -> None:
     goal, output = stages.command.goal, stages.command.output
     if goal is Goal.PREPROCESSED:
-        data = stages.preprocess(source, stages.command.dependency_flags).encode(ENCODING)
-        if output:
+        data = _preprocess(stages, source, output).encode(ENCODING)
+        if output and output != Path("-"):
             output.write_bytes(data)
         else:
             _show(data)
@@ -51,23 +56,22 @@ def _build_alone(stages: Stages, source: Source) -> None:
         stages.compile(source, stages.preprocess(source), [goal.value])
     else:
         output = output or Path(source.path.stem + _OUTPUT_SUFFIXES[goal])
-        _refuse_to_overwrite_source(stages, output)
-        text = stages.preprocess(source, _dependency_flags(stages, output))
-        _show(stages.compile(source, text, [goal.value, "-o", output]))
+        _show(
+            stages.compile(source, _preprocess(stages, source, output), [goal.value, "-o", output])
+        )
 
 
 def _build_and_combine(stages: Stages) -> None:
     command = stages.command
     output = command.output or Path("a.out")
-    _refuse_to_overwrite_source(stages, output)
+    _protect(stages, [output], [])
     with TemporaryDirectory(prefix="asctwin-") as scratch:
         objects = {
             source: Path(scratch, f"{index}-{source.path.stem}.o")
             for index, source in enumerate(command.sources)
         }
         for source, path in objects.items():
-            text = stages.preprocess(source, _dependency_flags(stages, output))
-            stages.compile(source, text, ["-c", "-o", path])
+            stages.compile(source, _preprocess(stages, source, output), ["-c", "-o", path])
         if command.goal is Goal.STATIC_LIBRARY:
             output.unlink(missing_ok=True)  # ar would keep the old members
             stages.archive(objects, output)
@@ -75,22 +79,49 @@ def _build_and_combine(stages: Stages) -> None:
             _show(stages.link(objects, output))
 
 
+def _preprocess(stages: Stages, source: Source, output: Path | None) -> str:
+    """Also writes the rule for make. Only now are the headers known that no output may replace."""
+    flags = list(stages.command.dependency_flags)
+    rule_file = next((Path(value) for flag, value in pairwise(flags) if flag == "-MF"), None)
+    if "-MD" in flags or "-MMD" in flags:
+        # The preprocessor never sees -o, so the names that follow from it are spelled out.
+        rule_file = rule_file or (output or Path(source.path.name)).with_suffix(".d")
+        if stages.command.goal is not Goal.PREPROCESSED and not {"-MT", "-MQ"} & set(flags):
+            flags += ["-MQ", str(output)]
+    outputs = [path for path in (output, rule_file) if path]
+    _protect(stages, outputs, [])
+    with TemporaryDirectory(prefix="asctwin-") as scratch:
+        draft = Path(scratch, "rule")
+        text = stages.preprocess(source, [*flags, "-MF", str(draft)] if rule_file else flags)
+        rule = draft.read_bytes() if rule_file else b""
+    if "-M" in flags or "-MM" in flags:  # the rule is then the only output
+        words = re.findall(rb"(?:\\ |\S)+", rule or text.encode(ENCODING))
+        _protect(stages, outputs, (os.fsdecode(word).replace("\\ ", " ") for word in words))
+    else:
+        _protect(stages, outputs, included_files(text))
+    if rule_file == Path("-"):
+        _show(rule)
+    elif rule_file:
+        rule_file.write_bytes(rule)
+    return text
+
+
+def _protect(stages: Stages, outputs: Sequence[Path], headers: Iterable[str]) -> None:
+    """The compiler's own guard cannot see the source, which reaches it through a pipe."""
+    if not (existing := list(filter(Path.is_file, outputs))):
+        return
+    command = stages.command
+    folders, libraries = command.library_files()
+    inputs: list[str | Path] = [
+        *(source.path for source in command.sources),
+        *(item for item in command.link_items if isinstance(item, str) and item[0] != "-"),
+        *(Path(folder, library) for folder in folders for library in libraries),
+        *(path for _, path in stages.options.user_values("-include", "-imacros")),
+        *command.response_files,
+        *headers,
+    ]
+    protect_inputs(existing, map(Path, inputs))
+
+
 def _show(output: bytes) -> None:
     sys.stdout.buffer.write(output)
-
-
-def _refuse_to_overwrite_source(stages: Stages, output: Path) -> None:
-    # The compiler's own guard cannot see the source, which reaches it through a pipe.
-    if output.exists() and any(output.samefile(source.path) for source in stages.command.sources):
-        raise ValueError(f"the output {output} is one of the source files")
-
-
-def _dependency_flags(stages: Stages, output: Path) -> list[str]:
-    """The preprocessor never sees -o, so the names that follow from it are spelled out."""
-    flags = list(stages.command.dependency_flags)
-    if "-MD" in flags or "-MMD" in flags:
-        if "-MF" not in flags:
-            flags += ["-MF", str(output.with_suffix(".d"))]
-        if "-MT" not in flags and "-MQ" not in flags:
-            flags += ["-MQ", str(output)]
-    return flags

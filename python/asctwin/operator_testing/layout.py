@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from asctwin.arch import Generation
-from asctwin.driver.cache_folder import cache_folder, digest
+from asctwin.driver.cache_folder import CacheEntry, digest
 from asctwin.operator_testing.build_settings import BuildSettings, read_build_settings
 
 _CONFIG = "scripts/kernel/binary_config/ascendc_config.json"
@@ -160,17 +158,15 @@ class FolderLayout:
         kernels = [*repository.glob("*/*/op_kernel"), *self.folder.parent.glob("*/op_kernel")]
         links = {kernel.parent.name: str(kernel) for kernel in kernels}
         links["inc"] = str(repository / "common/inc/op_kernel")
-        installed = cache_folder() / "layouts" / digest(sorted(links.items()))
-        if not installed.exists():
-            installed.parent.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(dir=installed.parent) as scratch:
-                unfinished = Path(scratch, "layout")
-                (unfinished / ".up/2/3").mkdir(parents=True)
-                for name, target in links.items():
-                    (unfinished / name).symlink_to(target)
-                with suppress(OSError):  # another process made it meanwhile
-                    unfinished.rename(installed)
-        return installed
+
+        def link(folder: Path) -> None:
+            (folder / "kernels/.up/2/3").mkdir(parents=True)
+            for name, target in links.items():
+                (folder / "kernels" / name).symlink_to(target)
+
+        with CacheEntry("layouts", digest(["kernels", sorted(links.items())])) as entry:
+            entry.fill(link)
+            return entry.folder / "kernels"
 
     @property
     def golden(self) -> Path:

@@ -17,8 +17,8 @@ def use(name):
     """Whether the entry had to be made."""
     made = []
     with CacheEntry("things", digest(name)) as entry:
-        entry.fill(lambda folder: made.append((folder / "data").write_bytes(bytes([name]) * SIZE)))
-        assert (entry.folder / "data").read_bytes() == bytes([name]) * SIZE
+        entry.fill(lambda folder: made.append((folder / "bytes").write_bytes(bytes([name]) * SIZE)))
+        assert (entry.folder / "bytes").read_bytes() == bytes([name]) * SIZE
     return bool(made)
 
 
@@ -42,7 +42,7 @@ def test_an_entry_in_use_stays():
 
 def test_an_entry_that_failed_leaves_nothing():
     with pytest.raises(ZeroDivisionError), CacheEntry("things", digest(1)) as entry:
-        entry.fill(lambda folder: (folder / "data").write_text("half") / 0)
+        entry.fill(lambda folder: (folder / "bytes").write_text("half") / 0)
     assert stored_entries() == []
 
 

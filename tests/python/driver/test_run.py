@@ -194,7 +194,8 @@ def test_cc_compiles_archives_and_links_in_separate_steps(command, tmp_path):
         ("run k.asc", 2, "k.asc:2: error: a launch needs '>>>'"),
         ("cc k.asc", 1, "k.asc:2: error: a launch needs '>>>'"),
         ("run wide.asc", 2, "wide.asc:1: error: compilers cannot read UTF-16"),
-        ("cc k.asc -o ./k.asc", 2, "is one of the source files"),
+        ("run k.asc --cores 99999999999999999999", 2, "--cores takes 1 to 1024"),
+        ("run k.asc --ub-bytes 8", 2, "--ub-bytes takes 32 to 4194304"),
     ],
 )
 def test_bad_input(command, tmp_path, words, status, message):

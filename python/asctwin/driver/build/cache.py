@@ -100,14 +100,7 @@ def _link(stages: Stages, objects: dict[Source, Path]) -> Path:
     command = stages.command
     items = [objects[item] if isinstance(item, Source) else item for item in command.link_items]
     words = [item for item in items if isinstance(item, str)]
-    parts = [part for word in words for part in (word.split(",") if "-Wl," in word else [word])]
-    libraries = [
-        name
-        for part in parts
-        if part.startswith("-l")
-        for name in (f"lib{part[2:]}.a", f"lib{part[2:]}.so", part.removeprefix("-l:"))
-    ]
-    folders = [part[2:] for part in parts if part.startswith("-L")]
+    folders, libraries = command.library_files()
     folders += stages.options.compiler(command.sources[0]).library_dirs if libraries else []
     files = [str(stages.options.toolchain.library), *files_named_by(words)]
     inputs = [list(map(stamp, files)), Disk().find([Search(folders, libraries)])]

@@ -28,7 +28,7 @@ def remember_lines(source: Path, lines: Set[Location]) -> None:
 
 
 def _key(source: Path) -> str:
-    return digest(["conditionals", source.resolve()])
+    return digest(["conditionals", source])
 
 
 def _lines(path: str) -> list[str]:

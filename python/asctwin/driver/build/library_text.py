@@ -5,12 +5,13 @@ header fits if each file in it has the very same text in the source. Those files
 
 That moves their declarations ahead of the user's code. So an #include counts only if the code
 before it cannot tell: that code is at file scope, has left no #pragma in force, and uses no name
-that the included headers declare.
+that the included headers declare. Failing that, the source gets a precompiled header of its own,
+with that code in its place.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ _PRAGMA = re.compile(r"\n[ \t]*#pragma[ \t]+(.*)")
 _HARMLESS_PRAGMA = re.compile(
     r"(?:GCC |clang )?(?:diagnostic|(?:no)?unroll|ivdep|loop|once|message|omp|(?:end)?region)\b"
 )
+_CUT = "\n#pragma asctwin cut"
+TINY_BYTES = 30_000  # of an #include that is not worth a precompiled header of its own
 _HEADER_MARKER = '\n# 1 "<precompiled>"'
 
 # For each file in a precompiled header: a digest of its text, and one that also has its includer's.
@@ -52,7 +55,11 @@ class LibraryText:
         self._library_dirs = library_dirs
         self.includes: list[Inclusion] = []
         self._files: list[_File] = []
-        self._take_movable_includes()
+        self._tree = inclusion_tree(text)
+        self._all_includes: list[Inclusion] = []
+        self._last_fixed: Inclusion | None = None
+        self.fixed_bytes = 0  # of library text that cannot move, up to the end of `start_text`
+        self._sort_includes()
 
     def size(self) -> int:
         return sum(file.size for file in self._files)
@@ -92,16 +99,39 @@ class LibraryText:
             position = cut.end
         return "".join([*pieces, self._text[position:]])
 
-    def _take_movable_includes(self) -> None:
-        earlier = _EarlierCode()
-        for part in self._parts(inclusion_tree(self._text)):
+    def start_text(self) -> str:
+        """All up to the end of the last large #include that cannot move, with the user's code."""
+        assert self._last_fixed
+        return self._text[: self._text.index("\n", self._last_fixed.end + 1) + 1]
+
+    def after_start(self, rewrite: Callable[[str], str]) -> str:
+        last = self._last_fixed
+        assert last
+        # The rewriter has to see the user's code in the start too.
+        slim = self.without([include for include in self._all_includes if include.end <= last.end])
+        split = len(slim) - (len(self._text) - last.end)
+        rest = rewrite(slim[:split] + _CUT + slim[split:]).partition(_CUT)[2]
+        # The rest begins inside a header, so it has to enter the files that it will leave.
+        entered = (f for f in self._tree.walk() if f.start <= last.start and f.end >= last.end)
+        markers = (self._text[f.start : self._text.index("\n", f.start + 1)] for f in entered)
+        return "".join([*markers, rest])
+
+    def _sort_includes(self) -> None:
+        earlier, fixed_bytes = _EarlierCode(), 0
+        for part in self._parts(self._tree):
             if isinstance(part, str):
                 earlier.add(part)
             elif files := list(_files(part, None, "")):
-                if not earlier.is_at_file_scope() or self._declares_any(part, earlier.names):
-                    return
-                self.includes.append(part)
-                self._files += files
+                self._all_includes.append(part)
+                is_clear = earlier.is_at_file_scope()
+                if is_clear and not fixed_bytes and not self._declares_any(part, earlier.names):
+                    self.includes.append(part)
+                    self._files += files
+                    continue
+                fixed_bytes += (size := sum(file.size for file in files))
+                # g++ forgets a precompiled `#pragma GCC diagnostic`.
+                if is_clear and size > TINY_BYTES and not earlier.steers_warnings:
+                    self._last_fixed, self.fixed_bytes = part, fixed_bytes
 
     def _parts(self, inclusion: Inclusion) -> Iterator[str | Inclusion]:
         """The user's text and the library headers that it includes, in order."""
@@ -136,6 +166,7 @@ class _EarlierCode:
 
     def __init__(self) -> None:
         self.names: set[str] = set()
+        self.steers_warnings = False
         self._unread: list[str] = []
         self._depth = 0
         self._last_tokens = (";", ";")
@@ -159,6 +190,7 @@ class _EarlierCode:
         return is_between_declarations and not self._packs[-1] and not self._has_lasting_pragma
 
     def _follow(self, pragma: str) -> None:
+        self.steers_warnings |= "diagnostic" in pragma
         if not pragma.startswith("pack"):
             self._has_lasting_pragma |= not _HARMLESS_PRAGMA.match(pragma)
         elif "pop" in pragma and len(self._packs) > 1 and "," not in pragma:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import pairwise
+from pathlib import Path
 
 from asctwin.driver.arguments import Command, Source
 from asctwin.driver.build.compiler import Compiler, ask_compiler, files_named_by
@@ -61,6 +62,11 @@ class Options:
         """Each use of these preprocessor options on the command line, with its value."""
         return [pair for pair in pairwise(self.command.preprocessor_flags) if pair[0] in options]
 
+    def main_file(self, source: Source) -> Path:
+        """The source, or the kernel's file that is included before a generated source."""
+        forced = [Path(path) for _, path in self.user_values("-include")]
+        return [source.path, *filter(Path.is_absolute, forced)][-1].resolve()
+
     def compile_flags(self, source: Source) -> list[str]:
         if source.is_c or not self.command.checked:
             return self.code_flags(source)
@@ -74,6 +80,17 @@ class Options:
         flags = [str(library), "-Xlinker", "-rpath", "-Xlinker", str(library.parent), "-pthread"]
         flags += FLAGS["link"]
         return [*flags, *FLAGS["hooks.link"]] if self._hooks_raw_accesses() else flags
+
+    def editor_flags(self) -> list[str]:
+        """With these clangd reads a kernel as it is, without the rewriting."""
+        folders = [f"-isystem{folder}" for folder in self.toolchain.include_dirs]
+        code = [*self.command.common_flags, *SIMD_FLAGS[self._simd], *FLAGS["highway"]]
+        return [*FLAGS["editor"], *folders, *code, *self.command.preprocessor_flags]
+
+    def own_dirs(self) -> tuple[str, ...]:
+        """How the paths of asctwin's headers start."""
+        folders = self.toolchain.include_dirs
+        return tuple(f"{path}/" for folder in folders for path in (folder, folder.resolve()))
 
     def recipe(self, source: Source, flags: Sequence[str] | None = None) -> str:
         """A digest of all that compiled code depends on, apart from its preprocessed text."""

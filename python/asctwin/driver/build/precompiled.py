@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from asctwin.driver.arguments import Source
-from asctwin.driver.build.library_text import Contents, LibraryText, Remainder
+from asctwin.driver.build.library_text import TINY_BYTES, Contents, LibraryText, Remainder
 from asctwin.driver.build.options import Options
 from asctwin.driver.build.preprocessed import after_first_markers, string_literal
 from asctwin.driver.build.tools import run_tool
@@ -23,7 +23,6 @@ _FILE_NAME = "headers.pch"
 _MOST_HEADERS_PER_RECIPE = 24
 # Library text that may be left to compile on every edit. This much takes about 0.1 s.
 _SMALL_BYTES = 200_000
-_TINY_BYTES = 30_000
 
 # These change only the messages, so builds that differ in them share a precompiled header.
 _MESSAGE_FLAG = re.compile(r"-w|-W(?![alp],).*|-pedantic.*|-f(max-errors|(no-)?diagnostics).*")
@@ -45,17 +44,23 @@ class Precompiler:
         self._compiler = options.compiler(source)
         self._flags = [f for f in options.compile_flags(source) if not _MESSAGE_FLAG.fullmatch(f)]
         self._index_key = digest(["precompiled", options.recipe(source, self._flags)])
-        folders = [*map(str, options.toolchain.include_dirs), *self._compiler.include_dirs]
-        self._library_dirs = tuple(f"{d}/" for d in (*folders, *map(os.path.realpath, folders)))
+        folders = [
+            *self._compiler.include_dirs,
+            *map(os.path.realpath, self._compiler.include_dirs),
+        ]
+        self._library_dirs = (*options.own_dirs(), *(f"{folder}/" for folder in folders))
+        self._has_users_code = False
 
     def split(self, text: str, held: ExitStack) -> Split | None:
         """None if no header can help. Whatever is wrong, the ordinary build will then say."""
         if any(map(_FLAG_AGAINST_PRECOMPILING.fullmatch, self._options.command.common_flags)):
             return None
         source = LibraryText(text, self._library_dirs)
-        if source.size() <= _SMALL_BYTES:
-            return None
         with suppress(OSError, CompilerError):
+            if source.fixed_bytes > _SMALL_BYTES and (found := self._own_header(source, held)):
+                return found
+            if source.size() <= _SMALL_BYTES:
+                return None
             if found := self._find(source, held):
                 return found
             # Builds that start together mostly need the same header, so they take turns.
@@ -67,8 +72,26 @@ class Precompiler:
         """Whether a build that failed with a precompiled header could succeed without."""
         uneditable = (line.path for line in ambiguous_conditionals(messages))
         return bool(_COMPLAINT.search(messages)) or any(
-            path.startswith(self._library_dirs) for path in uneditable
+            self._has_users_code or path.startswith(self._library_dirs) for path in uneditable
         )
+
+    def _own_header(self, source: LibraryText, held: ExitStack) -> Split | None:
+        """It is not made while the code in it is being edited, nor tried twice."""
+        text, flags = source.start_text(), self._options.compile_flags(self._source)
+        key = digest([self._options.recipe(self._source), digest(text.encode(ENCODING))])
+        note = digest(["start", self._options.main_file(self._source), self._index_key])
+        last_key, has_failed = read_note(note) or (key, False)
+        write_note(note, [key, has_failed and key == last_key])
+        entry = held.enter_context(CacheEntry("headers", key))
+        if (has_failed or key != last_key) and not entry.is_complete():
+            return None
+        try:
+            entry.fill(partial(self._compile, text, flags))
+        except CompilerError:
+            write_note(note, [key, True])
+            return None
+        self._has_users_code = True
+        return self._use(entry.folder / _FILE_NAME, source.after_start(self._rewrite))
 
     def _index(self) -> dict[str, Contents]:
         return read_note(self._index_key) or {}
@@ -78,21 +101,25 @@ class Precompiler:
         for rest, key in sorted(fits, key=lambda fit: fit[0].library_bytes):
             entry = held.enter_context(CacheEntry("headers", key))
             if entry.is_complete():
-                return self._use(entry.folder / _FILE_NAME, source.without(rest.cuts))
+                return self._use(
+                    entry.folder / _FILE_NAME, self._rewrite(source.without(rest.cuts))
+                )
         return None
 
     def _make(self, source: LibraryText, held: ExitStack) -> Split | None:
         for header in self._candidates(source):
             if rest := _good_fit(source, header.contents()):
                 entry = held.enter_context(CacheEntry("headers", self._add_to_index(header)))
-                entry.fill(partial(self._compile, header))
-                return self._use(entry.folder / _FILE_NAME, source.without(rest.cuts))
+                entry.fill(partial(self._compile, header.header_text(), [*self._flags, "-w"]))
+                return self._use(
+                    entry.folder / _FILE_NAME, self._rewrite(source.without(rest.cuts))
+                )
         return None
 
     def _candidates(self, source: LibraryText) -> Iterator[LibraryText]:
         """The fewer headers one has, the more sources it fits."""
         sizes = [(include.end - include.start, include.path) for include in source.includes]
-        for paths in ([max(sizes)[1]], [path for size, path in sizes if size > _TINY_BYTES]):
+        for paths in ([max(sizes)[1]], [path for size, path in sizes if size > TINY_BYTES]):
             with suppress(CompilerError):
                 yield LibraryText(self._preprocess(paths), self._library_dirs)
         yield source
@@ -105,7 +132,6 @@ class Precompiler:
         return key
 
     def _use(self, header: Path, rest: str) -> Split:
-        rest = self._rewrite(rest)
         if self._compiler.is_clang:
             return Split(["-Xclang", "-include-pch", "-Xclang", str(header)], rest)
         pragma = f"#pragma GCC pch_preprocess {string_literal(header)}"
@@ -120,23 +146,23 @@ class Precompiler:
             *options.own_preprocessor_flags(self._source),
             *map("".join, options.user_values("-D", "-U")),
             *("-include", generated_file("headers.h", "\n".join(lines))),
-            *("-E", "-x", "c++", os.devnull),
+            *("-w", "-E", "-x", "c++", os.devnull),
         ).decode(ENCODING)
 
-    def _compile(self, header: LibraryText, folder: Path) -> None:
+    def _compile(self, text: str, flags: Sequence[str], folder: Path) -> None:
         if self._options.command.verbose or sys.stderr.isatty():
-            name = Path(max(header.includes, key=lambda file: file.end - file.start).path).name
-            print(f"asctwin: precompiling {name}, once for these options", file=sys.stderr)
+            print("asctwin: precompiling the headers, once for these options", file=sys.stderr)
         # A file, since clang looks at a precompiled header's source again when it loads it.
-        text = folder / "headers.ii"
-        text.write_text(self._rewrite(header.header_text()), encoding=ENCODING)
+        source = folder / "headers.ii"
+        source.write_text(self._rewrite(text), encoding=ENCODING)
         mode = "-fpch-instantiate-templates" if self._compiler.is_clang else "-fpreprocessed"
-        self._run(*self._flags, mode, "-x", "c++-header", text, "-o", folder / _FILE_NAME)
+        self._run(*flags, mode, "-x", "c++-header", source, "-o", folder / _FILE_NAME)
 
     def _run(self, *arguments: str | Path) -> bytes:
-        words = [*self._options.toolchain.compiler, "-w", *arguments]
+        """A warning counts as a failure, since later builds would not repeat it."""
+        words = [*self._options.toolchain.compiler, *arguments]
         outcome = run_tool(words, verbose=self._options.command.verbose)
-        if not outcome.succeeded:
+        if not outcome.succeeded or outcome.messages:
             raise CompilerError(outcome.messages)
         return outcome.output
 

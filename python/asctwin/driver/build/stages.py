@@ -32,7 +32,7 @@ class Stages:
         flags = [*self.options.code_flags(source), *self.options.preprocessor_flags(source)]
         language = "c" if source.is_c else "c++"
         arguments = [*flags, *extra_flags, "-E", "-x", language, str(source.path)]
-        return self.run_compiler(arguments).decode(ENCODING)
+        return self._finish(self._explained(self._call(arguments), "")).decode(ENCODING)
 
     def compile(
         self,
@@ -50,6 +50,7 @@ class Stages:
                 outcome = self._compile_cxx(source, arguments, preprocessed)
         except SourceError as error:
             raise SourceError(_respell(str(error), spellings or {})) from None
+        outcome = self._explained(outcome, preprocessed)
         return self._finish(outcome._replace(messages=_respell(outcome.messages, spellings or {})))
 
     def link(self, objects: Mapping[Source, Path], output: Path) -> bytes:
@@ -79,9 +80,7 @@ class Stages:
         arguments = [*arguments, "-x", "c++-cpp-output", "-"]
         if self.command.host:
             return self._call(arguments, text)
-        # A generated source only exports the kernel of the file that is included before it.
-        forced = [Path(path) for _, path in self.options.user_values("-include")]
-        kernel = [source.path, *filter(Path.is_absolute, forced)][-1]
+        kernel = self.options.main_file(source)
         guessed = remembered_lines(kernel)
         lines = set(guessed)
         is_clang = self.options.compiler(source).is_clang
@@ -108,6 +107,14 @@ class Stages:
         colour = ["-fdiagnostics-color=always"] if shows_colour else []
         words = [*self.options.toolchain.compiler, *colour, *arguments]
         return run_tool(words, text.encode(ENCODING), verbose=self.command.verbose)
+
+    def _explained(self, outcome: Outcome, preprocessed: str) -> Outcome:
+        if not outcome.messages or self.command.verbose:
+            return outcome
+        from asctwin.driver.build.messages import explain  # most builds have none
+
+        messages = explain(outcome.messages, preprocessed, self.options.own_dirs())
+        return outcome._replace(messages=messages)
 
     def _finish(self, outcome: Outcome) -> bytes:
         messages = outcome.messages.encode(errors="surrogateescape").decode(errors="replace")

@@ -13,13 +13,12 @@ import numpy as np
 
 from asctwin._arrays import Array
 from asctwin.arch import Generation
-from asctwin.driver.cache_folder import digest
+from asctwin.driver.cache_folder import digest, keep, load_kept
 from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.cases.inputs import value_range
 from asctwin.operator_testing.definition import Call, Definition
 from asctwin.operator_testing.golden.dependencies import Dependencies, portable_folders, watcher
 from asctwin.operator_testing.golden.script import Script, keywords_of
-from asctwin.operator_testing.store import keep, load_kept
 
 _Answer = TypeVar("_Answer")
 

@@ -192,7 +192,7 @@ def test_a_new_library_ahead_of_the_linked_one_is_seen(run):
 
 
 @pytest.mark.parametrize(
-    "files", ["objects/*/*.o", "programs/*/program", "notes/*/note", "*/*/.seal"]
+    "files", ["objects/*/*.o", "programs/*/program", "notes/*/data", "*/*/.seal"]
 )
 @pytest.mark.parametrize("damage", [lambda data: data[:9], lambda data: data.replace(b"1", b"2")])
 def test_a_damaged_entry_is_built_again(run, files, damage):

@@ -47,8 +47,6 @@ def test_one_header_serves_sources_that_start_differently(run, tmp_path, compile
 # Each returns 7 if it means what it says.
 MEANINGS = {
     "no include": "int y1 = 3, asc_shfl = 4;\nint main() { return y1 + asc_shfl; }",
-    "overloads that come later": "#include <cmath>\nint Size() { return sizeof(sqrt(1.0f)); }\n"
-    f"{SIMT}int main() {{ return Size() + sizeof(sqrt(1.0f)) - 5; }}",
     "a macro that renames": f"#define asc_shfl renamed\n{SIMT}#undef asc_shfl\n"
     "int asc_shfl = 7;\nint main() { return asc_shfl; }",
     "a macro that is not yet defined": "#ifdef M_PI\n#error\n#endif\n"
@@ -60,11 +58,26 @@ MEANINGS = {
 }
 
 
-@COMPILERS
 @pytest.mark.parametrize("name", MEANINGS)
-def test_a_source_keeps_its_meaning(run, name, compiler):
-    result = run(MEANINGS[name], f"--compiler={compiler}")
+def test_a_source_keeps_its_meaning(run, name):
+    result = run(MEANINGS[name])
     assert result.returncode == 7, result.stderr
+
+
+@COMPILERS
+def test_code_that_the_headers_cannot_pass_is_precompiled_with_them(run, tmp_path, compiler):
+    start = (
+        "#include <cmath>\nint Size() { return sizeof(sqrt(1.0f)); }\nextern __ubuf__ int ub[];\n"
+    )
+    (tmp_path / "start.h").write_text(start + SIMT)
+    kernel = "__global__ void k() { ub[0] = 1; }"
+    for number in (1, 2):
+        main = f"int main() {{ return Size() + sizeof(sqrt(1.0f)) + __builtin_LINE() * {number}; }}"
+        result = run(f'#include "start.h"\n{kernel}\n{main}', f"--compiler={compiler}")
+        assert (result.returncode, compilations(result)) == (12 + 3 * number, 1), result.stderr
+        assert ("asctwin: precompiling" in result.stderr) == (number == 1)
+    (tmp_path / "start.h").write_text(start.replace("return", "return 1 +") + SIMT)
+    assert run(f'#include "start.h"\n{kernel}\n{main}', f"--compiler={compiler}").returncode == 19
 
 
 def test_a_name_is_unknown_before_its_header(run):
