@@ -77,6 +77,7 @@ _MODULES = (
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import_module("ml_dtypes")  # so that the caller's NumPy knows "bfloat16" too
     modules = (vars(import_module(f"{__name__}.{module}")) for module in _MODULES)
     value = globals()[name] = next(names[name] for names in modules if name in names)
     return value

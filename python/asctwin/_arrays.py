@@ -3,7 +3,6 @@
 import sys
 from typing import Any, TypeAlias
 
-import ml_dtypes  # noqa: F401 (registers bfloat16 and the 8-bit floats with NumPy)
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,6 +14,19 @@ _EN_DTYPES_NAMES = {"float4_e2m1": "float4_e2m1fn", "float8_e8m0": "float8_e8m0f
 def _is_torch(value: object, kind: str) -> bool:
     torch = sys.modules.get("torch")
     return torch is not None and isinstance(value, getattr(torch, kind))
+
+
+def register_narrow_dtypes() -> None:
+    """Teaches NumPy bfloat16, int4 and the small floats. That takes ml_dtypes 0.7 a second."""
+    import ml_dtypes  # noqa: F401
+
+
+def numpy_dtype(name: str) -> np.dtype[Any]:
+    try:
+        return np.dtype(name)
+    except TypeError:
+        register_narrow_dtypes()
+        return np.dtype(name)
 
 
 def dtype_name(dtype: Any) -> str:
@@ -33,7 +45,7 @@ def _from_tensor(op: str, name: str, tensor: Any) -> Array:
     if tensor.device.type != "cpu":
         raise TypeError(f"{op}: {name} is on {tensor.device}; expected a tensor on the CPU")
     try:
-        dtype = np.dtype(dtype_name(tensor.dtype))
+        dtype = numpy_dtype(dtype_name(tensor.dtype))
     except TypeError:
         raise TypeError(f"{op}: {name} is {tensor.dtype}, which has no NumPy form") from None
     tensor = tensor.detach().resolve_neg()

@@ -9,9 +9,10 @@ from itertools import combinations
 from numbers import Real
 from typing import Any
 
-import ml_dtypes  # noqa: F401 (registers bfloat16 and the 8-bit floats with NumPy)
 import numpy as np
 from numpy.typing import NDArray
+
+from asctwin._arrays import numpy_dtype
 
 __tracebackhide__ = True
 
@@ -146,7 +147,7 @@ def _bind_value(label: str, parameter: Parameter, value: object) -> BoundArgumen
         if array.nbytes != parameter.bytes:
             raise ValueError(f"{label} is a struct of {parameter.bytes} bytes, not {array.nbytes}")
         return BoundArgument(label, dense=array.copy(order="C"))
-    dtype = np.dtype("uint8" if name in _STORED_AS_CODES else name)
+    dtype = numpy_dtype("uint8" if name in _STORED_AS_CODES else name)
     if not isinstance(value, Real | np.generic):
         raise TypeError(f"{label} must be a number, not {type(value).__name__}")
     if dtype.kind in "iu":

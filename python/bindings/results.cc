@@ -73,9 +73,9 @@ PyObject* ReusingHandler() {
 PyArray_Descr* DescriptorOf(Dtype dtype) {
   static PyArray_Descr* descriptors[kNumDtypes] = {};
   PyArray_Descr*& descriptor = descriptors[static_cast<int>(dtype)];
-  if (descriptor == nullptr &&
-      PyArray_DescrConverter(nb::str(Name(dtype)).ptr(), &descriptor) == 0) {
-    throw nb::python_error();
+  if (descriptor == nullptr) {
+    nb::object found = nb::module_::import_("asctwin._arrays").attr("numpy_dtype")(Name(dtype));
+    descriptor = reinterpret_cast<PyArray_Descr*>(found.release().ptr());
   }
   Py_INCREF(descriptor);
   return descriptor;

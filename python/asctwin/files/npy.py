@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import ml_dtypes  # noqa: F401 (registers bfloat16 and the 8-bit floats with NumPy)
 import numpy as np
 
 from asctwin._arrays import Array, in_native_order

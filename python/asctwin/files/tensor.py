@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from asctwin import _core
-from asctwin._arrays import Array, dtype_name
+from asctwin._arrays import Array, dtype_name, numpy_dtype
 
 DTYPE_BITS = _core.dtype_bits()
 
@@ -71,7 +71,7 @@ class Layout:
 
     @property
     def stored_dtype(self) -> np.dtype[Any]:
-        return np.dtype("uint8" if is_stored_as_codes(self.dtype) else self.dtype)
+        return numpy_dtype("uint8" if is_stored_as_codes(self.dtype) else self.dtype)
 
     @property
     def stored_shape(self) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from asctwin import _core
-from asctwin._arrays import Array, dtype_name
+from asctwin._arrays import Array, dtype_name, numpy_dtype
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Dtype:
             except ImportError:
                 raise ValueError(f"a golden's {self.name} needs `pip install en-dtypes`") from None
             return np.dtype(scalar)
-        return np.dtype({"complex32": "float16", "uint1": "uint8"}.get(self.name, self.name))
+        return numpy_dtype({"complex32": "float16", "uint1": "uint8"}.get(self.name, self.name))
 
     def numpy_shape(self, shape: tuple[int, ...]) -> tuple[int, ...]:
         if self.name == "uint1":

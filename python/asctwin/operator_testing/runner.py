@@ -11,9 +11,9 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from multiprocessing.pool import AsyncResult, ThreadPool
 
 import numpy as np
 
@@ -56,8 +56,9 @@ class Runner:
         self._seed = seed
         self._memory_limit = memory_limit
         self._on_stage = on_stage
-        self._pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
-        self._builds: dict[Variant, Future[object]] = {}
+        # Unlike concurrent.futures, it does not wait for its threads after Ctrl-C.
+        self._pool = ThreadPool(len(os.sched_getaffinity(0)))
+        self._builds: dict[Variant, AsyncResult[object]] = {}
         self._broken_builds: dict[Variant, str] = {}  # and the case that showed each one's errors
         self._known_keys: dict[int, str] = {}
         self._reached_keys: set[int] = set()
@@ -83,7 +84,7 @@ class Runner:
                 plan.result.seconds = time.monotonic() - start
                 yield plan.result
         finally:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool.terminate()
 
     def _plan_next(self) -> _Plan:
         plan = _Plan(Result(case := self._unplanned.popleft()))
@@ -123,7 +124,7 @@ class Runner:
             return
         variant = self._operator.variant(call, tiling)
         if variant not in self._builds:
-            self._builds[variant] = self._pool.submit(self._operator.kernel, variant)
+            self._builds[variant] = self._pool.apply_async(self._operator.kernel, [variant])
         plan.call = call
 
     def _finish(self, plan: _Plan) -> None:
@@ -133,7 +134,7 @@ class Runner:
         definition, seed = self._operator.definition, case_seed(case, self._seed)
         self._on_stage("kernel")
         build = self._builds[self._operator.variant(call, tiling)]
-        while self._unplanned and not build.done():
+        while self._unplanned and not build.ready():
             self._planned.append(self._plan_next())
             self._planned[-1].inputs = None  # they would fill the memory
         self._on_stage("inputs")
@@ -152,7 +153,7 @@ class Runner:
             raise ValueError(f"the kernel does not build; see {self._broken_builds[variant]}")
         self._reached_keys.add(tiling.key)
         try:
-            self._builds[variant].result()
+            self._builds[variant].get()
         except CompilerError:
             self._broken_builds[variant] = result.case.name
             raise

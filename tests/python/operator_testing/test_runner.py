@@ -4,6 +4,8 @@ import json
 import os
 import re
 import shutil
+import subprocess
+import sys
 import threading
 from pathlib import Path
 from xml.etree import ElementTree
@@ -201,3 +203,14 @@ def test_keys_build_at_the_same_time(run, monkeypatch):
     monkeypatch.setattr(asctwin.Operator, "kernel", build)
     _, output = run(EXAMPLE)
     assert re.findall(r"met with key \d", output) == ["met with key 1", "met with key 2"]
+
+
+def test_a_rerun_elsewhere_imports_nothing_slow_and_starts_no_compiler(command, monkeypatch):
+    words = ["test", EXAMPLE, "--input=float32:7", "--flags=-O0 --verbose"]
+    assert command(*words).returncode == 0
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    rerun = subprocess.run(
+        [sys.executable, "-m", "asctwin", *words], cwd=EXAMPLE, capture_output=True, text=True
+    )
+    assert rerun.returncode == 0 and "ml_dtypes" not in rerun.stderr
+    assert all(line.startswith("import time:") for line in rerun.stderr.splitlines())

@@ -41,6 +41,21 @@ def build_cached(stages: Stages) -> Path:
         return _link(stages, {source: path or built[source] for source, path in objects.items()})
 
 
+def preprocessed_after(mark: str, stages: Stages) -> str:
+    """What follows `mark` in the preprocessed text of the only source, without directives."""
+    (source,) = stages.command.sources
+    note = read_note(_note_key(stages, source))
+    if note and note.get("mark") == mark and Disk().still_has(Inputs(*note["inputs"])):
+        return str(note["text"])
+    started_ns = time.time_ns()
+    whole = stages.preprocess(source)
+    text = re.sub(r"\n#.*", "", whole.partition(mark)[2])
+    inputs = _inputs(stages, source, {str(source.path), *included_files(whole)})
+    if inputs and inputs.predate(started_ns):
+        write_note(_note_key(stages, source), {"mark": mark, "text": text, "inputs": inputs})
+    return text
+
+
 def _note_key(stages: Stages, source: Source) -> str:
     flags = stages.options.preprocessor_flags(source)
     compiler = stages.options.compiler(source)
@@ -49,7 +64,7 @@ def _note_key(stages: Stages, source: Source) -> str:
 
 def _last_object(stages: Stages, source: Source, disk: Disk, held: ExitStack) -> Path | None:
     note = read_note(_note_key(stages, source))
-    if not note or not disk.still_has(Inputs(*note["inputs"])):
+    if not note or "object" not in note or not disk.still_has(Inputs(*note["inputs"])):
         return None
     entry = held.enter_context(CacheEntry("objects", note["object"]))
     return entry.folder / _OBJECT if entry.is_complete() else None

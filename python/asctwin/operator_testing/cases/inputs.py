@@ -1,22 +1,18 @@
 """Makes a case's inputs. They depend only on the seed and the case's name."""
 
+import importlib
 import math
 import zlib
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from asctwin._arrays import Array
 from asctwin.operator_testing.cases.case import Case, input_values
 from asctwin.operator_testing.definition import Call, Definition, Tensor
 from asctwin.operator_testing.dtypes import Dtype
-
-# Their constructors have no annotations.
-_iinfo: Any = ml_dtypes.iinfo
-_finfo: Any = ml_dtypes.finfo
 
 _DEFAULT_RANGE = (-2, 2)
 # For the types that ml_dtypes does not know.
@@ -83,7 +79,7 @@ def _integers(
     if dtype.name == "bool":
         least, most = 0, 1
     else:
-        limits = _iinfo(dtype.numpy_dtype)
+        limits = _limits_module(dtype.numpy_dtype).iinfo(dtype.numpy_dtype)
         least, most = int(limits.min), int(limits.max)
     low, high, *required = (0 if math.isnan(v) else int(min(max(v, least), most)) for v in values)
     wide = np.uint64 if dtype.name == "uint64" else np.int64
@@ -101,11 +97,16 @@ def _reals(
         array = np.full(count, low, wide)
     else:
         required += [bound for bound in (low, high) if not math.isfinite(bound)]
-        largest = _LARGEST.get(name) or float(_finfo(name).max)
+        largest = _LARGEST.get(name) or float(_limits_module(dtype).finfo(name).max)
         low, high = np.clip(np.nan_to_num([low, high]), -largest, largest).tolist()
         share = random.random(count, wide)
         array = np.clip(low * (1 - share) + high * share, min(low, high), max(low, high))
     return _with_values(random, array, required).astype(dtype)
+
+
+def _limits_module(dtype: np.dtype[Any]) -> Any:
+    """ml_dtypes knows every type's, but is slow to import."""
+    return np if dtype.type.__module__ == "numpy" else importlib.import_module("ml_dtypes")
 
 
 def _with_values(random: np.random.Generator, array: Array, values: Sequence[Any]) -> Array:

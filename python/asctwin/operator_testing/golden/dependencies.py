@@ -19,8 +19,8 @@ from types import FrameType, ModuleType
 from typing import Any
 
 import asctwin
+from asctwin.driver.cache_folder import Stamp, digest, stamp
 
-_Stamp = tuple[int, ...] | None
 _Import = tuple[str, tuple[str, ...]]  # a module's name, and the folders that are searched
 
 _LIBRARY_FOLDERS = tuple(f"{p}/" for p in (sysconfig.get_path("stdlib"), *asctwin.__path__))
@@ -35,7 +35,7 @@ _UNTRACEABLE_EVENTS = {
 @dataclass(frozen=True)
 class Dependencies:
     contents: dict[str, str | None] = field(default_factory=dict)  # the user's files and folders
-    stamps: dict[str, _Stamp] = field(default_factory=dict)  # installed modules
+    stamps: dict[str, Stamp] = field(default_factory=dict)  # installed modules
     imports: dict[_Import, str | None] = field(default_factory=dict)  # and where each one led
     variables: dict[str, str] = field(default_factory=dict)  # of the environment, as digests
 
@@ -43,7 +43,7 @@ class Dependencies:
         return (
             all(_content(path) == content for path, content in self.contents.items())
             and all(_variable(name) == value for name, value in self.variables.items())
-            and all(_stamp(path) == stamp for path, stamp in self.stamps.items())
+            and all(stamp(path) == state for path, state in self.stamps.items())
             and all(_origin(*search) == origin for search, origin in self.imports.items())
         )
 
@@ -59,7 +59,7 @@ class Watcher:
 
     def __init__(self) -> None:
         self._seen = Dependencies()
-        self._stamps_when_read: dict[str, _Stamp] = {}
+        self._stamps_when_read: dict[str, Stamp] = {}
         self._golden_folders: tuple[str, ...] = ()
         self._is_traceable = True
         self._is_watching = False
@@ -92,16 +92,16 @@ class Watcher:
             self._stamped_modules.add(name)
             path = _file_of(sys.modules[name])
             if path and path not in self._seen.contents:
-                self._seen.stamps[path] = _stamp(path)
-        is_intact = all(_stamp(path) == stamp for path, stamp in self._stamps_when_read.items())
+                self._seen.stamps[path] = stamp(path)
+        is_intact = all(stamp(path) == state for path, state in self._stamps_when_read.items())
         return self._seen if self._is_traceable and is_intact else None
 
     def note_file(self, path: str) -> None:
         """It may also be a folder, whose names then count, or be missing."""
-        if path not in self._seen.contents:
+        if path not in self._seen.contents and "\0" not in path:
             self._thread.is_busy = True
             try:
-                self._stamps_when_read[path] = _stamp(path)
+                self._stamps_when_read[path] = stamp(path)
                 self._seen.contents[path] = _content(path)
                 self._is_traceable &= self._seen.contents[path] != _NOT_A_FILE
             finally:
@@ -192,7 +192,7 @@ def _first_environment() -> dict[bytes, bytes]:
 
 def _variable(name: str) -> str:
     """A digest, since a value may be a secret."""
-    return hashlib.sha256(repr(_first_environment().get(os.fsencode(name))).encode()).hexdigest()
+    return digest(_first_environment().get(os.fsencode(name)))
 
 
 def _content(path: str) -> str | None:
@@ -206,14 +206,6 @@ def _content(path: str) -> str | None:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except (OSError, ValueError):
         return None
-
-
-def _stamp(path: str) -> _Stamp:
-    try:
-        status = os.stat(path)  # noqa: PTH116 (torch has thousands of files)
-    except (OSError, ValueError):
-        return None
-    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def _origin(name: str, folders: tuple[str, ...]) -> str | None:

@@ -4,7 +4,6 @@ import hashlib
 import pickle
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,12 +12,13 @@ import numpy as np
 
 from asctwin._arrays import Array
 from asctwin.arch import Generation
-from asctwin.driver.cache_folder import digest, keep, load_kept
+from asctwin.driver.cache_folder import digest
 from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.cases.inputs import value_range
 from asctwin.operator_testing.definition import Call, Definition
 from asctwin.operator_testing.golden.dependencies import Dependencies, portable_folders, watcher
 from asctwin.operator_testing.golden.script import Script, keywords_of
+from asctwin.operator_testing.golden.store import Store
 
 _Answer = TypeVar("_Answer")
 
@@ -33,6 +33,7 @@ class Golden:
         # With its text, so that undoing an edit finds the earlier answers.
         python = [sys.executable, sys.version, sys.flags.optimize, portable_folders(sys.path)]
         self._identity = digest([path.resolve(), path.read_bytes(), op, python])
+        self._store = Store()
         self._verified: dict[str, bool] = {}
         self._customizes = self._answer("customizes", lambda: self._script.customizes)
 
@@ -65,23 +66,22 @@ class Golden:
 
     def _answer(self, question: object, ask: Callable[[], _Answer]) -> _Answer:
         key = digest([self._identity, question])
-        kept: tuple[str, _Answer] | None = None if self._rerun else _load(key)
+        kept: tuple[str, _Answer] | None = None if self._rerun else self._store.load(key)
         if kept and self._are_current(kept[0]):
             return kept[1]
         answer = ask()
         if dependencies := watcher().dependencies():
             # Many answers share these, and torch's take 200 KB.
-            data = pickle.dumps(dependencies)
-            name = hashlib.sha256(data).hexdigest()
+            name = digest(pickle.dumps(dependencies))
             if not self._verified.get(name):
-                _store(name, dependencies)
+                self._store.keep(name, dependencies)
                 self._verified[name] = True
-            _store(key, (name, answer))
+            self._store.keep(key, (name, answer))
         return answer
 
     def _are_current(self, name: str) -> bool:
         if name not in self._verified:
-            dependencies: Dependencies | None = _load(name)
+            dependencies: Dependencies | None = self._store.load(name)
             self._verified[name] = dependencies is not None and dependencies.are_current()
         return self._verified[name]
 
@@ -94,18 +94,7 @@ def _question(
 
 
 def _fingerprint(array: Array) -> object:
+    if array.dtype.hasobject:  # its bytes are addresses
+        return array.tolist()
     data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
     return array.dtype, array.shape, hashlib.sha256(data).digest()
-
-
-def _load(key: str) -> Any:
-    data = load_kept("goldens", key)
-    try:
-        return None if data is None else pickle.loads(data)
-    except (pickle.UnpicklingError, ImportError, AttributeError):  # from another NumPy, say
-        return None
-
-
-def _store(key: str, value: object) -> None:
-    with suppress(pickle.PicklingError, TypeError, AttributeError):  # an array of odd objects
-        keep("goldens", key, pickle.dumps(value, pickle.HIGHEST_PROTOCOL))

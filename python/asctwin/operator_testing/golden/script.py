@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from asctwin._arrays import Array, as_array
+from asctwin._arrays import Array, as_array, register_narrow_dtypes
 from asctwin.arch import Generation
 from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
@@ -83,6 +83,7 @@ def _find(names: Mapping[str, Any], op: str, table: str, method: str) -> Any:
 
 class Script:
     def __init__(self, path: Path, op: str) -> None:
+        register_narrow_dtypes()  # a golden may name them without an import
         self._path = path.resolve()
         names = _load(self._path)
         self._golden = _find(names, op, "__golden__", "golden")

@@ -11,6 +11,7 @@ from typing import TextIO
 from asctwin.driver.arguments import parse_command
 from asctwin.driver.build.cache import build_cached
 from asctwin.driver.build.stages import Stages
+from asctwin.driver.children import child_process
 from asctwin.driver.toolchain import find_toolchain
 from asctwin.operator_testing.definition import Definition
 from asctwin.operator_testing.host.replies import (
@@ -97,22 +98,22 @@ def _ask(
     question: str, libraries: Sequence[Path], request: bytes, timeout: float, log: TextIO | None
 ) -> bytes:
     runner = find_toolchain(None).library.parent / "asctwin-tiling"
-    try:
-        result = subprocess.run(
-            [runner, question, *libraries], input=request, capture_output=True, timeout=timeout
-        )
-    except subprocess.TimeoutExpired:
-        raise TilingError(f"timeout: the host code ran past {timeout:g} s") from None
-    printed = result.stderr.decode(errors="replace")
-    if result.returncode < 0:
-        crash = f"the host code crashed: {signal.strsignal(-result.returncode)}"
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with child_process([runner, question, *libraries], **pipes) as process:
+        try:
+            reply, messages = process.communicate(request, timeout)
+        except subprocess.TimeoutExpired:
+            raise TilingError(f"timeout: the host code ran past {timeout:g} s") from None
+    printed = messages.decode(errors="replace")
+    if process.returncode < 0:
+        crash = f"the host code crashed: {signal.strsignal(-process.returncode)}"
         raise TilingError(f"{printed}{crash}")
-    if result.returncode != 0 and printed:
+    if process.returncode != 0 and printed:
         raise TilingError(printed.rstrip())
-    if result.returncode != 0 or not result.stdout:
-        raise TilingError(f"{printed}the host code called exit({result.returncode})")
+    if process.returncode != 0 or not reply:
+        raise TilingError(f"{printed}the host code called exit({process.returncode})")
     (log or sys.stderr).write(printed)
-    return result.stdout
+    return reply
 
 
 def _dependencies(layout: FolderLayout, seen: set[Path]) -> list[FolderLayout]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from asctwin.driver.arguments import parse_command
+from asctwin.driver.build.cache import preprocessed_after
 from asctwin.driver.build.stages import Stages
 from asctwin.operator_testing.kernel.template_arguments import (
     Macro,
@@ -30,8 +31,7 @@ class Outline:
 
 def read_outline(source: Path, name: str, flags: Sequence[str]) -> Outline:
     command = parse_command([*flags, "-include", "asctwin/launch/outline_prefix.h", str(source)])
-    text = Stages(command, keep_messages=True).preprocess(command.sources[0])
-    text = re.sub(r"\n#.*", "", text.partition("#pragma asctwin outline")[2])
+    text = preprocessed_after("#pragma asctwin outline", Stages(command, keep_messages=True))
     return parse_outline(text, source, name)
 
 

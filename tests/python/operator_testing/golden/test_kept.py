@@ -59,7 +59,7 @@ def ask(tmp_path):
 
     def ask(x=1, attributes="", dtype="float32", rerun=False, cwd="", **environment):
         words = [tmp_path / "op/golden.py", str(x), attributes, dtype, str(rerun)]
-        environment["ASCTWIN_CACHE_DIR"] = str(tmp_path / "cache")
+        environment |= {"ASCTWIN_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": ""}
         result = subprocess.run(
             [sys.executable, "-c", ASK, *words],
             cwd=tmp_path / cwd,
@@ -153,3 +153,8 @@ def test_a_damaged_entry_is_made_again(write, ask, tmp_path):
         for path in filter(os.path.isfile, (tmp_path / "cache").rglob("*")):
             path.write_bytes(damage(path.read_bytes()))
         assert [ask(), ask()] == [(2, True), (2, False)]
+
+
+def test_outputs_take_only_a_share_of_the_cache(write, ask):
+    write("op/golden.py", "return x")
+    assert [ask(ASCTWIN_CACHE_SIZE="1K") for _ in range(2)] == [(1, True), (1, True)]
