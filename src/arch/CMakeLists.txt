@@ -1,1 +1,1 @@
-target_sources(asctwin PRIVATE describe.cc)
+target_sources(asctwin PRIVATE ascend950_high_level.cc describe.cc)

@@ -46,6 +46,7 @@ void Bounds::ReportMisaligned(Core& core, const Access& access, const void* addr
 }
 
 bool Bounds::AdmitLocal(Core& core, const Access& access) {
+  if (access.purpose == device::Purpose::kFreeUb) return true;
   const device::Origin& origin = access.origin;
   const LocalBuffer* buffer = origin.base != nullptr ? memory_.Claim(core, origin) : nullptr;
   if (buffer == nullptr) return AdmitRaw(core, access);

@@ -20,7 +20,18 @@ constexpr int64_t kLargestNumber = 8;
 
 }  // namespace
 
+void Definedness::RememberScratch(Core& core, const Access& access) {
+  constexpr size_t kMostRemembered = 16;
+  std::vector<Scratch>& known = scratch_[core];
+  std::erase_if(known, [&](const Scratch& old) {
+    return old.begin >= access.offset && old.end <= access.end();
+  });
+  if (known.size() == kMostRemembered) known.pop_back();
+  known.insert(known.begin(), {access.offset, access.end(), core.site});
+}
+
 void Definedness::OnCoreBegin(Core& core) {
+  scratch_.Begin(core).clear();
   for (const device::LocalMemory& memory : core.memories) {
     if (memory.bytes == 0) continue;
     std::memset(memory.shadow(), kPoison, memory.bytes + device::kLocalSlackBytes);
@@ -40,6 +51,9 @@ void Definedness::OnQueueStep(Core& core, const device::QueueSlot& slot, device:
       left_over_[shadow] = gap != nullptr ? gap - shadow : bytes;
     }
     std::memset(shadow, kPoison, bytes);
+    const int64_t begin = core.ub().OffsetOf(slot.origin.base);
+    std::erase_if(scratch_[core],
+                  [&](const Scratch& old) { return old.begin < begin + bytes && begin < old.end; });
   } else if (step == device::SlotState::kEnqueued && pipe == Pipe::kMte2 &&
              std::all_of(shadow, shadow + bytes, [](uint8_t bits) { return bits == kPoison; })) {
     // Broadcasting kernels skip the copy when the buffer still holds the tile that they need.
@@ -76,8 +90,16 @@ bool Definedness::ReportLocal(Core& core, Space space, int64_t begin, int64_t en
         std::find_if(first, shadow + end, [](uint8_t bits) { return bits != kPoison; });
     finding->message =
         Concat(Subject(core.site), " ", verb, " ",
-               memory_.Describe(core, {space}, first - shadow, last - shadow, *finding), ending,
-               ", but they were never written or come from bytes that were not");
+               memory_.Describe(core, {space}, first - shadow, last - shadow, *finding), ending);
+    const auto scratch = std::ranges::find_if(scratch_[core], [&](const Scratch& used) {
+      return space == Space::kUb && used.begin <= first - shadow && first - shadow < used.end;
+    });
+    if (scratch == scratch_[core].end()) {
+      finding->message += ", but they were never written or come from bytes that were not";
+    } else {
+      finding->message += ", but they hold no data";
+      finding->AddNote(scratch->site, Concat(Subject(scratch->site), " used them as scratch here"));
+    }
   }
   return true;
 }

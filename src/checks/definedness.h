@@ -20,6 +20,7 @@ class Definedness final : public Check {
   void OnAccess(Core& core, const Access& access) override {
     if (!access.in_gm()) {
       if (access.form == AccessForm::kValue) CheckLocalValue(core, access);
+      if (access.purpose != device::Purpose::kData) RememberScratch(core, access);
     } else if (access.region->contents == device::GmContents::kUninitialized) {
       CheckFreshGm(core, access);
     }
@@ -29,6 +30,14 @@ class Definedness final : public Check {
   bool KnowsAsUnwritten(const device::GmAllocation& gm, int64_t begin, int64_t end) override;
 
  private:
+  // Bytes of UB that a library function worked in.
+  struct Scratch {
+    int64_t begin;
+    int64_t end;
+    Site site;
+  };
+
+  void RememberScratch(Core& core, const Access& access);
   void CheckLocalValue(Core& core, const Access& access);
   void CheckFreshGm(Core& core, const Access& access);
   void CopyFromGm(Core& core, const Access& to, const Access* from);
@@ -37,8 +46,9 @@ class Definedness final : public Check {
                    const char* ending);
   ByteMap& Written(const GmRegion& region);
 
-  PerRegion<ByteMap> gm_written_;         // For allocations that started with nothing in them.
-  std::vector<const GmRegion*> touched_;  // Those, by their index. Null for any other.
+  PerCore<std::vector<Scratch>> scratch_;  // The latest few, only to explain a finding.
+  PerRegion<ByteMap> gm_written_;          // For allocations that started with nothing in them.
+  std::vector<const GmRegion*> touched_;   // Those, by their index. Null for any other.
   // By input buffer: how many of its first bytes held data before the latest AllocTensor.
   std::unordered_map<const uint8_t*, int64_t> left_over_;
 };

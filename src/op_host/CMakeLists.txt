@@ -1,4 +1,5 @@
-target_sources(asctwin PRIVATE log.cc op_def.cc platform.cc template_key.cc tiling_data.cc types.cc)
+target_sources(asctwin PRIVATE log.cc op_def.cc platform.cc scratch_figures.cc
+  template_key.cc tiling_data.cc types.cc)
 
 # Python finds it beside the library.
 add_executable(asctwin-tiling runner/describe.cc runner/main.cc runner/request.cc)

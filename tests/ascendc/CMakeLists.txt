@@ -38,6 +38,10 @@ asctwin_add_test(vector_rules_test reg/issue_test.cc)
 asctwin_kernel_target(vector_rules_test CHECKED)
 target_compile_options(vector_rules_test PRIVATE $<$<CONFIG:Release>:-O1>)
 
+asctwin_add_test(high_level_rules_test high_level/rules_test.cc high_level/steps_test.cc)
+asctwin_kernel_target(high_level_rules_test CHECKED)
+target_compile_options(high_level_rules_test PRIVATE $<$<CONFIG:Release>:-O0>)
+
 asctwin_add_test(c_api_test c_api/c_api_test.asc)
 asctwin_compile_kernels(c_api_test)
 

@@ -219,13 +219,17 @@ TEST(UninitializedTest, WorkspaceThatNobodyWrote) {
       GmArray<float>(16, device::GmContents::kUninitialized)};
   ExpectCaught(Fault::kUninitialized, "copies bytes [40, 64)", {}, [&](bool broken) {
     const auto tile = Local<float>(0, 16);
+    const TPipe pipe;
     InitOutput(Global(fresh[broken]), broken ? 10 : 16);
+    SetAndWait<HardEvent::MTE3_MTE2>();
     DataCopy(tile, Global(fresh[broken]), 16);
     SetAndWait<HardEvent::MTE2_MTE3>();
     DataCopy(Global(output), tile, 16);  // error
   });
   ExpectCaught(Fault::kUninitialized, "atomically updates", {}, [&](bool broken) {
+    const TPipe pipe;
     if (!broken) InitOutput(Global(fresh[2]), 16);
+    SetAndWait<HardEvent::MTE3_S>();
     AtomicAdd(fresh[2 + broken].data(), 1);  // error
   });
   EXPECT_TRUE(RunsClean(1, [&] { Global(fresh[2]).GetValue(3); })) << "an earlier launch wrote it";

@@ -239,7 +239,9 @@ TEST_F(CoreRaceTest, SyncAllWaitsOnlyForItsTriggerPipe) {
 
 TEST_F(CoreRaceTest, AtomicCopiesRaceOnlyWithTheZeroing) {
   ExpectCaught(Fault::kCoreRace, "core 1 atomically updates", {4}, [&](bool broken) {
+    const TPipe pipe;
     if (GetBlockIdx() == 0) InitOutput(Global(output), 8);  // other
+    SetAndWait<HardEvent::MTE3_MTE2>();
     if (!broken) SyncAll();
     SetAtomicAdd<float>();
     DataCopy(Global(output), LoadedTile(), 8);  // error

@@ -129,7 +129,7 @@ TEST(Platform, AnswersForTheModelledDevice) {
   uint32_t most = 0;
   uint32_t least = 0;
   AscendC::GetErfMaxMinTmpSize(ge::Shape({64}), 4, false, most, least);
-  EXPECT_EQ(std::pair(most, least), std::pair(256U, 256U));
+  EXPECT_EQ(std::pair(most, least), std::pair(768U, 768U));
 }
 
 TEST(HighLevelTilings, AreSavedAsTheKernelsStructs) {

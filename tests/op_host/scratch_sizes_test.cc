@@ -42,6 +42,82 @@ class ScratchSizes : public testing::Test {
   EXPECT_RANGE(Get##Api##MaxMinTmpSize(chip_, rows_, 4, false, most_, least_)); \
   EXPECT_FACTORS(Get##Api##TmpBufferFactorSize(chip_, 4, live_, extra_))
 
+#define EXPECT_FIGURES(call, least, most) \
+  call;                                   \
+  EXPECT_EQ(std::pair(least_, most_), (std::pair<uint32_t, uint32_t>(least, most)))
+
+// The vendor's figures for the 950, worked out by hand.
+TEST_F(ScratchSizes, AreTheChipsForElementWiseFunctions) {
+  const ge::Shape many({1000}), few({10}), one({1});
+  EXPECT_FIGURES(GetErfMaxMinTmpSize(many, 4, false, most_, least_), 768, 12000);
+  EXPECT_FIGURES(GetErfcMaxMinTmpSize(few, 2, false, most_, least_), 4096, 4096);
+  EXPECT_FIGURES(GetSinMaxMinTmpSize(many, 4, true, most_, least_), 512, 8000);
+  EXPECT_FIGURES(GetSinMaxMinTmpSize(SinConfig(), many, 4, false, most_, least_), 0, 0);
+  const CosConfig reducing = {CosAlgo::RADIAN_REDUCTION};
+  EXPECT_FIGURES(GetCosMaxMinTmpSize(reducing, many, 4, false, most_, least_), 8224, 8224);
+  EXPECT_FIGURES(GetAcoshMaxMinTmpSize(few, 4, false, most_, least_), 256, 1024);
+  EXPECT_FIGURES(GetExpMaxMinTmpSize(many, 2, false, most_, least_), 1024, 16000);
+  EXPECT_FIGURES(GetGeluMaxMinTmpSize(many, 2, most_, least_), 768, 12000);
+  EXPECT_FIGURES(GetLog2MaxMinTmpSize(many, 2, false, most_, least_), 256, 4000);
+  EXPECT_FIGURES(GetClampMaxMinTmpSize(many, 2, false, most_, least_), 128, 1000);
+  EXPECT_FIGURES(GetSwiGLUMaxMinTmpSize(many, 2, most_, least_, false), 1536, 12000);
+  EXPECT_FIGURES(GetPowerMaxMinTmpSize(one, many, false, 2, false, most_, least_), 12000, 12000);
+  EXPECT_FIGURES(GetPowerMaxMinTmpSize(many, one, true, 4, false, most_, least_), 0, 0);
+  GetTanhTmpBufferFactorSize(2, live_, extra_);
+  EXPECT_EQ(std::pair(live_, extra_), std::pair(4U, 0U));
+}
+
+TEST_F(ScratchSizes, AreTheChipsForRowFunctions) {
+  const ge::Shape wide({32, 512}), odd({5, 100});
+  EXPECT_EQ(GetSoftMaxMinTmpSize(wide, 4, false), 67712U);
+  EXPECT_EQ(GetSoftMaxMaxTmpSize(wide, 2, false), 75776U);
+  EXPECT_FIGURES(GetLayerNormMaxMinTmpSize(padded_batch_, 4, true, most_, least_), 576, 4160);
+  EXPECT_FIGURES(GetLayerNormMaxMinTmpSize(wide, 4, false, false, false, most_, least_), 768, 768);
+  EXPECT_FIGURES(GetRmsNormMaxMinTmpSize(batch_, 2, most_, least_), 544, 4160);
+  EXPECT_FIGURES(GetWelfordFinalizeMaxMinTmpSize(row_, 4, false, most_, least_), 768, 768);
+  EXPECT_FIGURES(GetCumSumMaxMinTmpSize(wide, 2, true, false, most_, least_), 49152, 98304);
+  EXPECT_FIGURES(GetSumMaxMinTmpSize(1000, 4, false, most_, least_), 64, 64);
+  using enum ReducePattern;
+  constexpr ge::DataType kFloat = ge::DT_FLOAT;
+  EXPECT_FIGURES(GetReduceSumMaxMinTmpSize(wide, kFloat, AR, true, false, most_, least_), 32768,
+                 32768);
+  EXPECT_FIGURES(GetReduceSumMaxMinTmpSize(wide, kFloat, AR, true, true, most_, least_), 0, 0);
+  EXPECT_FIGURES(GetReduceSumMaxMinTmpSize(odd, kFloat, RA, true, false, most_, least_), 1664,
+                 1664);
+  EXPECT_FIGURES(GetReduceMaxMaxMinTmpSize(odd, ge::DT_BF16, AR, true, false, most_, least_), 160,
+                 160);
+  EXPECT_FIGURES(GetReduceProdMaxMinTmpSize(odd, kFloat, AR, true, false, most_, least_), 672, 672);
+  EXPECT_FIGURES(GetReduceAnyMaxMinTmpSize(odd, ge::DT_UINT8, AR, true, true, most_, least_), 416,
+                 416);
+}
+
+TEST_F(ScratchSizes, AreTheChipsForSorts) {
+  const ge::Shape row({100});
+  const SortConfig indexed = {.hasSrcIndex = true, .hasDstIndex = true};
+  EXPECT_FIGURES(
+      GetSortMaxMinTmpSize(row, ge::DT_FLOAT16, ge::DT_INT64, false, indexed, most_, least_), 2688,
+      2688);
+  EXPECT_FIGURES(
+      GetSortMaxMinTmpSize(row, ge::DT_FLOAT16, ge::DT_INT64, true, indexed, most_, least_), 1408,
+      1408);
+  EXPECT_FIGURES(GetTopKMaxMinTmpSize(chip_, 32, 8, false, false, TopKMode::TOPK_NSMALL, true, 4,
+                                      most_, least_),
+                 3072, 3072);
+  const TopKConfig radix = {.algo = TopKAlgo::RADIX_SELECT, .sorted = false};
+  EXPECT_FIGURES(GetTopKMaxMinTmpSize(64, 1, 8, false, false, TopKMode::TOPK_NORMAL, true,
+                                      ge::DT_FLOAT, radix, most_, least_),
+                 1280, 1280);
+  EXPECT_EQ(GetConcatTmpSize(chip_, 1024, 4), 0U);
+}
+
+TEST_F(ScratchSizes, AreLeftUnassignedWhereTheVendorsAre) {
+  EXPECT_FIGURES(GetRoundMaxMinTmpSize(chip_, rows_, 2, false, most_, least_), kUnset, kUnset);
+  EXPECT_FIGURES(GetBroadCastMaxMinTmpSize(chip_, row_, rows_, 4, false, most_, least_), kUnset,
+                 kUnset);
+  GetRoundTmpBufferFactorSize(chip_, 2, live_, extra_);
+  EXPECT_EQ(live_, kUnset);
+}
+
 TEST_F(ScratchSizes, OfMath) {
   EXPECT_OLDER(Acos);
   EXPECT_OLDER(Acosh);
@@ -94,7 +170,6 @@ TEST_F(ScratchSizes, OfMathThatAsksForTheChip) {
   EXPECT_NEWER(LogicalOrs);
   EXPECT_NEWER(LogicalXor);
   EXPECT_NEWER(Rint);
-  EXPECT_NEWER(Round);
   EXPECT_NEWER(SinCos);
   EXPECT_NEWER(Where);
 }
@@ -176,7 +251,7 @@ TEST_F(ScratchSizes, OfRearrangements) {
   const ge::Shape blocked({1, 1, 1, 4, 8, 16});
   EXPECT_RANGE(GetArangeMaxMinTmpSize(most_, least_));
   EXPECT_RANGE(GetArithProgressionMaxMinTmpSize(most_, least_));
-  EXPECT_RANGE(GetBroadCastMaxMinTmpSize(chip_, row_, rows_, 4, false, most_, least_));
+  EXPECT_RANGE(GetBroadCastMaxMinTmpSize(chip_, one, rows_, 4, false, most_, least_));
   EXPECT_RANGE(GetPadMaxMinTmpSize(rows_, 4, most_, least_));
   EXPECT_RANGE(GetUnPadMaxMinTmpSize(chip_, rows_, 4, most_, least_));
   EXPECT_RANGE(GetTransposeMaxMinTmpSize(rows_, 4, 7, most_, least_));

@@ -29,6 +29,8 @@ inline constexpr CopyPath kCopyPaths[] = {
     {{kL0c, kUb}, Pipe::kFixpipe},
 };
 
+extern const HighLevelRules kHighLevel;
+
 constexpr uint64_t Bit(int position) { return uint64_t{1} << position; }
 constexpr int64_t Largest(int bits) { return (int64_t{1} << bits) - 1; }
 
@@ -78,6 +80,7 @@ inline constexpr Generation kAscend950 = [] {
       .control = {.at_reset = Bit(60) | Bit(3),
                   .at_launch = Bit(60) | Bit(48) | Bit(3),
                   .writable_bits = Bit(45) | Bit(48) | Bit(50) | Bit(53) | Bit(59) | Bit(60)},
+      .high_level = &kHighLevel,
   };
 }();
 

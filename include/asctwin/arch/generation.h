@@ -99,6 +99,8 @@ struct ControlRegister {
   uint64_t writable_bits;  // Those that SetCtrlSpr takes one at a time.
 };
 
+struct HighLevelRules;  // In high_level.h.
+
 struct Generation {
   Names names;
   // The kernel API that it lacks: a name, a class, or the start of a path in
@@ -118,6 +120,7 @@ struct Generation {
   CopyLimits copies;
   SimtLimits simt;
   ControlRegister control;
+  const HighLevelRules* high_level;
 
   // 0 for a memory that it lacks.
   constexpr int64_t BytesOf(Space space) const {

@@ -5,6 +5,7 @@
 #include "asctwin/ascendc/copies/layout_changes.h"
 #include "asctwin/ascendc/cube/refusals.h"
 #include "asctwin/ascendc/entry/key_and_data.h"
+#include "asctwin/ascendc/high_level/global_fill.h"
 #include "asctwin/ascendc/language/builtins.h"
 #include "asctwin/ascendc/language/scalars.h"
 #include "asctwin/ascendc/language/vector_call.h"

@@ -28,6 +28,10 @@ enum class CachePath : uint8_t {
   kNdCache,
 };
 
+// What a write leaves behind: data, or the working values of a library function. Free UB is what
+// the TPipe has not given out, so no buffer bounds it.
+enum class Purpose : uint8_t { kData, kScratch, kFreeUb };
+
 // `count` runs of `bytes` bytes, whose starts are `pitch` (zero or more) bytes apart.
 struct Range {
   const void* address = nullptr;
@@ -38,6 +42,7 @@ struct Range {
   int32_t alignment = 1;  // What the instruction demands of `address`.
   bool signals = false;   // A volatile or uncached access, by which threads and cores talk.
   CachePath path = CachePath::kUsual;
+  Purpose purpose = Purpose::kData;
 };
 
 enum class AccessKind : uint8_t { kRead, kWrite, kAtomic };

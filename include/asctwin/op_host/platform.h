@@ -88,6 +88,9 @@ class PlatformAscendC {
   void GetCoreMemSize(CoreMemType type, uint64_t& size) const;
   void ReserveLocalMemory(ReservedSize size) { reserved_bytes_ = 8192U << static_cast<int>(size); }
 
+  // asctwin's own.
+  const asctwin::arch::Generation& chip() const { return platform_->chip(); }
+
  private:
   fe::PlatFormInfos* platform_;
   uint32_t reserved_bytes_ = 0;

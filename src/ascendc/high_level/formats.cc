@@ -18,7 +18,6 @@ class ElementMover {
  public:
   ElementMover(const Array& dst, int64_t dst_count, const Array& src, int64_t src_count)
       : width_(ItemBytes(src.dtype)), src_bytes_(src_count * width_) {
-    IssueStep(Opcode::kTranspose, src.dtype, dst_count * width_);
     const uint8_t* const from = Touch(AccessKind::kRead, src.start, 0, src_bytes_);
     to_ = Touch(AccessKind::kWrite, dst.start, 0, dst_count * width_);
     copy_ = Scratch(2 * src_bytes_);
@@ -70,15 +69,6 @@ void ForEachIndex(const Extents& extents, Visit visit) {
   }
 }
 
-// Wild extents would otherwise loop for hours before they left UB.
-void RequireModest(const Extents& extents) {
-  int64_t count = 1;
-  for (const int64_t extent : extents) {
-    RequireInRange("an extent", extent, 0, INT32_MAX);
-    RequireInRange("the number of elements", count *= extent, 0, INT32_MAX);
-  }
-}
-
 // Both maps give the position of an element, and are largest at the last one.
 template <class To, class From>
 void MoveEach(const Array& dst, const Array& src, const Extents& extents, To to, From from) {
@@ -91,6 +81,14 @@ void MoveEach(const Array& dst, const Array& src, const Extents& extents, To to,
 }
 
 }  // namespace
+
+void RequireModest(const Extents& extents) {
+  int64_t count = 1;
+  for (const int64_t extent : extents) {
+    RequireInRange("an extent", extent, 0, INT32_MAX);
+    RequireInRange("the number of elements", count *= extent, 0, INT32_MAX);
+  }
+}
 
 void PadRows(const Array& dst, const Array& src, const Rows& shape, int64_t left, int64_t right,
              uint64_t code) {
@@ -109,7 +107,6 @@ void PadRows(const Array& dst, const Array& src, const Rows& shape, int64_t left
 
 void ChangeFormat(const Array& dst, const Array& src, const Extents& plain, bool splits_batch,
                   bool from_plain) {
-  RequireModest(plain);
   const int64_t batch = plain[0], channels = plain[1], depth = plain[2], plane = plain[3];
   const int64_t strips = Padded(channels) / kFractal;
   const int64_t plain_count = batch * channels * depth * Padded(plane);
@@ -129,7 +126,6 @@ void ChangeFormat(const Array& dst, const Array& src, const Extents& plain, bool
 }
 
 void Reorder(const Array& dst, const Array& src, TransposeType type, const Extents& extents) {
-  RequireModest(extents);
   const int64_t heads = extents[1], rows = extents[2], columns = extents[3];
   const auto move = [&](auto to, auto from) { MoveEach(dst, src, extents, to, from); };
 #define AT(...)                                                                       \

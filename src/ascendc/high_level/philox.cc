@@ -34,8 +34,6 @@ Block Generate(const uint32_t* key, const uint32_t* counter, uint64_t steps, int
 void Philox(const Array& dst, const uint32_t* key, const uint32_t* counter, int rounds,
             int64_t rows, int64_t columns, int64_t pitch) {
   const int64_t bytes = rows * columns * sizeof(uint32_t);
-  for (int round = 0; round < rounds; ++round)
-    IssueStep({Opcode::kMul, Opcode::kLogic}, Dtype::kU32, bytes);
   uint8_t* out = Touch(device::AccessKind::kWrite, dst.start, 0, bytes);
   SetPoisoned(out, bytes, false);
   Block block = {};

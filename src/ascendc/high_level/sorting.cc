@@ -53,7 +53,6 @@ std::span<Item> NewItems(int64_t count) {
 }
 
 void SortItems(std::span<Item> items, bool descending) {
-  IssueStep(Opcode::kSort, Dtype::kU64, items.size() * kRecordBytes);
   std::stable_sort(items.begin(), items.end(), [&](const Item& a, const Item& b) {
     return descending ? a.key > b.key : a.key < b.key;
   });
@@ -94,7 +93,6 @@ void MergeOnce(const RecordMerge& merge, int lists, int64_t total, int64_t offse
     ++count;
     if (++taken[best] == merge.lengths[best] && merge.stop_when_one_is_empty) break;
   }
-  IssueStep(Opcode::kMergeSort, Dtype::kU64, count * kRecordBytes);
   StoreRecords(Touch(AccessKind::kWrite, merge.dst.start, offset, count * kRecordBytes),
                items.first(count), poisoned);
 }
@@ -188,7 +186,6 @@ void SplitRecords(const Array& scores, const device::Endpoint& indices, const de
                   int64_t count) {
   RequireInRange("the number of records", count, 0, INT32_MAX);
   const int width = ItemBytes(scores.dtype);
-  IssueStep(Opcode::kInterleave, Dtype::kU64, count * kRecordBytes);
   const uint8_t* const records = Touch(AccessKind::kRead, src, 0, count * kRecordBytes);
   uint8_t* const values = Touch(AccessKind::kWrite, scores.start, 0, count * width);
   uint8_t* const labels = Touch(AccessKind::kWrite, indices, 0, count * kIndexBytes);

@@ -42,11 +42,6 @@ inline InstructionOperand InUb(const device::Endpoint& start, Dtype dtype, int64
   return {device::OperandPlace::kLocal, start.address, bytes, count, pitch, kBlockBytes, dtype};
 }
 
-// For a step of a routine, whose operands are partly in scratch memory that we do not model.
-inline void IssueStep(const Formula& formula, Dtype dtype, int64_t bytes) {
-  if (TracesInstructions()) IssueOnTensors(formula, {bytes}, {.dtype = dtype}, {});
-}
-
 // Bytes and their shadow, between touched ranges that may overlap.
 void MoveBytes(uint8_t* to, const uint8_t* from, int64_t bytes);
 

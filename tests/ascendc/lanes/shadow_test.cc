@@ -105,9 +105,9 @@ CORE_TEST(TensorShadow, AComparisonTaintsSingleBits) {
 
 CORE_TEST(TensorShadow, PaddingStaysOutOfARowsStatistics) {
   const auto y = NewTensor<float>(8);
-  SoftMax(y, ThreeKnown(), SoftMaxTiling(), {1, 8, 1, 3});
+  SoftMax(y, ThreeKnown(), NewTensor<uint8_t>(2048), SoftMaxTiling(), {1, 8, 1, 3});
   EXPECT_EQ(Picture(y), "...xxxxx");
-  SoftMax(y, ThreeKnown(), SoftMaxTiling(), {1, 8, 1, 4});
+  SoftMax(y, ThreeKnown(), NewTensor<uint8_t>(2048), SoftMaxTiling(), {1, 8, 1, 4});
   EXPECT_EQ(Picture(y), "xxxxxxxx");
 }
 

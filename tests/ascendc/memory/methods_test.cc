@@ -105,6 +105,7 @@ TEST(GmWrites, OfScalarsAndFills) {
     EXPECT_EQ(AtomicExch(cells.data(), 7), 1U);
     WriteGmByPassDCache(cells.data() + 1, 8);
     auto tensor = Global(filled);
+    const TPipe pipe;
     Fill(tensor, 9, 2.5F);
   }));
   EXPECT_EQ(cells.values(), (std::vector{7U, 8U}));

@@ -188,6 +188,7 @@ TEST(TensorListTest, FindsEachTensorsShapeAndData) {
     TensorDesc<int32_t> tensor;
     tensor.SetShapeAddr(shape);
     tensors.GetDesc(tensor, 1);
+    const TPipe pipe;
     InitGlobalMemory(tensor.GetDataObj(), 3, 9);
     seen.insert(seen.end(), {tensors.GetSize(), tensors.GetDataPtr<int32_t>(0) == first.data()});
     for (const uint64_t number : {tensor.GetDim(), tensor.GetIndex(), tensor.GetShape(0)})

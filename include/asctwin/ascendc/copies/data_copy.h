@@ -1,4 +1,4 @@
-// DataCopy and DataCopyPad between GM and UB, their loop mode, and filling GM.
+// DataCopy and DataCopyPad between GM and UB, and their loop mode.
 #pragma once
 
 #include <cstdint>
@@ -129,34 +129,6 @@ ASCTWIN_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
 ASCTWIN_API void NdDmaDci() {
   ASCTWIN_ENTER();
   ASCTWIN_EMIT(OnNdCacheInvalidate);
-}
-
-// MTE3 writes `count` copies of `value`. The call returns when it has finished.
-template <class T>
-ASCTWIN_API void InitOutput(const GlobalTensor<T>& dst, uint64_t count,
-                            std::type_identity_t<T> value = {}) {
-  ASCTWIN_ENTER();
-  namespace device = asctwin::device;
-  if (count == 0) return;
-  ASCTWIN_TRACE(Tensor, device::Pipe::kMte3, device::AccessKind::kWrite,
-                {dst.GetPhyAddr(), static_cast<int64_t>(count * sizeof(T)), 1, 0,
-                 dst.endpoint().origin, alignof(T)});
-  T* elements = dst.GetPhyAddr();
-  for (uint64_t index = 0; index < count; ++index) elements[index] = value;
-  ASCTWIN_TRACE(Wait, device::Pipe::kAll, device::Pipe::kAll);
-}
-
-template <class T>
-ASCTWIN_API void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count,
-                                  std::type_identity_t<T> value) {
-  ASCTWIN_ENTER();
-  InitOutput(dst, count, value);
-}
-
-template <class T>
-ASCTWIN_API void Fill(const GlobalTensor<T>& dst, uint64_t count, std::type_identity_t<T> value) {
-  ASCTWIN_ENTER();
-  InitOutput(dst, count, value);
 }
 
 }  // namespace ASCTWIN_ABI

@@ -79,8 +79,8 @@ ASCTWIN_INLINE AscendC::QuantizeParams CountedRows(const AscendC::AscendQuantPar
 // `count` elements, in rows that have a scale for each column. The int8_t form computes in half.
 template <class To, class From, class Scale, class Offset>
 ASCTWIN_INLINE void QuantizeRows(const LocalTensor<To>& dst, const LocalTensor<From>& src,
-                                 const Scale& scale, const Offset& offset, int64_t columns,
-                                 int64_t count) {
+                                 const ScratchSpace& scratch, const Scale& scale,
+                                 const Offset& offset, int64_t columns, int64_t count) {
   ASCTWIN_REQUIRE_TYPE(AscendQuant, QuantizedByte<To> && Float<From>);
   if (count == 0) return;
   if (columns == 0 || count % columns != 0) {
@@ -88,24 +88,27 @@ ASCTWIN_INLINE void QuantizeRows(const LocalTensor<To>& dst, const LocalTensor<F
                  "AscendQuant of %ld elements: expected a multiple of the %ld scales", count,
                  columns);
   }
-  Rescale({.dst = ArrayOf(dst),
-           .src = ArrayOf(src),
-           .rows = count / columns,
-           .columns = columns,
-           .scale = FactorOf(scale),
-           .offset = FactorOf(offset),
-           .group_rows = count / columns,
-           .rounding = RoundingOrDefault<To>(AscendC::RoundMode::CAST_RINT),
-           .in_half = std::is_same_v<To, int8_t> && HalfOrFloat<From>});
+  RunRescaling(Routine::kAscendQuant, scratch,
+               {.dst = ArrayOf(dst),
+                .src = ArrayOf(src),
+                .rows = count / columns,
+                .columns = columns,
+                .scale = FactorOf(scale),
+                .offset = FactorOf(offset),
+                .group_rows = count / columns,
+                .rounding = RoundingOrDefault<To>(AscendC::RoundMode::CAST_RINT),
+                .in_half = std::is_same_v<To, int8_t> && HalfOrFloat<From>});
 }
 
 // The counts are those of the scales, of the offsets and of the elements, where each applies.
 template <AscendC::AscendQuantConfig kConfig, class To, class From, class Scale, class Offset,
           class... Rest>
 ASCTWIN_INLINE void QuantizeCounted(const LocalTensor<To>& dst, const LocalTensor<From>& src,
-                                    const Scale& scale, const Offset& offset, const Rest&... rest) {
+                                    const ScratchSpace& scratch, const Scale& scale,
+                                    const Offset& offset, const Rest&... rest) {
   if constexpr (std::is_same_v<Scale, LocalTensor<uint8_t>>) {
-    QuantizeCounted<kConfig>(dst, src, offset, rest...);  // That was the scratch tensor.
+    QuantizeCounted<kConfig>(dst, src, ScratchIn(scale), offset,
+                             rest...);  // That was the scratch tensor.
   } else {
     constexpr int kCounts = 1 + kIsTensor<Scale> + kIsTensor<Offset>;
     static_assert(
@@ -118,14 +121,15 @@ ASCTWIN_INLINE void QuantizeCounted(const LocalTensor<To>& dst, const LocalTenso
     }
     if (kConfig.calcCount != 0) counts[kCounts - 1] = kConfig.calcCount;
     if (kConfig.scaleCount != 0 && kIsTensor<Scale>) counts[0] = kConfig.scaleCount;
-    QuantizeRows(dst, src, scale, offset, counts[0], counts[kCounts - 1]);
+    QuantizeRows(dst, src, scratch, scale, offset, counts[0], counts[kCounts - 1]);
   }
 }
 
 // The source is k by n, or n by k if it is transposed. Groups of k's elements share their factors.
 template <bool kTransposed, class To, class From, class Scale, class Offset>
 ASCTWIN_INLINE void AntiQuantizeAlongK(const LocalTensor<To>& dst, const LocalTensor<From>& src,
-                                       const Offset& offset, const Scale& scale, int64_t k,
+                                       const Offset& offset, const Scale& scale,
+                                       const ScratchSpace& scratch, int64_t k,
                                        const AscendC::AntiQuantShapeInfo& shape) {
   ASCTWIN_REQUIRE_TYPE(AscendAntiQuant, (OneOf<To, half, bfloat16_t>)&&Quantized<From>);
   RequireInRange("AscendAntiQuant's k", k, 1, INT32_MAX);
@@ -143,7 +147,7 @@ ASCTWIN_INLINE void AntiQuantizeAlongK(const LocalTensor<To>& dst, const LocalTe
     RequireInRange("the extent along k of AscendAntiQuant's scale", groups, 1, k);
     group = k / groups;
   }
-  Rescale(job);
+  RunRescaling(Routine::kAntiQuantize, scratch, job);
 }
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
@@ -151,46 +155,51 @@ ASCTWIN_INLINE void AntiQuantizeAlongK(const LocalTensor<To>& dst, const LocalTe
 namespace AscendC::inline ASCTWIN_ABI {
 
 // src * scale + offset. `rest` is the scratch tensor if any, those two, and the counts if any.
-template <class T, bool = false, AscendQuantConfig kConfig = ASCEND_QUANT_DEFAULT_CFG,
+template <class T, bool kReuseSource = false, AscendQuantConfig kConfig = ASCEND_QUANT_DEFAULT_CFG,
           class... Rest>
 ASCTWIN_API void AscendQuant(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src,
                              const Rest&... rest) {
   ASCTWIN_ENTER();
-  twin::QuantizeCounted<kConfig>(dst, src, rest...);
+  twin::QuantizeCounted<kConfig>(dst, src, twin::kFreeUb, rest...);
 }
 
-template <class To, class From, bool = false, class... Rest>
+template <class To, class From, bool kReuseSource = false, class... Rest>
 ASCTWIN_API void AscendQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                              const Rest&... rest) {
   ASCTWIN_ENTER();
-  twin::QuantizeCounted<ASCEND_QUANT_DEFAULT_CFG>(dst, src, rest...);
+  twin::QuantizeCounted<ASCEND_QUANT_DEFAULT_CFG>(dst, src, twin::kFreeUb, rest...);
 }
 
-template <class To, class From, class Scale, bool, AscendQuantConfig kConfig,
+template <class To, class From, class Scale, bool kReuseSource, AscendQuantConfig kConfig,
           AscendQuantPolicy kPolicy, class Offset>
 ASCTWIN_API void AscendQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
-                             const LocalTensor<Scale>& scale, const Offset& offset,
-                             const AscendQuantParam& shape) {
+                             const twin::OptionalScratch& scratch, const LocalTensor<Scale>& scale,
+                             const Offset& offset, const AscendQuantParam& shape) {
   ASCTWIN_ENTER();
-  Quantize<twin::kQuantizeConfig<kPolicy, kConfig.hasOffset, kConfig.kDim, kConfig.roundMode>>(
+  ASCTWIN_REQUIRE_TYPE(AscendQuant, twin::Quantized<To> && twin::Float<From>);
+  twin::Rescaling job = twin::RescalingOf<
+      twin::kQuantizeConfig<kPolicy, kConfig.hasOffset, kConfig.kDim, kConfig.roundMode>>(
       dst, src, scale, offset, twin::CountedRows(shape));
+  job.rounding = twin::RoundingOrDefault<To>(kConfig.roundMode);
+  twin::RunRescaling(twin::Routine::kAscendQuant, scratch, job);
 }
 
-template <class To, class From, class Scale, bool, AscendQuantConfig kConfig,
+template <class To, class From, class Scale, bool kReuseSource, AscendQuantConfig kConfig,
           AscendQuantPolicy kPolicy, class Offset>
 ASCTWIN_API void AscendQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
-                             const LocalTensor<uint8_t>& /*scratch*/,
                              const LocalTensor<Scale>& scale, const Offset& offset,
                              const AscendQuantParam& shape) {
   ASCTWIN_ENTER();
-  AscendQuant<To, From, Scale, false, kConfig, kPolicy>(dst, src, scale, offset, shape);
+  AscendQuant<To, From, Scale, kReuseSource, kConfig, kPolicy, Offset>(dst, src, twin::kFreeUb,
+                                                                       scale, offset, shape);
 }
 
 // `scale` is a number, or has one for each column. The result's rows are padded to whole blocks.
-template <class To, class = void, DeQuantMode kMode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW,
+template <class To, class Named = void, DeQuantMode kMode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW,
           class Scale>
 ASCTWIN_API void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<int32_t>& src,
-                               const Scale& scale, DequantParams shape) {
+                               const Scale& scale, const twin::OptionalScratch& scratch,
+                               DequantParams shape) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(AscendDequant, twin::Float<To>);
   asctwin::RequireInRange("AscendDequant's calCount", shape.calCount, 1, shape.n);
@@ -199,44 +208,44 @@ ASCTWIN_API void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<int
       shape.calCount % kPerBlock == 0 && shape.n % shape.calCount == 0) {
     shape = {shape.n / shape.calCount, shape.calCount, shape.calCount};
   }
-  twin::Rescale({.dst = twin::ArrayOf(dst),
-                 .src = twin::ArrayOf(src),
-                 .rows = shape.m,
-                 .columns = shape.calCount,
-                 .scale = twin::FactorOf(scale),
-                 .group_rows = shape.m,
-                 .dst_gap = (shape.n + kPerBlock - 1) / kPerBlock * kPerBlock - shape.calCount,
-                 .src_gap = shape.n - shape.calCount});
+  twin::RunRescaling(twin::Routine::kDequantize, scratch,
+                     {.dst = twin::ArrayOf(dst),
+                      .src = twin::ArrayOf(src),
+                      .rows = shape.m,
+                      .columns = shape.calCount,
+                      .scale = twin::FactorOf(scale),
+                      .group_rows = shape.m,
+                      .dst_gap = (shape.n + kPerBlock - 1) / kPerBlock * kPerBlock - shape.calCount,
+                      .src_gap = shape.n - shape.calCount});
 }
 
-template <class To, class = void, DeQuantMode kMode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW,
+template <class To, class Named = void, DeQuantMode kMode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW,
           class Scale>
 ASCTWIN_API void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<int32_t>& src,
-                               const Scale& scale, const LocalTensor<uint8_t>& /*scratch*/,
-                               DequantParams shape) {
+                               const Scale& scale, DequantParams shape) {
   ASCTWIN_ENTER();
-  AscendDequant<To, void, kMode>(dst, src, scale, shape);
+  AscendDequant<To, Named, kMode, Scale>(dst, src, scale, twin::kFreeUb, shape);
 }
 
 template <class To, class From, class Scale, AscendDeQuantConfig kConfig,
           AscendDeQuantPolicy kPolicy>
 ASCTWIN_API void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                                const LocalTensor<Scale>& scale, const LocalTensor<Scale>& offset,
+                               const twin::OptionalScratch& scratch,
                                const AscendDeQuantParam& shape) {
   ASCTWIN_ENTER();
   // The device does not use the offset, whatever the configuration says.
   static constexpr DequantizeConfig kSame = {kPolicy, false, kConfig.kDim};
-  Dequantize<kSame>(dst, src, scale, offset, twin::CountedRows(shape));
+  Dequantize<kSame>(dst, src, scale, offset, scratch, twin::CountedRows(shape));
 }
 
 template <class To, class From, class Scale, AscendDeQuantConfig kConfig,
           AscendDeQuantPolicy kPolicy>
 ASCTWIN_API void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                                const LocalTensor<Scale>& scale, const LocalTensor<Scale>& offset,
-                               const LocalTensor<uint8_t>& /*scratch*/,
                                const AscendDeQuantParam& shape) {
   ASCTWIN_ENTER();
-  AscendDequant<To, From, Scale, kConfig, kPolicy>(dst, src, scale, offset, shape);
+  AscendDequant<To, From, Scale, kConfig, kPolicy>(dst, src, scale, offset, twin::kFreeUb, shape);
 }
 
 // (src + offset) * scale, where the two are numbers or tensors.
@@ -247,19 +256,21 @@ ASCTWIN_API void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<F
   ASCTWIN_ENTER();
   if constexpr (std::is_same_v<Scale, LocalTensor<uint8_t>>) {
     // The form with a scale and the scratch tensor.
-    twin::AntiQuantizeAlongK<kTransposed>(dst, src, -0.0F, offset, k, shape);
+    twin::AntiQuantizeAlongK<kTransposed>(dst, src, -0.0F, offset, twin::ScratchIn(scale), k,
+                                          shape);
   } else {
-    twin::AntiQuantizeAlongK<kTransposed>(dst, src, offset, scale, k, shape);
+    twin::AntiQuantizeAlongK<kTransposed>(dst, src, offset, scale, twin::kFreeUb, k, shape);
   }
 }
 
 template <class From, class To, bool kTransposed, class Offset, class Scale>
 ASCTWIN_API void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                                  const Offset& offset, const Scale& scale,
-                                 const LocalTensor<uint8_t>& /*scratch*/, uint32_t k,
+                                 const LocalTensor<uint8_t>& scratch, uint32_t k,
                                  const AntiQuantShapeInfo& shape = {}) {
   ASCTWIN_ENTER();
-  twin::AntiQuantizeAlongK<kTransposed>(dst, src, offset, scale, k, shape);
+  twin::AntiQuantizeAlongK<kTransposed>(dst, src, offset, scale, twin::ScratchIn(scratch), k,
+                                        shape);
 }
 
 template <class From, class To, bool kTransposed>
@@ -267,28 +278,28 @@ ASCTWIN_API void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<F
                                  const LocalTensor<fp8_e8m0_t>& scale, uint32_t k,
                                  const AntiQuantShapeInfo& shape = {}) {
   ASCTWIN_ENTER();
-  twin::AntiQuantizeAlongK<kTransposed>(dst, src, -0.0F, scale, k, shape);
+  twin::AntiQuantizeAlongK<kTransposed>(dst, src, -0.0F, scale, twin::kFreeUb, k, shape);
 }
 
 template <class To, class From, class Scale, AscendAntiQuantConfig kConfig,
           AscendAntiQuantPolicy kPolicy>
 ASCTWIN_API void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                                  const LocalTensor<Scale>& scale, const LocalTensor<Scale>& offset,
+                                 const twin::OptionalScratch& scratch,
                                  const AscendAntiQuantParam& shape) {
   ASCTWIN_ENTER();
   static constexpr AntiQuantizeConfig kSame = {kPolicy, kConfig.hasOffset,
                                                (kConfig.kDim != 0) != kConfig.isTranspose};
-  AntiQuantize<kSame>(dst, src, scale, offset, twin::CountedRows(shape));
+  AntiQuantize<kSame>(dst, src, scale, offset, scratch, twin::CountedRows(shape));
 }
 
 template <class To, class From, class Scale, AscendAntiQuantConfig kConfig,
           AscendAntiQuantPolicy kPolicy>
 ASCTWIN_API void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                                  const LocalTensor<Scale>& scale, const LocalTensor<Scale>& offset,
-                                 const LocalTensor<uint8_t>& /*scratch*/,
                                  const AscendAntiQuantParam& shape) {
   ASCTWIN_ENTER();
-  AscendAntiQuant<To, From, Scale, kConfig, kPolicy>(dst, src, scale, offset, shape);
+  AscendAntiQuant<To, From, Scale, kConfig, kPolicy>(dst, src, scale, offset, twin::kFreeUb, shape);
 }
 
 }  // namespace AscendC::inline ASCTWIN_ABI

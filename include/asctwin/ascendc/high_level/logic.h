@@ -34,8 +34,24 @@ ASCTWIN_OUT_OF_LINE void EachKernel(uint8_t* dst, const uint8_t* const* sources,
   });
 }
 
+template <class T, bool kScalar>
+ASCTWIN_INLINE Stretch First(int64_t count, const Typed<T, kScalar>& source) {
+  return {source.operand.start, kDtypeOrCode<T>, kScalar ? 0 : count};
+}
+
 template <class Op, Spread kSpread = Spread::kElements, class To, class... Source>
-ASCTWIN_INLINE void MapEach(const LocalTensor<To>& dst, int64_t count, const Source&... sources) {
+ASCTWIN_INLINE void MapEach(Routine routine, const ScratchSpace& scratch,
+                            const LocalTensor<To>& dst, int64_t count, const Source&... sources) {
+  Call description = {routine,
+                      {kDtypeOrCode<To>, 1, count},
+                      scratch,
+                      {First(count, dst)},
+                      {First(count, sources)...}};
+  for (const Stretch& source : description.sources) {
+    if (Bits(source.dtype) > Bits(description.workload.dtype))
+      description.workload.dtype = source.dtype;
+  }
+  const Composite call(description);
   Run(Opcode::kSelect,
       {EachKernel<Op, To, Source...>, kSpread, Elements(dst).operand, {sources.operand...}},
       Extent::Count(count));
@@ -46,42 +62,51 @@ inline constexpr AscendC::BinaryConfig kScalarAt = {kIndex};
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
 
-// The trailing arguments are statements on dst, count and the operands in `parameters`.
-#define ASCTWIN_LIST(...) __VA_ARGS__
-#define ASCTWIN_CONFIGURED(name, constant, parameters, ...)                                  \
-  using name##Config = ReuseSourceConfig;                                                    \
-  inline constexpr name##Config constant = {};                                               \
-  template <name##Config = constant, class T, class U>                                       \
-  ASCTWIN_API void name(const LocalTensor<T>& dst, ASCTWIN_LIST parameters, int64_t count) { \
-    ASCTWIN_ENTER();                                                                         \
-    __VA_ARGS__;                                                                             \
+#define ASCTWIN_CONFIG(name, constant)    \
+  using name##Config = ReuseSourceConfig; \
+  inline constexpr name##Config constant = {};
+#define ASCTWIN_BITWISE(name, constant)                                              \
+  ASCTWIN_CONFIG(Bitwise##name, constant)                                            \
+  template <Bitwise##name##Config = constant, class T, class U>                      \
+  ASCTWIN_API void Bitwise##name(const LocalTensor<T>& dst, const LocalTensor<U>& a, \
+                                 const LocalTensor<U>& b, int64_t count) {           \
+    ASCTWIN_ENTER();                                                                 \
+    ASCTWIN_REQUIRE_TYPE(Bitwise##name, twin::Integer<T>&& std::is_same_v<T, U>);    \
+    twin::MapValues<twin::name##Op>({twin::Routine::kBitwise}, dst, count, a, b);    \
   }
-#define ASCTWIN_BITWISE(name, constant)                                                            \
-  ASCTWIN_CONFIGURED(Bitwise##name, constant, (const LocalTensor<U>& a, const LocalTensor<U>& b),  \
-                     ASCTWIN_REQUIRE_TYPE(Bitwise##name, twin::Integer<T>&& std::is_same_v<T, U>); \
-                     twin::MapValues<twin::name##Op>(dst, count, a, b))
-#define ASCTWIN_LOGICAL(name, constant)                                   \
-  ASCTWIN_CONFIGURED(                                                     \
-      name, constant, (const LocalTensor<U>& a, const LocalTensor<U>& b), \
-      twin::MapEach<twin::name##Op>(dst, count, twin::Elements(a), twin::Elements(b)))
+#define ASCTWIN_LOGICAL(name, constant)                                                       \
+  ASCTWIN_CONFIG(name, constant)                                                              \
+  template <name##Config = constant, class T, class U>                                        \
+  ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& a,                   \
+                        const LocalTensor<U>& b, int64_t count) {                             \
+    ASCTWIN_ENTER();                                                                          \
+    twin::MapEach<twin::name##Op>(twin::Routine::kLogical, {}, dst, count, twin::Elements(a), \
+                                  twin::Elements(b));                                         \
+  }
 #define ASCTWIN_LOGICAL_SCALAR(name, constant)                                                 \
   template <name##sConfig kConfig = constant, class T, class A, class B>                       \
   ASCTWIN_API void name##s(const LocalTensor<T>& dst, const A& a, const B& b, int64_t count) { \
     ASCTWIN_ENTER();                                                                           \
     using U = twin::TensorElement<A, B>;                                                       \
     twin::MapEach<twin::name##Op>(                                                             \
-        dst, count, twin::Side<0, U, twin::kScalarAt<kConfig.scalarTensorIndex>>(a, b),        \
+        twin::Routine::kLogical, {}, dst, count,                                               \
+        twin::Side<0, U, twin::kScalarAt<kConfig.scalarTensorIndex>>(a, b),                    \
         twin::Side<1, U, twin::kScalarAt<kConfig.scalarTensorIndex>>(b, a));                   \
   }
-#define ASCTWIN_TEST(name, constant)                                                 \
-  ASCTWIN_CONFIGURED(name, constant, (const LocalTensor<U>& src),                    \
-                     ASCTWIN_REQUIRE_TYPE(name, twin::Float<U>);                     \
-                     twin::MapEach<twin::name##Op>(dst, count, twin::Elements(src))) \
-  template <name##Config = constant, class T, class U>                               \
-  ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src,        \
-                        const LocalTensor<uint8_t>& /*scratch*/, int64_t count) {    \
-    ASCTWIN_ENTER();                                                                 \
-    name(dst, src, count);                                                           \
+#define ASCTWIN_TEST(name, constant)                                                           \
+  ASCTWIN_CONFIG(name, constant)                                                               \
+  template <name##Config = constant, class T, class U>                                         \
+  ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src,                  \
+                        const twin::OptionalScratch& scratch, int64_t count) {                 \
+    ASCTWIN_ENTER();                                                                           \
+    ASCTWIN_REQUIRE_TYPE(name, twin::Float<U>);                                                \
+    twin::MapEach<twin::name##Op>(twin::Routine::k##name, scratch, dst, count,                 \
+                                  twin::Elements(src));                                        \
+  }                                                                                            \
+  template <name##Config = constant, class T, class U>                                         \
+  ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src, int64_t count) { \
+    ASCTWIN_ENTER();                                                                           \
+    name(dst, src, twin::kFreeUb, count);                                                      \
   }
 
 namespace AscendC::inline ASCTWIN_ABI {
@@ -89,17 +114,27 @@ namespace AscendC::inline ASCTWIN_ABI {
 ASCTWIN_BITWISE(And, DEFAULT_BITWISE_AND_CONFIG)
 ASCTWIN_BITWISE(Or, DEFAULT_BITWISE_OR_CONFIG)
 ASCTWIN_BITWISE(Xor, DEFAULT_BITWISE_XOR_CONFIG)
-ASCTWIN_CONFIGURED(BitwiseNot, DEFAULT_BITWISE_NOT_CONFIG, (const LocalTensor<U>& src),
-                   ASCTWIN_REQUIRE_TYPE(BitwiseNot, twin::Integer<T>&& std::is_same_v<T, U>);
-                   twin::MapValues<twin::NotOp>(dst, count, src))
+
+ASCTWIN_CONFIG(BitwiseNot, DEFAULT_BITWISE_NOT_CONFIG)
+template <BitwiseNotConfig = DEFAULT_BITWISE_NOT_CONFIG, class T, class U>
+ASCTWIN_API void BitwiseNot(const LocalTensor<T>& dst, const LocalTensor<U>& src, int64_t count) {
+  ASCTWIN_ENTER();
+  ASCTWIN_REQUIRE_TYPE(BitwiseNot, twin::Integer<T> && std::is_same_v<T, U>);
+  twin::MapValues<twin::NotOp>({twin::Routine::kBitwise}, dst, count, src);
+}
 
 ASCTWIN_LOGICAL(LogicalAnd, DEFAULT_LOGICAL_AND_CONFIG)
 ASCTWIN_LOGICAL(LogicalOr, DEFAULT_LOGICAL_OR_CONFIG)
 ASCTWIN_LOGICAL(LogicalXor, DEFAULT_LOGICAL_XOR_CONFIG)
 ASCTWIN_LOGICAL_SCALAR(LogicalAnd, DEFAULT_LOGICAL_ANDS_CONFIG)
 ASCTWIN_LOGICAL_SCALAR(LogicalOr, DEFAULT_LOGICAL_ORS_CONFIG)
-ASCTWIN_CONFIGURED(LogicalNot, DEFAULT_LOGICAL_NOT_CONFIG, (const LocalTensor<U>& src),
-                   twin::MapEach<twin::LogicalNotOp>(dst, count, twin::Elements(src)))
+
+ASCTWIN_CONFIG(LogicalNot, DEFAULT_LOGICAL_NOT_CONFIG)
+template <LogicalNotConfig = DEFAULT_LOGICAL_NOT_CONFIG, class T, class U>
+ASCTWIN_API void LogicalNot(const LocalTensor<T>& dst, const LocalTensor<U>& src, int64_t count) {
+  ASCTWIN_ENTER();
+  twin::MapEach<twin::LogicalNotOp>(twin::Routine::kLogical, {}, dst, count, twin::Elements(src));
+}
 
 ASCTWIN_TEST(IsNan, DEFAULT_IS_NAN_CONFIG)
 ASCTWIN_TEST(IsInf, DEFAULT_IS_INF_CONFIG)
@@ -108,16 +143,16 @@ template <class T, class U>
 ASCTWIN_API void IsFinite(const LocalTensor<U>& dst, const LocalTensor<T>& src, int64_t count) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(IsFinite, twin::Float<T>);
-  twin::MapEach<twin::IsFiniteOp>(dst, count, twin::Elements(src));
+  twin::MapEach<twin::IsFiniteOp>(twin::Routine::kIsFinite, {}, dst, count, twin::Elements(src));
 }
 
 template <class T, class A, class B>
 ASCTWIN_API void Where(const LocalTensor<T>& dst, const A& if_true, const B& if_false,
                        const LocalTensor<bool>& condition, int64_t count) {
   ASCTWIN_ENTER();
-  twin::MapEach<twin::WhereOp, twin::Spread::kChosen>(dst, count, twin::Elements(condition),
-                                                      twin::ElementsOrValue<T>(if_true),
-                                                      twin::ElementsOrValue<T>(if_false));
+  twin::MapEach<twin::WhereOp, twin::Spread::kChosen>(
+      twin::Routine::kWhere, {}, dst, count, twin::Elements(condition),
+      twin::ElementsOrValue<T>(if_true), twin::ElementsOrValue<T>(if_false));
 }
 
 // Each limit is a value, or fills a tensor.
@@ -138,29 +173,39 @@ class NumericLimits {
   }
 
  public:
-#define ASCTWIN_LIMIT(name, ...)                                            \
-  static constexpr T name() { return __VA_ARGS__; }                         \
+  static constexpr T Max() { return asctwin::FromCode<T>(MaxCode()); }
+  static constexpr T Lowest() {
+    return asctwin::FromCode<T>(asctwin::SignBit(kDtype) | (kFloat ? MaxCode() : 0));
+  }
+  static constexpr T Min() {
+    return kFloat ? asctwin::FromCode<T>(uint64_t{1} << asctwin::LayoutOf(kDtype).mantissa_bits)
+                  : Lowest();
+  }
+  static constexpr T DeNormMin() { return asctwin::FromCode<T>(kFloat ? 1 : 0); }
+  static constexpr T Infinity() { return NonFinite(/*negative=*/false, 0); }
+  static constexpr T NegativeInfinity() { return NonFinite(/*negative=*/true, 0); }
+  static constexpr T QuietNaN() { return NonFinite(/*negative=*/false, 2); }
+  static constexpr T SignalingNaN() { return NonFinite(/*negative=*/false, 1); }
+
+#define ASCTWIN_FILLS_WITH(name)                                            \
   ASCTWIN_API static void name(const LocalTensor<T>& dst, uint32_t count) { \
     ASCTWIN_ENTER();                                                        \
     Duplicate(dst, name(), count);                                          \
   }
-  ASCTWIN_LIMIT(Max, asctwin::FromCode<T>(MaxCode()))
-  ASCTWIN_LIMIT(Lowest, asctwin::FromCode<T>(asctwin::SignBit(kDtype) | (kFloat ? MaxCode() : 0)))
-  ASCTWIN_LIMIT(Min, kFloat ? asctwin::FromCode<T>(uint64_t{1}
-                                                   << asctwin::LayoutOf(kDtype).mantissa_bits)
-                            : Lowest())
-  ASCTWIN_LIMIT(DeNormMin, asctwin::FromCode<T>(kFloat ? 1 : 0))
-  ASCTWIN_LIMIT(Infinity, NonFinite(false, 0))
-  ASCTWIN_LIMIT(NegativeInfinity, NonFinite(true, 0))
-  ASCTWIN_LIMIT(QuietNaN, NonFinite(false, 2))
-  ASCTWIN_LIMIT(SignalingNaN, NonFinite(false, 1))
-#undef ASCTWIN_LIMIT
+  ASCTWIN_FILLS_WITH(Max)
+  ASCTWIN_FILLS_WITH(Lowest)
+  ASCTWIN_FILLS_WITH(Min)
+  ASCTWIN_FILLS_WITH(DeNormMin)
+  ASCTWIN_FILLS_WITH(Infinity)
+  ASCTWIN_FILLS_WITH(NegativeInfinity)
+  ASCTWIN_FILLS_WITH(QuietNaN)
+  ASCTWIN_FILLS_WITH(SignalingNaN)
+#undef ASCTWIN_FILLS_WITH
 };
 
 }  // namespace AscendC::inline ASCTWIN_ABI
 
-#undef ASCTWIN_LIST
-#undef ASCTWIN_CONFIGURED
+#undef ASCTWIN_CONFIG
 #undef ASCTWIN_BITWISE
 #undef ASCTWIN_LOGICAL
 #undef ASCTWIN_LOGICAL_SCALAR

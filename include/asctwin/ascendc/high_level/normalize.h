@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "asctwin/ascendc/high_level/composite.h"
 #include "asctwin/ascendc/high_level/kernel_structs.h"
 #include "asctwin/ascendc/high_level/routines.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
@@ -89,11 +90,46 @@ ASCTWIN_INLINE Normalization NormalizationOf(const auto& config, const LocalTens
           .shape = {shape.aLength, shape.rLength, shape.rLength, shape.rLengthWithPadding}};
 }
 
+// Gamma and beta have `weights` elements each.
+ASCTWIN_INLINE Call CallOf(Routine routine, const ScratchSpace& scratch, const Normalization& job,
+                           int64_t weights, const Stretch& first_statistic = {},
+                           const Stretch& second_statistic = {}) {
+  return {routine,
+          WorkloadOf(job.x, job.shape),
+          scratch,
+          {RowsIn(job.y, job.shape), first_statistic, second_statistic},
+          {RowsIn(job.x, job.shape), RowsIn(job.addend, job.shape)},
+          {First(weights, job.gamma), First(weights, job.beta)}};
+}
+
+// With a mean and a spread for each row.
+ASCTWIN_INLINE Call CallOfRows(Routine routine, const ScratchSpace& scratch,
+                               const Normalization& job, const auto& means, const auto& spreads) {
+  return CallOf(routine, scratch, job, job.shape.written, First(job.shape.count, means),
+                First(job.shape.count, spreads));
+}
+
 ASCTWIN_INLINE void Finalize(const AscendC::WelfordFinalizeConfig& config,
                              const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                              const LocalTensor<float>& means, const LocalTensor<float>& squares,
-                             const Array& counts, const AscendC::WelfordFinalizePara& params) {
+                             const Array& counts, const ScratchSpace& scratch,
+                             const AscendC::WelfordFinalizePara& params) {
+  const int64_t lanes = params.abLength;
+  const Composite call({Routine::kWelfordFinalize,
+                        {.columns = lanes},
+                        scratch,
+                        {First(1, mean), First(1, variance)},
+                        {First(lanes, means), First(lanes, squares), First(lanes, counts)}});
   const bool has_tail = params.tailCountLength != 0;
+  const int64_t described = int64_t{params.headCountLength} + params.tailCountLength;
+  if (kChecked && !counts.present && described != lanes) {
+    // Without a tail every lane has the same count, wherever the head ends.
+    device::Complain(has_tail ? device::Severity::kError : device::Severity::kWarning,
+                     device::Fault::kInvalidArgument,
+                     "WelfordFinalize's headCountLength and tailCountLength add up to %ld; "
+                     "expected abLength, %ld",
+                     described, lanes);
+  }
   CombineMoments({ArrayOf(mean), ArrayOf(variance)}, {ArrayOf(means), ArrayOf(squares)},
                  params.abLength,
                  {counts, has_tail ? params.headCount : params.rnLength,
@@ -110,144 +146,182 @@ ASCTWIN_INLINE Rows RowsOf(const auto& tiling) {
 
 namespace AscendC::inline ASCTWIN_ABI {
 
-template <class T, bool = false>
+template <class T, bool kReuseSource = false>
+ASCTWIN_API void LayerNorm(const LocalTensor<T>& y, const LocalTensor<T>& mean,
+                           const LocalTensor<T>& variance, const LocalTensor<T>& x,
+                           const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
+                           const twin::OptionalScratch& scratch, std::type_identity_t<T> epsilon,
+                           const LayerNormTiling& tiling) {
+  ASCTWIN_ENTER();
+  const twin::Normalization job =
+      twin::NormalizationOf(y, x, gamma, beta, epsilon, twin::RowsOf(tiling));
+  twin::Call description =
+      twin::CallOfRows(twin::Routine::kLayerNorm, scratch, job, mean, variance);
+  description.workload.reuses_source = kReuseSource;
+  const twin::Composite call(description);
+  twin::LayerNorm(job, twin::ArrayOf(mean), twin::ArrayOf(variance), /*rstd=*/false);
+}
+
+template <class T, bool kReuseSource = false>
 ASCTWIN_API void LayerNorm(const LocalTensor<T>& y, const LocalTensor<T>& mean,
                            const LocalTensor<T>& variance, const LocalTensor<T>& x,
                            const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
                            std::type_identity_t<T> epsilon, const LayerNormTiling& tiling) {
   ASCTWIN_ENTER();
-  twin::LayerNorm(twin::NormalizationOf(y, x, gamma, beta, epsilon, twin::RowsOf(tiling)),
-                  twin::ArrayOf(mean), twin::ArrayOf(variance), false);
-}
-
-template <class T, bool = false>
-ASCTWIN_API void LayerNorm(const LocalTensor<T>& y, const LocalTensor<T>& mean,
-                           const LocalTensor<T>& variance, const LocalTensor<T>& x,
-                           const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
-                           const LocalTensor<uint8_t>& /*scratch*/, std::type_identity_t<T> epsilon,
-                           const LayerNormTiling& tiling) {
-  ASCTWIN_ENTER();
-  LayerNorm(y, mean, variance, x, gamma, beta, epsilon, tiling);
+  LayerNorm<T, kReuseSource>(y, mean, variance, x, gamma, beta, twin::kFreeUb, epsilon, tiling);
 }
 
 // `spread` is the reciprocal of the standard deviation, or the variance.
-template <class U, class T, bool = false, LayerNormConfig kConfig = LNCFG_NORM>
+template <class U, class T, bool kReuseSource = false, LayerNormConfig kConfig = LNCFG_NORM>
 ASCTWIN_API void LayerNorm(const LocalTensor<T>& y, const LocalTensor<float>& mean,
                            const LocalTensor<float>& spread, const LocalTensor<T>& x,
                            const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon,
-                           const LayerNormPara& shape, const LayerNormSeparateTiling& /*tiling*/) {
+                           const twin::OptionalScratch& scratch, const LayerNormPara& shape,
+                           const LayerNormSeparateTiling& /*tiling*/) {
   ASCTWIN_ENTER();
   static_assert(!kConfig.isOnlyOutput, "LayerNorm does not take isOnlyOutput");
-  twin::LayerNorm(twin::NormalizationOf(kConfig, y, x, gamma, beta, epsilon, shape),
-                  twin::ArrayOf(mean), twin::ArrayOf(spread), kConfig.isOutputRstd);
+  const twin::Normalization job = twin::NormalizationOf(kConfig, y, x, gamma, beta, epsilon, shape);
+  twin::Call description =
+      twin::CallOfRows(twin::Routine::kLayerNormOfRows, scratch, job, mean, spread);
+  description.workload.gives_variance = !kConfig.isOutputRstd;
+  const twin::Composite call(description);
+  twin::LayerNorm(job, twin::ArrayOf(mean), twin::ArrayOf(spread), kConfig.isOutputRstd);
 }
 
-template <class U, class T, bool = false, LayerNormConfig kConfig = LNCFG_NORM>
+template <class U, class T, bool kReuseSource = false, LayerNormConfig kConfig = LNCFG_NORM>
 ASCTWIN_API void LayerNorm(const LocalTensor<T>& y, const LocalTensor<float>& mean,
                            const LocalTensor<float>& spread, const LocalTensor<T>& x,
                            const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon,
-                           const LocalTensor<uint8_t>& /*scratch*/, const LayerNormPara& shape,
-                           const LayerNormSeparateTiling& tiling) {
+                           const LayerNormPara& shape, const LayerNormSeparateTiling& tiling) {
   ASCTWIN_ENTER();
-  LayerNorm<U, T, false, kConfig>(y, mean, spread, x, gamma, beta, epsilon, shape, tiling);
+  LayerNorm<U, T, kReuseSource, kConfig>(y, mean, spread, x, gamma, beta, epsilon, twin::kFreeUb,
+                                         shape, tiling);
 }
 
-template <class U, class T, bool = false, NormalizeConfig kConfig = NLCFG_NORM>
+template <class U, class T, bool kReuseSource = false, NormalizeConfig kConfig = NLCFG_NORM>
+ASCTWIN_API void Normalize(const LocalTensor<T>& y, const LocalTensor<float>& rstd,
+                           const LocalTensor<float>& mean, const LocalTensor<float>& variance,
+                           const LocalTensor<T>& x, const LocalTensor<U>& gamma,
+                           const LocalTensor<U>& beta, const twin::OptionalScratch& scratch,
+                           float epsilon, const NormalizePara& shape) {
+  ASCTWIN_ENTER();
+  static_assert(kConfig.reducePattern == ReducePattern::AR && !kConfig.isOnlyOutput,
+                "Normalize takes ReducePattern::AR, without isOnlyOutput");
+  const twin::Normalization job = twin::NormalizationOf(kConfig, y, x, gamma, beta, epsilon, shape);
+  twin::Call description = twin::CallOf(twin::Routine::kNormalize, scratch, job, shape.rLength,
+                                        twin::First(shape.aLength, rstd));
+  description.sources[1] = twin::First(shape.aLength, variance);
+  description.sources[2] = twin::First(shape.aLength, mean);
+  const twin::Composite call(description);
+  twin::Normalize(job, twin::ArrayOf(rstd), twin::ArrayOf(mean), twin::ArrayOf(variance));
+}
+
+template <class U, class T, bool kReuseSource = false, NormalizeConfig kConfig = NLCFG_NORM>
 ASCTWIN_API void Normalize(const LocalTensor<T>& y, const LocalTensor<float>& rstd,
                            const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                            const LocalTensor<T>& x, const LocalTensor<U>& gamma,
                            const LocalTensor<U>& beta, float epsilon, const NormalizePara& shape) {
   ASCTWIN_ENTER();
-  static_assert(kConfig.reducePattern == ReducePattern::AR && !kConfig.isOnlyOutput,
-                "Normalize takes ReducePattern::AR, without isOnlyOutput");
-  twin::Normalize(twin::NormalizationOf(kConfig, y, x, gamma, beta, epsilon, shape),
-                  twin::ArrayOf(rstd), twin::ArrayOf(mean), twin::ArrayOf(variance));
+  Normalize<U, T, kReuseSource, kConfig>(y, rstd, mean, variance, x, gamma, beta, twin::kFreeUb,
+                                         epsilon, shape);
 }
 
-template <class U, class T, bool = false, NormalizeConfig kConfig = NLCFG_NORM>
-ASCTWIN_API void Normalize(const LocalTensor<T>& y, const LocalTensor<float>& rstd,
-                           const LocalTensor<float>& mean, const LocalTensor<float>& variance,
-                           const LocalTensor<T>& x, const LocalTensor<U>& gamma,
-                           const LocalTensor<U>& beta, const LocalTensor<uint8_t>& /*scratch*/,
-                           float epsilon, const NormalizePara& shape) {
+template <class T, bool kBasicBlock = false>
+ASCTWIN_API void RmsNorm(const LocalTensor<T>& y, const LocalTensor<T>& x,
+                         const LocalTensor<T>& gamma, const twin::OptionalScratch& scratch,
+                         std::type_identity_t<T> epsilon, const RmsNormTiling& tiling) {
   ASCTWIN_ENTER();
-  Normalize<U, T, false, kConfig>(y, rstd, mean, variance, x, gamma, beta, epsilon, shape);
+  ASCTWIN_REQUIRE_TYPE(RmsNorm, twin::HalfOrFloat<T>);
+  using twin::ArrayOf;
+  const twin::Normalization job = {ArrayOf(y), ArrayOf(x), ArrayOf(gamma),
+                                   {},         epsilon,    twin::RowsOf(tiling)};
+  const twin::Composite call(
+      twin::CallOf(twin::Routine::kRmsNorm, scratch, job, job.shape.written));
+  twin::RmsNorm(job);
 }
 
-template <class T, bool = false>
+template <class T, bool kBasicBlock = false>
 ASCTWIN_API void RmsNorm(const LocalTensor<T>& y, const LocalTensor<T>& x,
                          const LocalTensor<T>& gamma, std::type_identity_t<T> epsilon,
                          const RmsNormTiling& tiling) {
   ASCTWIN_ENTER();
-  ASCTWIN_REQUIRE_TYPE(RmsNorm, twin::HalfOrFloat<T>);
-  using twin::ArrayOf;
-  twin::RmsNorm({ArrayOf(y), ArrayOf(x), ArrayOf(gamma), {}, epsilon, twin::RowsOf(tiling)});
-}
-
-template <class T, bool = false>
-ASCTWIN_API void RmsNorm(const LocalTensor<T>& y, const LocalTensor<T>& x,
-                         const LocalTensor<T>& gamma, const LocalTensor<uint8_t>& /*scratch*/,
-                         std::type_identity_t<T> epsilon, const RmsNormTiling& tiling) {
-  ASCTWIN_ENTER();
-  RmsNorm(y, x, gamma, epsilon, tiling);
+  RmsNorm<T, kBasicBlock>(y, x, gamma, twin::kFreeUb, epsilon, tiling);
 }
 
 // `squares` are sums of squared distances from the mean.
-template <class T, class U, bool = false, WelfordUpdateConfig kConfig = WFUPDATE_DEFAULT_CFG>
+template <class T, class U, bool kReuseSource = false,
+          WelfordUpdateConfig kConfig = WFUPDATE_DEFAULT_CFG>
+ASCTWIN_API void WelfordUpdate(const LocalTensor<U>& new_means, const LocalTensor<U>& new_squares,
+                               const LocalTensor<U>& means, const LocalTensor<U>& squares,
+                               const LocalTensor<T>& x, const twin::OptionalScratch& scratch,
+                               const WelfordUpdateParam& params) {
+  ASCTWIN_ENTER();
+  ASCTWIN_REQUIRE_TYPE(WelfordUpdate, twin::Float<T> && (std::is_same_v<U, float>));
+  using twin::ArrayOf, twin::First;
+  if (asctwin::kChecked && params.rnLength != 1) {
+    asctwin::device::Complain(asctwin::device::Severity::kError,
+                              asctwin::device::Fault::kInvalidArgument,
+                              "WelfordUpdate's rnLength is %u; expected 1", params.rnLength);
+  }
+  const int64_t count = params.abComputeLength;
+  const int64_t written = kConfig.isInplace ? params.abLength : count;
+  const twin::Composite call({twin::Routine::kWelfordUpdate,
+                              {.dtype = asctwin::kDtypeOf<T>,
+                               .columns = params.abLength,
+                               .reuses_source = kReuseSource,
+                               .in_place = kConfig.isInplace},
+                              scratch,
+                              {First(written, new_means), First(written, new_squares)},
+                              {First(written, means), First(written, squares), First(count, x)}});
+  twin::UpdateMoments({ArrayOf(new_means), ArrayOf(new_squares)},
+                      {ArrayOf(means), ArrayOf(squares)}, ArrayOf(x), count, written, params.nRec);
+}
+
+template <class T, class U, bool kReuseSource = false,
+          WelfordUpdateConfig kConfig = WFUPDATE_DEFAULT_CFG>
 ASCTWIN_API void WelfordUpdate(const LocalTensor<U>& new_means, const LocalTensor<U>& new_squares,
                                const LocalTensor<U>& means, const LocalTensor<U>& squares,
                                const LocalTensor<T>& x, const WelfordUpdateParam& params) {
   ASCTWIN_ENTER();
-  ASCTWIN_REQUIRE_TYPE(WelfordUpdate, twin::Float<T> && (std::is_same_v<U, float>));
-  using twin::ArrayOf;
-  twin::UpdateMoments({ArrayOf(new_means), ArrayOf(new_squares)},
-                      {ArrayOf(means), ArrayOf(squares)}, ArrayOf(x), params.abComputeLength,
-                      kConfig.isInplace ? params.abLength : params.abComputeLength, params.nRec);
+  WelfordUpdate<T, U, kReuseSource, kConfig>(new_means, new_squares, means, squares, x,
+                                             twin::kFreeUb, params);
 }
 
-template <class T, class U, bool = false, WelfordUpdateConfig kConfig = WFUPDATE_DEFAULT_CFG>
-ASCTWIN_API void WelfordUpdate(const LocalTensor<U>& new_means, const LocalTensor<U>& new_squares,
-                               const LocalTensor<U>& means, const LocalTensor<U>& squares,
-                               const LocalTensor<T>& x, const LocalTensor<uint8_t>& /*scratch*/,
-                               const WelfordUpdateParam& params) {
+template <bool kReuseSource = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
+ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
+                                 const LocalTensor<float>& means, const LocalTensor<float>& squares,
+                                 const LocalTensor<int32_t>& counts,
+                                 const twin::OptionalScratch& scratch,
+                                 const WelfordFinalizePara& params) {
   ASCTWIN_ENTER();
-  WelfordUpdate<T, U, false, kConfig>(new_means, new_squares, means, squares, x, params);
+  twin::Finalize(kConfig, mean, variance, means, squares, twin::ArrayOf(counts), scratch, params);
 }
 
-template <bool = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
+template <bool kReuseSource = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
 ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                                  const LocalTensor<float>& means, const LocalTensor<float>& squares,
                                  const LocalTensor<int32_t>& counts,
                                  const WelfordFinalizePara& params) {
   ASCTWIN_ENTER();
-  twin::Finalize(kConfig, mean, variance, means, squares, twin::ArrayOf(counts), params);
+  WelfordFinalize<kReuseSource, kConfig>(mean, variance, means, squares, counts, twin::kFreeUb,
+                                         params);
 }
 
-template <bool = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
+template <bool kReuseSource = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
 ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                                  const LocalTensor<float>& means, const LocalTensor<float>& squares,
-                                 const LocalTensor<int32_t>& counts,
-                                 const LocalTensor<uint8_t>& /*scratch*/,
+                                 const twin::OptionalScratch& scratch,
                                  const WelfordFinalizePara& params) {
   ASCTWIN_ENTER();
-  WelfordFinalize<false, kConfig>(mean, variance, means, squares, counts, params);
+  twin::Finalize(kConfig, mean, variance, means, squares, {}, scratch, params);
 }
 
-template <bool = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
+template <bool kReuseSource = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
 ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                                  const LocalTensor<float>& means, const LocalTensor<float>& squares,
                                  const WelfordFinalizePara& params) {
   ASCTWIN_ENTER();
-  twin::Finalize(kConfig, mean, variance, means, squares, {}, params);
-}
-
-template <bool = false, WelfordFinalizeConfig kConfig = WFFINALIZE_DEFAULT_CFG>
-ASCTWIN_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
-                                 const LocalTensor<float>& means, const LocalTensor<float>& squares,
-                                 const LocalTensor<uint8_t>& /*scratch*/,
-                                 const WelfordFinalizePara& params) {
-  ASCTWIN_ENTER();
-  WelfordFinalize<false, kConfig>(mean, variance, means, squares, params);
+  WelfordFinalize<kReuseSource, kConfig>(mean, variance, means, squares, twin::kFreeUb, params);
 }
 
 }  // namespace AscendC::inline ASCTWIN_ABI

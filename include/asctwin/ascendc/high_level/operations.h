@@ -14,14 +14,9 @@ ASCTWIN_INLINE V Constant(V /*like*/, float value) {
   return hn::Set(hn::DFromV<V>(), value);
 }
 
-// Calls a function of elementary.h on each lane. Its formula is that of a typical one: a range
-// reduction and a polynomial.
+// Calls a function of elementary.h on each lane.
 template <auto kFunction>
 struct ElementaryOp : FloatOperation {
-  static constexpr Formula kFormula = {Opcode::kMul,    Opcode::kCast,   Opcode::kMulAdd,
-                                       Opcode::kMulAdd, Opcode::kMul,    Opcode::kMulAdd,
-                                       Opcode::kMulAdd, Opcode::kMulAdd, Opcode::kMulAdd,
-                                       Opcode::kMul,    Opcode::kSelect};
   static constexpr bool kSettlesNan = true;
   template <class T, class V, class... Rest>
   ASCTWIN_INLINE static V Lanes(V first, Rest... rest) {
@@ -41,8 +36,6 @@ struct ElementaryOp : FloatOperation {
 
 // A negative power of an integer rounds toward zero.
 struct PowerOp : ElementaryOp<elementary::Power> {
-  static constexpr Formula kFormula = {Opcode::kSign, Opcode::kLog,     Opcode::kMul,
-                                       Opcode::kExp,  Opcode::kCompare, Opcode::kSelect};
   ASCTWIN_TAKES(Integer<T> || Float<T>);
   template <class T>
   static constexpr bool kPerElement = Integer<T>;
@@ -61,27 +54,19 @@ struct PowerOp : ElementaryOp<elementary::Power> {
 
 // The device's Pade variant is unpublished, so this one serves for both algorithms.
 struct ErfOp : FloatOperation {
-  static constexpr Formula kFormula = {Opcode::kSign,    Opcode::kMul,    Opcode::kMulAdd,
-                                       Opcode::kMulAdd,  Opcode::kMulAdd, Opcode::kMulAdd,
-                                       Opcode::kMulAdd,  Opcode::kMulAdd, Opcode::kExp,
-                                       Opcode::kCompare, Opcode::kSelect};
   ASCTWIN_LANES(V x) { return lanes::ErfAnyNan(x); }
 };
 
 template <Rounding kRounding>
 struct WholeOp : FloatOperation {
-  static constexpr Formula kFormula = Opcode::kCast;
   ASCTWIN_LANES(V x) { return lanes::RoundToIntegral<kRounding>(x); }
 };
 
 struct FracOp : FloatOperation {
-  static constexpr Formula kFormula = {Opcode::kCast, Opcode::kAdd};
   ASCTWIN_LANES(V x) { return hn::Sub(x, hn::Trunc(x)); }
 };
 
 struct SignOp : Operation {
-  static constexpr Formula kFormula = {Opcode::kCompare, Opcode::kSelect, Opcode::kCompare,
-                                       Opcode::kSelect};
   ASCTWIN_TAKES(HalfOrFloat<T> || SignedInteger<T>);
   ASCTWIN_LANES(V x) {
     const V zero = hn::Zero(hn::DFromV<V>());
@@ -92,7 +77,6 @@ struct SignOp : Operation {
 
 // The upper bound wins when the two cross.
 struct ClampOp : MaxOp {
-  static constexpr Formula kFormula = {Opcode::kExtreme, Opcode::kExtreme};
   ASCTWIN_LANES(V x, V lowest, V highest) {
     return MinOp::Lanes<T>(MaxOp::Lanes<T>(x, lowest), highest);
   }
@@ -105,20 +89,16 @@ ASCTWIN_INLINE V TimesSigmoid(V x, V t) {
 }
 
 struct SigmoidOp : FloatOperation {
-  static constexpr Formula kFormula = {Opcode::kSign, Opcode::kExp, Opcode::kAdd, Opcode::kDiv};
   ASCTWIN_LANES(V x) { return TimesSigmoid(Constant(x, 1), x); }
 };
 
 struct SwishOp : FloatOperation {
-  static constexpr Formula kFormula = {Opcode::kSign, Opcode::kExp, Opcode::kAdd, Opcode::kDiv};
   ASCTWIN_LANES(V x) { return TimesSigmoid(x, x); }
   ASCTWIN_LANES(V x, V beta) { return TimesSigmoid(x, hn::Mul(x, beta)); }
 };
 
 // By the tanh approximation.
 struct GeluOp : FloatOperation {
-  static constexpr Formula kFormula = {Opcode::kMul, Opcode::kMul, Opcode::kMulAdd, Opcode::kMul,
-                                       Opcode::kExp, Opcode::kAdd, Opcode::kDiv};
   ASCTWIN_LANES(V x) {
     const V cubic = lanes::Fma(hn::Mul(hn::Mul(x, x), Constant(x, 0.044715F)), x, x);
     return TimesSigmoid(x, hn::Mul(cubic, Constant(x, 1.595769122F)));
@@ -126,15 +106,11 @@ struct GeluOp : FloatOperation {
 };
 
 struct FasterGeluOp : FloatOperation {
-  static constexpr Formula kFormula = {Opcode::kMul, Opcode::kExp, Opcode::kAdd, Opcode::kDiv};
   ASCTWIN_LANES(V x) { return TimesSigmoid(x, hn::Mul(x, Constant(x, 1.702F))); }
 };
 
 // With erf replaced by a clipped parabola.
 struct FasterGeluV2Op : FloatOperation {
-  static constexpr Formula kFormula = {Opcode::kSign,  Opcode::kMul, Opcode::kExtreme,
-                                       Opcode::kAdd,   Opcode::kMul, Opcode::kMulAdd,
-                                       Opcode::kLogic, Opcode::kAdd, Opcode::kMul};
   ASCTWIN_LANES(V x) {
     const V knee = Constant(x, 1.769F);
     const V gap = hn::Sub(hn::Min(hn::Mul(hn::Abs(x), Constant(x, 0.7071F)), knee), knee);
@@ -146,7 +122,6 @@ struct FasterGeluV2Op : FloatOperation {
 // The first operand times an activation of the others.
 template <class Activation>
 struct GatedOp : Operation {
-  static constexpr Formula kFormula = Activation::kFormula.Then(Opcode::kMul);
   ASCTWIN_TAKES(Float<T>);
   template <class T, class V, class... Rest>
   ASCTWIN_INLINE static V Lanes(V x, Rest... gate) {
@@ -156,7 +131,6 @@ struct GatedOp : Operation {
 
 // The product is rounded before the sum.
 struct MulThenAddOp : FloatOperation {
-  static constexpr Formula kFormula = {Opcode::kMul, Opcode::kAdd};
   ASCTWIN_LANES(V a, V b, V c) { return hn::Add(hn::Mul(a, b), c); }
 };
 

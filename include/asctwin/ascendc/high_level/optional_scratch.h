@@ -1,19 +1,26 @@
-// Most high-level functions come with and without a scratch tensor, which ours do not use.
+// The scratch argument of a high-level function. The form without one passes kFreeUb to the form
+// with one.
 #pragma once
 
-#define ASCTWIN_UNWRAP(...) __VA_ARGS__
+#include <cstdint>
 
-// Defines both forms. The scratch tensor stands between `operands` and `rest`, and the trailing
-// arguments are the body.
-#define ASCTWIN_WITH_OPTIONAL_SCRATCH(parameters, name, operands, rest, ...)  \
-  template <ASCTWIN_UNWRAP parameters>                                        \
-  ASCTWIN_API void name(ASCTWIN_UNWRAP operands, ASCTWIN_UNWRAP rest) {       \
-    ASCTWIN_ENTER();                                                          \
-    __VA_ARGS__;                                                              \
-  }                                                                           \
-  template <ASCTWIN_UNWRAP parameters>                                        \
-  ASCTWIN_API void name(ASCTWIN_UNWRAP operands, const LocalTensor<uint8_t>&, \
-                        ASCTWIN_UNWRAP rest) {                                \
-    ASCTWIN_ENTER();                                                          \
-    __VA_ARGS__;                                                              \
-  }
+#include "asctwin/ascendc/high_level/call.h"
+#include "asctwin/ascendc/memory/tensors.h"
+
+namespace asctwin::vec::inline ASCTWIN_ABI {
+
+struct OptionalScratch : ScratchSpace {
+  constexpr OptionalScratch() = default;
+  ASCTWIN_INLINE OptionalScratch(const AscendC::LocalTensor<uint8_t>& tensor)
+      : ScratchSpace{tensor.endpoint(), true} {}
+};
+
+inline constexpr OptionalScratch kFreeUb;
+
+// A few functions take scratch of their operands' type.
+template <class T>
+ASCTWIN_INLINE ScratchSpace ScratchIn(const AscendC::LocalTensor<T>& tensor) {
+  return {tensor.endpoint(), true};
+}
+
+}  // namespace asctwin::vec::inline ASCTWIN_ABI

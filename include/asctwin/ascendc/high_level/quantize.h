@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/high_level/composite.h"
 #include "asctwin/ascendc/high_level/routines.h"
 #include "asctwin/ascendc/lanes/conversions.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
@@ -108,6 +109,33 @@ ASCTWIN_INLINE Masking MaskingOf(const LocalTensor<T>& dst, const LocalTensor<T>
           .mask_pitch = static_cast<int64_t>(shape.maskLastAxis * sizeof(U))};
 }
 
+ASCTWIN_INLINE void RunRescaling(Routine routine, const ScratchSpace& scratch,
+                                 const Rescaling& job) {
+  const auto rows = [&](int64_t gap) ASCTWIN_LAMBDA {
+    return Rows{job.rows, job.columns, job.columns, job.columns + gap};
+  };
+  // The arithmetic is in float, whatever the operands are.
+  const Composite call({routine,
+                        {Dtype::kF32, job.rows, job.columns},
+                        scratch,
+                        {RowsIn(job.dst, rows(job.dst_gap))},
+                        {RowsIn(job.src, rows(job.src_gap))}});
+  Rescale(job);
+}
+
+ASCTWIN_INLINE void RunMasking(Routine routine, const ScratchSpace& scratch, const Masking& job) {
+  const Workload work = {job.src.dtype, job.rows, job.columns};
+  const int64_t row_bytes = CeilDiv(job.columns * job.mask_bits, 8);
+  const Composite call(
+      {routine,
+       work,
+       scratch,
+       {First(work.count(), job.dst)},
+       {First(work.count(), job.src), RowsIn(Array{job.mask, Dtype::kU8, true},
+                                             {job.rows, row_bytes, row_bytes, job.mask_pitch})}});
+  ApplyMask(job);
+}
+
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
 
 namespace AscendC::inline ASCTWIN_ABI {
@@ -115,94 +143,94 @@ namespace AscendC::inline ASCTWIN_ABI {
 // src * scale + offset
 template <QuantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void Quantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
-                          const Scale& scale, const Offset& offset, const QuantizeParams& shape) {
+                          const twin::OptionalScratch& scratch, const Scale& scale,
+                          const Offset& offset, const QuantizeParams& shape) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(Quantize, twin::Quantized<To> && twin::Float<From>);
   twin::Rescaling job = twin::RescalingOf<kConfig>(dst, src, scale, offset, shape);
   job.rounding = twin::RoundingOrDefault<To>(kConfig.roundMode);
-  twin::Rescale(job);
+  twin::RunRescaling(twin::Routine::kQuantize, scratch, job);
 }
 
 template <QuantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void Quantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
-                          const LocalTensor<uint8_t>& /*scratch*/, const Scale& scale,
-                          const Offset& offset, const QuantizeParams& shape) {
+                          const Scale& scale, const Offset& offset, const QuantizeParams& shape) {
   ASCTWIN_ENTER();
-  Quantize<kConfig>(dst, src, scale, offset, shape);
+  Quantize<kConfig>(dst, src, twin::kFreeUb, scale, offset, shape);
 }
 
 // (src + offset) * scale
 template <AntiQuantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void AntiQuantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                               const Scale& scale, const Offset& offset,
+                              const twin::OptionalScratch& scratch,
                               const AntiQuantizeParams& shape) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(AntiQuantize, twin::Float<To> && twin::Quantized<From>);
   twin::Rescaling job = twin::RescalingOf<kConfig>(dst, src, scale, offset, shape);
   job.offset_first = true;
-  twin::Rescale(job);
+  twin::RunRescaling(twin::Routine::kAntiQuantize, scratch, job);
 }
 
 template <AntiQuantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void AntiQuantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                               const Scale& scale, const Offset& offset,
-                              const LocalTensor<uint8_t>& /*scratch*/,
                               const AntiQuantizeParams& shape) {
   ASCTWIN_ENTER();
-  AntiQuantize<kConfig>(dst, src, scale, offset, shape);
+  AntiQuantize<kConfig>(dst, src, scale, offset, twin::kFreeUb, shape);
 }
 
 template <DequantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void Dequantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                             const Scale& scale, const Offset& offset,
-                            const DequantizeParams& shape) {
+                            const twin::OptionalScratch& scratch, const DequantizeParams& shape) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(Dequantize, twin::Float<To> && asctwin::OneOf<From, int32_t, float>);
   static_assert(!kConfig.hasOffset, "Dequantize takes no offset");
-  twin::Rescale(twin::RescalingOf<kConfig>(dst, src, scale, offset, shape));
+  twin::RunRescaling(twin::Routine::kDequantize, scratch,
+                     twin::RescalingOf<kConfig>(dst, src, scale, offset, shape));
 }
 
 template <DequantizeConfig kConfig, class To, class From, class Scale, class Offset>
 ASCTWIN_API void Dequantize(const LocalTensor<To>& dst, const LocalTensor<From>& src,
                             const Scale& scale, const Offset& offset,
-                            const LocalTensor<uint8_t>& /*scratch*/,
                             const DequantizeParams& shape) {
   ASCTWIN_ENTER();
-  Dequantize<kConfig>(dst, src, scale, offset, shape);
+  Dequantize<kConfig>(dst, src, scale, offset, twin::kFreeUb, shape);
 }
 
 // Modes 1 and 2 have a byte of the mask for each element, 3 and 4 a bit, and 0 goes by the shape.
-template <class T, bool = false, uint32_t kMode = 0>
+template <class T, bool kInitBitMode = false, uint32_t kMode = 0>
 ASCTWIN_API void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                         const LocalTensor<uint8_t>& mask, float keep_probability,
-                         const DropOutShapeInfo& shape) {
+                         const LocalTensor<uint8_t>& mask, const twin::OptionalScratch& scratch,
+                         float keep_probability, const DropOutShapeInfo& shape) {
   ASCTWIN_ENTER();
   twin::Masking job = twin::MaskingOf(dst, src, mask, shape);
   if (kMode == 0 ? shape.maskLastAxis < shape.srcLastAxis : kMode > 2) job.mask_bits = 1;
   job.scale = static_cast<T>(1 / keep_probability);
-  twin::ApplyMask(job);
+  twin::RunMasking(twin::Routine::kDropOut, scratch, job);
 }
 
-template <class T, bool = false, uint32_t kMode = 0>
+template <class T, bool kInitBitMode = false, uint32_t kMode = 0>
 ASCTWIN_API void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                         const LocalTensor<uint8_t>& mask, const LocalTensor<uint8_t>& /*scratch*/,
-                         float keep_probability, const DropOutShapeInfo& shape) {
+                         const LocalTensor<uint8_t>& mask, float keep_probability,
+                         const DropOutShapeInfo& shape) {
   ASCTWIN_ENTER();
-  DropOut<T, false, kMode>(dst, src, mask, keep_probability, shape);
+  DropOut<T, kInitBitMode, kMode>(dst, src, mask, twin::kFreeUb, keep_probability, shape);
 }
 
 // The first source where the mask's element is zero, else the second. One of them is a number.
-template <class T, class U, bool = true, class A, class B>
+template <class T, class U, bool kReuseMask = true, class A, class B>
 requires(twin::kIsTensor<A> != twin::kIsTensor<B>) ASCTWIN_API
     void Select(const LocalTensor<T>& dst, const A& if_zero, const B& otherwise,
-                const LocalTensor<U>& mask, const LocalTensor<uint8_t>& /*scratch*/,
+                const LocalTensor<U>& mask, const LocalTensor<uint8_t>& scratch,
                 const SelectWithBytesMaskShapeInfo& shape) {
   ASCTWIN_ENTER();
   const auto apply = [&](const LocalTensor<T>& src, T filler) ASCTWIN_LAMBDA {
     twin::Masking job = twin::MaskingOf(dst, src, mask, shape);
     job.keep_where_set = twin::kIsTensor<B>;
     job.filler = filler;
-    twin::ApplyMask(job);
+    twin::RunMasking(twin::Routine::kSelect, twin::ScratchIn(scratch), job);
   };
   if constexpr (twin::kIsTensor<A>) {
     apply(if_zero, otherwise);

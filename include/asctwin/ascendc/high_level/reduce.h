@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/high_level/composite.h"
 #include "asctwin/ascendc/high_level/routines.h"
 #include "asctwin/ascendc/tensor_ops/arithmetic.h"
 #include "asctwin/ascendc/tensor_ops/fill.h"
@@ -42,16 +43,36 @@ struct CumSumInfo {
 
 namespace asctwin::vec::inline ASCTWIN_ABI {
 
-// Returns the number of results.
-template <class Pattern, class T>
-ASCTWIN_INLINE int64_t ReduceAxis(const Reducer& reducer, const LocalTensor<T>& dst,
-                                  const LocalTensor<T>& src, const uint32_t* shape) {
+// A mean is a sum, divided.
+template <Routine kRoutine, class Pattern, class T>
+ASCTWIN_INLINE void ReduceAxis(const Reducer& reducer, const LocalTensor<T>& dst,
+                               const LocalTensor<T>& src, const ScratchSpace& scratch,
+                               const uint32_t* shape, bool reuses_source) {
   static_assert(OneOf<Pattern, AscendC::Pattern::Reduce::AR, AscendC::Pattern::Reduce::RA>,
                 "the pattern must be Pattern::Reduce::AR or RA");
   constexpr bool kRows = std::is_same_v<Pattern, AscendC::Pattern::Reduce::AR>;
+  const Workload work = {.dtype = kDtypeOf<T>,
+                         .rows = shape[0],
+                         .columns = shape[1],
+                         .along_rows = kRows,
+                         .reuses_source = reuses_source};
+  const int64_t results = shape[kRows ? 0 : 1];
+  const Composite call(
+      {kRoutine, work, scratch, {First(results, dst)}, {First(work.count(), src)}});
   (kRows ? ReduceRows : ReduceColumns)(reducer, dst.endpoint(),
                                        {src.endpoint(), shape[0], shape[1], shape[1]});
-  return shape[kRows ? 0 : 1];
+  if constexpr (kRoutine == Routine::kReduceMean) {
+    if (results > 0) AscendC::Divs(dst, dst, work.count() / results, results);
+  }
+}
+
+ASCTWIN_INLINE Call CallOf(Routine routine, const ScratchSpace& scratch, const Array& dst,
+                           const Array& src, const AscendC::SumParams& shape) {
+  return {routine,
+          {.dtype = src.dtype, .rows = shape.outter, .columns = shape.n},
+          scratch,
+          {First(shape.outter, dst)},
+          {RowsIn(src, {shape.outter, shape.n, shape.n, shape.inner})}};
 }
 
 template <class T>
@@ -59,27 +80,26 @@ inline constexpr Reducer kProduct = ReducerOf<MulOp>(T(1));
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
 
-// The 950 ignores srcInnerPad: the rows are as long as the shape says. The trailing arguments run
-// it.
-#define ASCTWIN_AXIS_REDUCE(name, takes, ...)                                           \
-  template <class T, class Pattern, bool kReuseSource = false>                          \
-  ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,           \
-                        const uint32_t* shape, bool /*srcInnerPad*/) {                  \
-    ASCTWIN_ENTER();                                                                    \
-    ASCTWIN_REQUIRE_TYPE(name, takes);                                                  \
-    __VA_ARGS__;                                                                        \
-  }                                                                                     \
-  template <class T, class Pattern, bool kReuseSource = false>                          \
-  ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,           \
-                        const LocalTensor<uint8_t>& /*scratch*/, const uint32_t* shape, \
-                        bool padded) {                                                  \
-    ASCTWIN_ENTER();                                                                    \
-    name<T, Pattern>(dst, src, shape, padded);                                          \
+// The 950 ignores srcInnerPad: the rows are as long as the shape says. The last argument is the
+// Reducer.
+#define ASCTWIN_AXIS_REDUCE(name, takes, ...)                                                \
+  template <class T, class Pattern, bool kReuseSource = false>                               \
+  ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                \
+                        const twin::OptionalScratch& scratch, const uint32_t* shape,         \
+                        bool /*srcInnerPad*/) {                                              \
+    ASCTWIN_ENTER();                                                                         \
+    ASCTWIN_REQUIRE_TYPE(name, takes);                                                       \
+    twin::ReduceAxis<twin::Routine::k##name, Pattern>(__VA_ARGS__, dst, src, scratch, shape, \
+                                                      kReuseSource);                         \
+  }                                                                                          \
+  template <class T, class Pattern, bool kReuseSource = false>                               \
+  ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                \
+                        const uint32_t* shape, bool padded) {                                \
+    ASCTWIN_ENTER();                                                                         \
+    name<T, Pattern, kReuseSource>(dst, src, twin::kFreeUb, shape, padded);                  \
   }
-#define ASCTWIN_AXIS_REDUCE_BY(name, type)      \
-  ASCTWIN_AXIS_REDUCE(                          \
-      name, twin::Integer<T> || twin::Float<T>, \
-      twin::ReduceAxis<Pattern>(twin::kReducer<ReduceType::type, T>, dst, src, shape))
+#define ASCTWIN_AXIS_REDUCE_BY(name, type) \
+  ASCTWIN_AXIS_REDUCE(name, twin::Integer<T> || twin::Float<T>, twin::kReducer<ReduceType::type, T>)
 
 namespace AscendC::inline ASCTWIN_ABI {
 
@@ -89,52 +109,64 @@ ASCTWIN_AXIS_REDUCE_BY(ReduceMin, MIN)
 // The elements of these two are 0 or 1.
 ASCTWIN_AXIS_REDUCE_BY(ReduceAny, MAX)
 ASCTWIN_AXIS_REDUCE_BY(ReduceAll, MIN)
-ASCTWIN_AXIS_REDUCE(ReduceProd, twin::HalfOrFloat<T>,
-                    twin::ReduceAxis<Pattern>(twin::kProduct<T>, dst, src, shape))
-ASCTWIN_AXIS_REDUCE(ReduceMean, twin::HalfOrFloat<T>,
-                    const int64_t results = twin::ReduceAxis<Pattern>(
-                        twin::kReducer<ReduceType::SUM, T>, dst, src, shape);
-                    if (results > 0)
-                        Divs(dst, dst, int64_t{shape[0]} * shape[1] / results, results))
+ASCTWIN_AXIS_REDUCE(ReduceProd, twin::HalfOrFloat<T>, twin::kProduct<T>)
+ASCTWIN_AXIS_REDUCE(ReduceMean, twin::HalfOrFloat<T>, twin::kReducer<ReduceType::SUM, T>)
 
-template <class T, int32_t = -1, bool = false, bool = false>
+template <class T, int32_t kAxis = -1, bool kReuseSource = false, bool kBasicBlock = false>
 ASCTWIN_API void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                     const SumParams& params) {
+                     const twin::OptionalScratch& scratch, const SumParams& params) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(Sum, twin::HalfOrFloat<T>);
+  const twin::Composite call(
+      twin::CallOf(twin::Routine::kSum, scratch, twin::ArrayOf(dst), twin::ArrayOf(src), params));
   twin::ReduceRows(twin::kReducer<ReduceType::SUM, T>, dst.endpoint(),
                    {src.endpoint(), params.outter, params.n, params.inner});
 }
 
-template <class T, int32_t = -1, bool = false, bool = false>
+template <class T, int32_t kAxis = -1, bool kReuseSource = false, bool kBasicBlock = false>
 ASCTWIN_API void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                     const LocalTensor<uint8_t>& /*scratch*/, const SumParams& params) {
+                     const SumParams& params) {
   ASCTWIN_ENTER();
-  Sum(dst, src, params);
+  Sum<T, kAxis, kReuseSource, kBasicBlock>(dst, src, twin::kFreeUb, params);
 }
 
 // It sums in float, whatever `Accumulator` is.
-template <class T, class Accumulator = T, bool = false, bool = false, int32_t = -1>
+template <class T, class Accumulator = T, bool kReuseSource = false, bool kBasicBlock = false,
+          int32_t kAxis = -1>
 ASCTWIN_API void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                      const MeanParams& params) {
+                      const twin::OptionalScratch& scratch, const MeanParams& params) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(Mean, twin::HalfOrFloat<T>);
+  const twin::Composite call(
+      twin::CallOf(twin::Routine::kMean, scratch, twin::ArrayOf(dst), twin::ArrayOf(src), params));
   twin::MeanOfRows(twin::ArrayOf(dst), twin::ArrayOf(src), params.outter, params.n, params.inner);
 }
 
-template <class T, class Accumulator = T, bool = false, bool = false, int32_t = -1>
+template <class T, class Accumulator = T, bool kReuseSource = false, bool kBasicBlock = false,
+          int32_t kAxis = -1>
 ASCTWIN_API void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                      const LocalTensor<uint8_t>& /*scratch*/, const MeanParams& params) {
+                      const MeanParams& params) {
   ASCTWIN_ENTER();
-  Mean(dst, src, params);
+  Mean<T, Accumulator, kReuseSource, kBasicBlock, kAxis>(dst, src, twin::kFreeUb, params);
 }
 
 template <class T, CumSumConfig kConfig = defaultCumSumConfig>
 ASCTWIN_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last_row,
-                        const LocalTensor<T>& src, const CumSumInfo& info) {
+                        const LocalTensor<T>& src, const twin::OptionalScratch& scratch,
+                        const CumSumInfo& info) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(CumSum, twin::HalfOrFloat<T>);
   asctwin::RequireInRange("CumSum's number of rows", info.outter, 1, INT32_MAX);
+  const twin::Workload work = {.dtype = asctwin::kDtypeOf<T>,
+                               .rows = info.outter,
+                               .columns = info.inner,
+                               .along_rows = kConfig.isLastAxis};
+  const twin::Composite call({twin::Routine::kCumSum,
+                              work,
+                              scratch,
+                              {twin::First(work.count(), dst),
+                               twin::First(kConfig.outputLastRow ? info.inner : 0, last_row)},
+                              {twin::First(work.count(), src)}});
   twin::RunningSums(twin::ArrayOf(dst), twin::ArrayOf(src), info.outter, info.inner,
                     kConfig.isLastAxis,
                     kConfig.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_SKLANSKY);
@@ -144,10 +176,9 @@ ASCTWIN_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last_ro
 
 template <class T, CumSumConfig kConfig = defaultCumSumConfig>
 ASCTWIN_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last_row,
-                        const LocalTensor<T>& src, const LocalTensor<uint8_t>& /*scratch*/,
-                        const CumSumInfo& info) {
+                        const LocalTensor<T>& src, const CumSumInfo& info) {
   ASCTWIN_ENTER();
-  CumSum<T, kConfig>(dst, last_row, src, info);
+  CumSum<T, kConfig>(dst, last_row, src, twin::kFreeUb, info);
 }
 
 }  // namespace AscendC::inline ASCTWIN_ABI

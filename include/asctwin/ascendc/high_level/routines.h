@@ -149,6 +149,8 @@ void PadRows(const Array& dst, const Array& src, const Rows& shape, int64_t left
              uint64_t code);
 
 using Extents = std::array<int64_t, 4>;
+// Ends the launch at wild extents, which would otherwise loop for hours before they left UB.
+void RequireModest(const Extents& extents);
 // Between NCDHW and NDC1HWC0, or FRACTAL_Z_3D if that `splits_batch`. `plain` is {N, C, D, H * W}.
 void ChangeFormat(const Array& dst, const Array& src, const Extents& plain, bool splits_batch,
                   bool from_plain);

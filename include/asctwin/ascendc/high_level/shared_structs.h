@@ -60,7 +60,17 @@ struct TransDataConfig {
   DataFormat dstFormat;
 };
 
-enum class ReducePattern : uint32_t { AR, RA };
+enum class CosAlgo { POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION };
+struct CosConfig {
+  CosAlgo algo = CosAlgo::POLYNOMIAL_APPROXIMATION;
+};
+enum class SinAlgo { POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION };
+struct SinConfig {
+  SinAlgo algo = SinAlgo::POLYNOMIAL_APPROXIMATION;
+};
+
+// R, a single row, is for the host's size helpers.
+enum class ReducePattern : uint32_t { AR, RA, R };
 
 enum class SortType { RADIX_SORT, MERGE_SORT };
 struct SortConfig {

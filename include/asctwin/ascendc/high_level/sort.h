@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/high_level/composite.h"
 #include "asctwin/ascendc/high_level/kernel_structs.h"
 #include "asctwin/ascendc/high_level/routines.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
@@ -45,7 +46,46 @@ struct PhiloxRandomParams {
   uint32_t column;
 };
 
-inline namespace ASCTWIN_ABI {
+}  // namespace AscendC
+
+namespace asctwin::vec::inline ASCTWIN_ABI {
+
+ASCTWIN_INLINE Call CallOf(Routine routine, const ScratchSpace& scratch, const Selection& job) {
+  const auto results = [&](const Array& array) ASCTWIN_LAMBDA {
+    const int64_t pitch = job.small ? job.k : RoundUp(job.k, kBlockBytes / ItemBytes(array.dtype));
+    return RowsIn(array, {job.shape.count, job.k, job.k, pitch});
+  };
+  Workload work = WorkloadOf(job.src, job.shape);
+  work.sort = {.given_index_bytes = job.src_indices.present ? ItemBytes(job.src_indices.dtype) : 0,
+               .gives_indices = true,
+               .descending = job.largest,
+               .k = job.k,
+               .small = job.small};
+  return {routine,
+          work,
+          scratch,
+          {results(job.dst), results(job.dst_indices)},
+          {RowsIn(job.src, job.shape), job.small ? RowsIn(job.src_indices, job.shape)
+                                                 : First(job.shape.length, job.src_indices)}};
+}
+
+ASCTWIN_INLINE Stretch RecordsAt(const device::Endpoint& start, int64_t count) {
+  return {start, Dtype::kU64, count};
+}
+
+ASCTWIN_INLINE Call CallOf(const RecordMerge& merge) {
+  Call call = {Routine::kMrgSort, {.dtype = merge.dst.dtype, .rows = merge.repeats}};
+  for (int i = 0; i < AscendC::MRG_SORT_ELEMENT_LEN && (merge.valid_bits >> i & 1) != 0; ++i) {
+    call.workload.columns += merge.lengths[i];
+    call.sources[i] = RecordsAt(merge.lists[i], merge.lengths[i]);
+  }
+  call.results[0] = RecordsAt(merge.dst.start, call.workload.count());
+  return call;
+}
+
+}  // namespace asctwin::vec::inline ASCTWIN_ABI
+
+namespace AscendC::inline ASCTWIN_ABI {
 
 template <class T>
 struct MrgSortSrcList {
@@ -72,40 +112,46 @@ constexpr uint32_t GetSortOffset(uint32_t position) {
 }
 
 // The results are sorted, even where the configuration does not ask for that.
-template <class T, bool kHasIndices = false, bool kHasFinished = false, bool = false,
+template <class T, bool kHasIndices = false, bool kHasFinished = false, bool kReuseSource = false,
           TopKMode kMode = TopKMode::TOPK_NORMAL, TopKConfig kConfig = defaultTopKConfig>
 ASCTWIN_API void TopK(const LocalTensor<T>& dst, const LocalTensor<int32_t>& dst_indices,
                       const LocalTensor<T>& src, const LocalTensor<int32_t>& src_indices,
-                      const LocalTensor<bool>& finished, int32_t k, const TopkTiling& /*tiling*/,
-                      const TopKInfo& shape, bool largest = true) {
-  ASCTWIN_ENTER();
-  ASCTWIN_REQUIRE_TYPE(TopK, kConfig.algo == TopKAlgo::MERGE_SORT
-                                 ? twin::HalfOrFloat<T>
-                                 : twin::Integer<T> || twin::Float<T>);
-  using twin::ArrayOf;
-  twin::SelectTop(
-      {.dst = ArrayOf(dst),
-       .dst_indices = ArrayOf(dst_indices),
-       .src = ArrayOf(src),
-       .src_indices = kHasIndices ? ArrayOf(src_indices) : twin::Array(),
-       .finished = kHasFinished ? twin::Array{finished.endpoint(), asctwin::Dtype::kU8, true}
-                                : twin::Array(),
-       .shape = {shape.outter, shape.n, shape.n, shape.inner},
-       .k = k,
-       .largest = kConfig.order == TopKOrder::UNSET ? largest : kConfig.order == TopKOrder::LARGEST,
-       .small = kMode == TopKMode::TOPK_NSMALL});
-}
-
-template <class T, bool kHasIndices = false, bool kHasFinished = false, bool = false,
-          TopKMode kMode = TopKMode::TOPK_NORMAL, TopKConfig kConfig = defaultTopKConfig>
-ASCTWIN_API void TopK(const LocalTensor<T>& dst, const LocalTensor<int32_t>& dst_indices,
-                      const LocalTensor<T>& src, const LocalTensor<int32_t>& src_indices,
-                      const LocalTensor<bool>& finished, const LocalTensor<uint8_t>& /*scratch*/,
+                      const LocalTensor<bool>& finished, const twin::OptionalScratch& scratch,
                       int32_t k, const TopkTiling& tiling, const TopKInfo& shape,
                       bool largest = true) {
   ASCTWIN_ENTER();
-  TopK<T, kHasIndices, kHasFinished, false, kMode, kConfig>(dst, dst_indices, src, src_indices,
-                                                            finished, k, tiling, shape, largest);
+  constexpr bool kMerges = kConfig.algo == TopKAlgo::MERGE_SORT;
+  ASCTWIN_REQUIRE_TYPE(TopK, kMerges ? twin::HalfOrFloat<T> : twin::Integer<T> || twin::Float<T>);
+  using twin::ArrayOf;
+  const twin::Selection job = {
+      .dst = ArrayOf(dst),
+      .dst_indices = ArrayOf(dst_indices),
+      .src = ArrayOf(src),
+      .src_indices = kHasIndices ? ArrayOf(src_indices) : twin::Array(),
+      .finished = kHasFinished ? twin::Array{finished.endpoint(), asctwin::Dtype::kU8, true}
+                               : twin::Array(),
+      .shape = {shape.outter, shape.n, shape.n, shape.inner},
+      .k = k,
+      .largest = kConfig.order == TopKOrder::UNSET ? largest : kConfig.order == TopKOrder::LARGEST,
+      .small = kMode == TopKMode::TOPK_NSMALL};
+  twin::Call description =
+      twin::CallOf(kMerges ? twin::Routine::kMergeTopK : twin::Routine::kRadixTopK, scratch, job);
+  description.workload.reuses_source = kReuseSource;
+  description.workload.sort.sorted = kConfig.sorted;
+  description.has_tiling = tiling.allDataSize != 0;
+  const twin::Composite call(description);
+  twin::SelectTop(job);
+}
+
+template <class T, bool kHasIndices = false, bool kHasFinished = false, bool kReuseSource = false,
+          TopKMode kMode = TopKMode::TOPK_NORMAL, TopKConfig kConfig = defaultTopKConfig>
+ASCTWIN_API void TopK(const LocalTensor<T>& dst, const LocalTensor<int32_t>& dst_indices,
+                      const LocalTensor<T>& src, const LocalTensor<int32_t>& src_indices,
+                      const LocalTensor<bool>& finished, int32_t k, const TopkTiling& tiling,
+                      const TopKInfo& shape, bool largest = true) {
+  ASCTWIN_ENTER();
+  TopK<T, kHasIndices, kHasFinished, kReuseSource, kMode, kConfig>(
+      dst, dst_indices, src, src_indices, finished, twin::kFreeUb, k, tiling, shape, largest);
 }
 
 // On the 950 scores need no preparing, so `prepared` becomes another name for them.
@@ -118,12 +164,17 @@ ASCTWIN_API void Concat(LocalTensor<T>& prepared, const LocalTensor<T>& scores,
 // Each repeat has 32 scores. Without kWhole each is sorted on its own.
 template <class T, bool kWhole>
 ASCTWIN_API void Sort(const LocalTensor<T>& records, const LocalTensor<T>& scores,
-                      const LocalTensor<uint32_t>& indices, const LocalTensor<T>& /*scratch*/,
+                      const LocalTensor<uint32_t>& indices, const LocalTensor<T>& scratch,
                       int64_t repeats) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(Sort, twin::HalfOrFloat<T>);
   asctwin::RequireInRange("repeatTime", repeats, 0, MAX_REPEAT_TIMES);
   const int64_t count = repeats * twin::kRecordsPerRepeat;
+  const twin::Composite call({kWhole ? twin::Routine::kFullSort : twin::Routine::kSort32,
+                              {.dtype = asctwin::kDtypeOf<T>, .columns = count},
+                              twin::ScratchIn(scratch),
+                              {twin::RecordsAt(records.endpoint(), count)},
+                              {twin::First(count, scores), twin::First(count, indices)}});
   twin::SortIntoRecords(records.endpoint(), twin::ArrayOf(scores), indices.endpoint(), count,
                         kWhole ? count : twin::kRecordsPerRepeat);
 }
@@ -140,8 +191,13 @@ ASCTWIN_API void Extract(const LocalTensor<T>& scores, const LocalTensor<uint32_
                          const LocalTensor<T>& records, int64_t repeats) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(Extract, twin::HalfOrFloat<T>);
-  twin::SplitRecords(twin::ArrayOf(scores), indices.endpoint(), records.endpoint(),
-                     repeats * twin::kRecordsPerRepeat);
+  const int64_t count = repeats * twin::kRecordsPerRepeat;
+  const twin::Composite call({twin::Routine::kExtract,
+                              {.dtype = asctwin::kDtypeOf<T>, .columns = count},
+                              {},
+                              {twin::First(count, scores), twin::First(count, indices)},
+                              {twin::RecordsAt(records.endpoint(), count)}});
+  twin::SplitRecords(twin::ArrayOf(scores), indices.endpoint(), records.endpoint(), count);
 }
 
 template <class T>
@@ -149,13 +205,15 @@ ASCTWIN_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lis
                          const MrgSort4Info& info) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(MrgSort, twin::HalfOrFloat<T>);
-  twin::MergeRecords(
-      {twin::ArrayOf(dst),
-       {lists.src1.endpoint(), lists.src2.endpoint(), lists.src3.endpoint(), lists.src4.endpoint()},
-       info.elementLengths,
-       info.validBit,
-       info.ifExhaustedSuspension,
-       info.repeatTimes});
+  const twin::RecordMerge merge = {
+      twin::ArrayOf(dst),
+      {lists.src1.endpoint(), lists.src2.endpoint(), lists.src3.endpoint(), lists.src4.endpoint()},
+      info.elementLengths,
+      info.validBit,
+      info.ifExhaustedSuspension,
+      info.repeatTimes};
+  const twin::Composite call(twin::CallOf(merge));
+  twin::MergeRecords(merge);
 }
 
 ASCTWIN_API void GetMrgSortResult(uint16_t& first, uint16_t& second, uint16_t& third,
@@ -178,33 +236,62 @@ ASCTWIN_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lis
   }
 }
 
-// Each form with a SortConfig comes with and without a scratch tensor, which is the trailing
-// argument.
-#define ASCTWIN_SORTS(...)                                                                     \
-  template <class T, class U, bool = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>          \
-  ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dst_indices,          \
-                        const LocalTensor<T>& src, const LocalTensor<U>& src_indices,          \
-                        __VA_ARGS__ __VA_OPT__(, ) int64_t count) {                            \
-    ASCTWIN_ENTER();                                                                           \
-    ASCTWIN_REQUIRE_TYPE(Sort, (twin::Integer<T> || twin::Float<T>)&&twin::Integer<U>);        \
-    twin::SortValues(twin::ArrayOf(dst), twin::ArrayOf(dst_indices), twin::ArrayOf(src),       \
-                     twin::ArrayOf(src_indices), count, kConfig.isDescend);                    \
-  }                                                                                            \
-  template <class T, bool = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>                   \
-  ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<uint32_t>& dst_indices,   \
-                        const LocalTensor<T>& src, __VA_ARGS__ __VA_OPT__(, ) int64_t count) { \
-    ASCTWIN_ENTER();                                                                           \
-    Sort<T, uint32_t, false, kConfig>(dst, dst_indices, src, {}, count);                       \
-  }                                                                                            \
-  template <class T, bool = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>                   \
-  ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src,                  \
-                        __VA_ARGS__ __VA_OPT__(, ) int64_t count) {                            \
-    ASCTWIN_ENTER();                                                                           \
-    Sort<T, uint32_t, false, kConfig>(dst, {}, src, {}, count);                                \
-  }
-ASCTWIN_SORTS()
-ASCTWIN_SORTS(const LocalTensor<uint8_t>&)
-#undef ASCTWIN_SORTS
+template <class T, class U, bool kReuseSource = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>
+ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dst_indices,
+                      const LocalTensor<T>& src, const LocalTensor<U>& src_indices,
+                      const twin::OptionalScratch& scratch, int64_t count) {
+  ASCTWIN_ENTER();
+  ASCTWIN_REQUIRE_TYPE(Sort, (twin::Integer<T> || twin::Float<T>)&&twin::Integer<U>);
+  using twin::ArrayOf, twin::First;
+  const twin::Composite call(
+      {kConfig.type == SortType::MERGE_SORT ? twin::Routine::kMergeSort : twin::Routine::kRadixSort,
+       {.dtype = asctwin::kDtypeOf<T>,
+        .columns = count,
+        .reuses_source = kReuseSource,
+        .sort = {.given_index_bytes = src_indices.data() != nullptr ? int{sizeof(U)} : 0,
+                 .gives_indices = dst_indices.data() != nullptr,
+                 .descending = kConfig.isDescend}},
+       scratch,
+       {First(count, dst), First(count, dst_indices)},
+       {First(count, src), First(count, src_indices)}});
+  twin::SortValues(ArrayOf(dst), ArrayOf(dst_indices), ArrayOf(src), ArrayOf(src_indices), count,
+                   kConfig.isDescend);
+}
+
+template <class T, class U, bool kReuseSource = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>
+ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dst_indices,
+                      const LocalTensor<T>& src, const LocalTensor<U>& src_indices, int64_t count) {
+  ASCTWIN_ENTER();
+  Sort<T, U, kReuseSource, kConfig>(dst, dst_indices, src, src_indices, twin::kFreeUb, count);
+}
+
+template <class T, bool kReuseSource = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>
+ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<uint32_t>& dst_indices,
+                      const LocalTensor<T>& src, const twin::OptionalScratch& scratch,
+                      int64_t count) {
+  ASCTWIN_ENTER();
+  Sort<T, uint32_t, kReuseSource, kConfig>(dst, dst_indices, src, {}, scratch, count);
+}
+
+template <class T, bool kReuseSource = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>
+ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<uint32_t>& dst_indices,
+                      const LocalTensor<T>& src, int64_t count) {
+  ASCTWIN_ENTER();
+  Sort<T, kReuseSource, kConfig>(dst, dst_indices, src, twin::kFreeUb, count);
+}
+
+template <class T, bool kReuseSource = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>
+ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                      const twin::OptionalScratch& scratch, int64_t count) {
+  ASCTWIN_ENTER();
+  Sort<T, uint32_t, kReuseSource, kConfig>(dst, {}, src, {}, scratch, count);
+}
+
+template <class T, bool kReuseSource = false, SortConfig kConfig = DEFAULT_SORT_CONFIG>
+ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count) {
+  ASCTWIN_ENTER();
+  Sort<T, kReuseSource, kConfig>(dst, src, twin::kFreeUb, count);
+}
 
 // A float is in [0, 1).
 template <uint16_t kRounds = 7, class T>
@@ -213,6 +300,9 @@ ASCTWIN_API void PhiloxRandom(const LocalTensor<T>& dst, const PhiloxKey& key,
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(PhiloxRandom, asctwin::OneOf<T, float, int32_t, uint32_t>);
   static_assert(kRounds == 7 || kRounds == 10, "PhiloxRandom takes 7 or 10 rounds");
+  const twin::Workload work = {
+      .dtype = asctwin::kDtypeOf<T>, .rows = params.row, .columns = params.column, .rank = 2};
+  const twin::Composite call({twin::Routine::kPhilox, work, {}, {twin::First(work.count(), dst)}});
   twin::Philox(twin::ArrayOf(dst), key, counter, kRounds, params.row, params.column, params.stride);
 }
 
@@ -223,5 +313,4 @@ ASCTWIN_API void PhiloxRandom(const LocalTensor<T>& dst, const PhiloxKey& key,
   PhiloxRandom<kRounds>(dst, key, counter, {0, 1, count});
 }
 
-}  // namespace ASCTWIN_ABI
-}  // namespace AscendC
+}  // namespace AscendC::inline ASCTWIN_ABI

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/high_level/composite.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
 #include "asctwin/device/argument_limits.h"
 #include "asctwin/device/vector/rearrangements.h"
@@ -95,6 +96,31 @@ ASCTWIN_INLINE void Sequence(const Extent& extent, const Typed<T, false>& dst, T
        {OneValue<T>(first).operand, OneValue<T>(step).operand,
         OneValue<uintptr_t>(reinterpret_cast<uintptr_t>(&done)).operand}},
       extent);
+}
+
+// `along_rows` is false only for the form that names the first axis of two.
+template <class T>
+ASCTWIN_INLINE void BroadcastTensor(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                    const ScratchSpace& scratch, const uint32_t* dst_shape,
+                                    const uint32_t* src_shape,
+                                    const AscendC::BroadcastTiling& tiling, bool along_rows) {
+  const int rank = std::min<uint32_t>(tiling.rank, kMaxRank);
+  Workload work = {.dtype = kDtypeOrCode<CodeFor<T>>,
+                   .columns = 1,
+                   .along_rows = along_rows,
+                   .rank = rank,
+                   .source_count = 1};
+  for (int axis = 0; axis < rank; ++axis) {
+    (axis + 1 < rank ? work.rows : work.columns) *= dst_shape[axis];
+    work.source_count *= src_shape[axis];
+  }
+  const Composite call({Routine::kBroadcast,
+                        work,
+                        scratch,
+                        {Stretch{dst.endpoint(), work.dtype, work.count()}},
+                        {Stretch{src.endpoint(), work.dtype, work.source_count}}});
+  Broadcast(dst.endpoint(), src.endpoint(), sizeof(T), tiling.rank, dst_shape, src_shape,
+            tiling.padded_rows);
 }
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
@@ -207,22 +233,25 @@ ASCTWIN_API void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const uint32_t* dst_shape, const uint32_t* src_shape,
                            const BroadcastTiling* tiling) {
   ASCTWIN_ENTER();
-  twin::Broadcast(dst.endpoint(), src.endpoint(), sizeof(T), tiling->rank, dst_shape, src_shape,
-                  tiling->padded_rows);
+  twin::BroadcastTensor(dst, src, twin::kFreeUb, dst_shape, src_shape, *tiling,
+                        /*along_rows=*/true);
 }
 
-#define ASCTWIN_BROADCAST(name)                                                             \
-  template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>               \
-  ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,               \
-                        const uint32_t* dst_shape, const uint32_t* src_shape,               \
-                        const LocalTensor<uint8_t>& /*scratch*/ = {}) {                     \
-    ASCTWIN_ENTER();                                                                        \
-    static_assert(kAxis >= 0 && kAxis < kRank, "the axis to broadcast is out of range");    \
-    twin::Broadcast(dst.endpoint(), src.endpoint(), sizeof(T), kRank, dst_shape, src_shape, \
-                    false);                                                                 \
-  }
-ASCTWIN_BROADCAST(Broadcast)
-ASCTWIN_BROADCAST(BroadCast)
-#undef ASCTWIN_BROADCAST
+template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>
+ASCTWIN_API void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                           const uint32_t* dst_shape, const uint32_t* src_shape,
+                           const twin::OptionalScratch& scratch = twin::kFreeUb) {
+  ASCTWIN_ENTER();
+  static_assert(kAxis >= 0 && kAxis < kRank, "the axis to broadcast is out of range");
+  twin::BroadcastTensor(dst, src, scratch, dst_shape, src_shape, {kRank}, kRank != 2 || kAxis != 0);
+}
+
+template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>
+ASCTWIN_API void BroadCast(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                           const uint32_t* dst_shape, const uint32_t* src_shape,
+                           const twin::OptionalScratch& scratch = twin::kFreeUb) {
+  ASCTWIN_ENTER();
+  Broadcast<T, kRank, kAxis, kReuseSource>(dst, src, dst_shape, src_shape, scratch);
+}
 
 }  // namespace AscendC::inline ASCTWIN_ABI

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/high_level/composite.h"
 #include "asctwin/ascendc/lanes/reductions.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
 
@@ -45,10 +46,30 @@ ASCTWIN_INLINE void ReduceRepeats(const LocalTensor<T>& dst, const LocalTensor<U
                    results, dst_stride, kType == ReduceType::SUM ? Report::kValue : report);
 }
 
+// In the mask form each repeat counts as a whole register.
+ASCTWIN_INLINE Workload WorkloadOf(Dtype dtype, const Extent& extent) {
+  using enum arch::ExtentForm;
+  if (extent.counted) return {.dtype = dtype, .columns = extent.count, .form = kCount};
+  if (!device::CurrentCore().vector.counter_mode) {
+    return {.dtype = dtype,
+            .rows = extent.repeats,
+            .columns = kRegisterBytes / ItemBytes(dtype),
+            .form = kMask};
+  }
+  const uint64_t count = extent.mask.bits != nullptr ? extent.mask.bits[0] : extent.mask.leading;
+  return {.dtype = dtype, .columns = static_cast<int64_t>(count), .form = kCounterMode};
+}
+
 template <ReduceType kType, class T>
 ASCTWIN_INLINE void ReduceTensor(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                                 const Extent& extent, Strides strides, bool with_index) {
+                                 const LocalTensor<T>& scratch, const Extent& extent,
+                                 Strides strides, bool with_index) {
   ASCTWIN_REQUIRE_TYPE(This reduction, WideInteger<T> || HalfOrFloat<T>);
+  const Composite call(
+      {kType == ReduceType::SUM ? Routine::kBasicReduceSum : Routine::kBasicReduceExtreme,
+       WorkloadOf(kDtypeOf<T>, extent),
+       ScratchIn(scratch),
+       {First(with_index ? 2 : 1, dst)}});
   ReduceEverything(kReducer<kType, T>, dst.endpoint(), Elements(src, strides).operand, extent,
                    with_index ? Report::kValueThenIndex : Report::kValue);
 }
@@ -76,17 +97,19 @@ ASCTWIN_INLINE void ReduceTensor(const LocalTensor<T>& dst, const LocalTensor<T>
   }                                                                                               \
   template <class T, bool kSetMask = true>                                                        \
   ASCTWIN_API void Reduce##suffix(const LocalTensor<T>& dst, const LocalTensor<T>& src,           \
-                                  const LocalTensor<T>& /*scratch*/, int64_t count,               \
+                                  const LocalTensor<T>& scratch, int64_t count,                   \
                                   bool with_index = false) {                                      \
     ASCTWIN_ENTER();                                                                              \
-    twin::ReduceTensor<ReduceType::type>(dst, src, twin::Extent::Count(count), {}, with_index);   \
+    twin::ReduceTensor<ReduceType::type>(dst, src, scratch, twin::Extent::Count(count), {},       \
+                                         with_index);                                             \
   }                                                                                               \
   template <class T>                                                                              \
   ASCTWIN_API void Reduce##suffix(                                                                \
-      const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& /*scratch*/,    \
+      const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& scratch,        \
       twin::MaskArgument mask, int64_t repeats, int32_t repeat_stride, bool with_index = false) { \
     ASCTWIN_ENTER();                                                                              \
-    twin::ReduceTensor<ReduceType::type>(dst, src, twin::Extent::Repeats(mask, repeats, true),    \
+    twin::ReduceTensor<ReduceType::type>(dst, src, scratch,                                       \
+                                         twin::Extent::Repeats(mask, repeats, true),              \
                                          {1, repeat_stride}, with_index);                         \
   }
 

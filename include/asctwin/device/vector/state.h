@@ -20,6 +20,10 @@ struct VectorState {
   uint64_t last_reduction = 0;
   uint64_t kept_elements = 0;      // By the last GatherMask.
   uint16_t merged_counts[4] = {};  // What the last MrgSort took from each list.
+
+  // What the last Fill of GM staged in UB: its value, repeated to 64 bits, and where.
+  uint64_t staged_pattern = 0;
+  const void* staged_at = nullptr;
 };
 
 }  // namespace asctwin::device
