@@ -20,7 +20,7 @@ class Generation:
     entry_suffix: str
     """Follows the operator's name in its kernel's file name."""
     absent_api: list[str]
-    """The kernel API that it lacks: names, classes, and paths such as "reg/"."""
+    """The API that it lacks: names, classes, and paths such as "reg/"."""
     vector_cores: int
     ub_bytes: int
     system_workspace_bytes: int

@@ -10,7 +10,9 @@ using enum Space;
 
 inline constexpr const char* kConfigs[] = {"ascend950"};
 inline constexpr const char* kFolders[] = {"arch35"};
-inline constexpr const char* kAbsentApi[] = {"GetSaturationFlag", "SetSaturationFlag"};
+inline constexpr const char* kAbsentApi[] = {"GetSaturationFlag", "SetSaturationFlag",
+                                             "aclnnAscendQuant",
+                                             "aclnnAscendQuantGetWorkspaceSize"};
 
 inline constexpr Part kParts[] = {{32, 64}, {28, 56}, {36, 72}};
 

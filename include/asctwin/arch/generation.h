@@ -103,7 +103,7 @@ struct HighLevelRules;  // In high_level.h.
 
 struct Generation {
   Names names;
-  // The kernel API that it lacks: a name, a class, or the start of a path in
+  // The API that it lacks: a name, a class, or the start of a path in
   // include/asctwin/ascendc such as "reg/" or "compat/reg_names.h".
   std::span<const char* const> absent_api;
   std::span<const Part> parts;  // The first is the default.

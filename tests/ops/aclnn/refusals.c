@@ -115,6 +115,7 @@ static void RefuseAscendQuant(void) {
   DOES_NOTHING(aclnnAscendQuantV3, F32(0, 2), s, NULL, false, "round", ACL_INT8, -1, I8(0, 2));
   IS_NULL("scale", aclnnAscendQuant, x, NULL, NULL, false, "round", ACL_INT8, y);
   INVALID("aclnnAscendQuantV3", aclnnAscendQuant, x, s, NULL, false, "round", ACL_INT8, y);
+  EXPECT(aclnnAscendQuant(NULL, 0, NULL, NULL) == ACLNN_ERR_PARAM_NULLPTR);  // It never gets a plan.
 }
 
 static void RefuseFloor(void) {

@@ -49,8 +49,6 @@ static void TestAscendQuant(void) {
   RUN(aclnnAscendQuantV3, FLOATS(0, 1, 2, 3, 4, 5, 6, 7), steps, steps, false, "round", ACL_INT8,
       -1, y);
   EXPECT(Holds(y, LIST(int8_t, 1, 4, 3, 8, 5, 12, 7, 16)));
-  RUN(aclnnAscendQuant, FLOATS(0, 1, 2, 3, 4, 5, 6, 7), steps, NULL, false, "round", ACL_INT8, y);
-  EXPECT(Holds(y, LIST(int8_t, 0, 2, 2, 6, 4, 10, 6, 14)));
 
   // "round" sends ties to even.
   aclTensor* row =
