@@ -15,6 +15,7 @@ endfunction()
 add_subdirectory(base)
 add_subdirectory(numerics)
 add_subdirectory(tensor)
+add_subdirectory(arch)
 add_subdirectory(ops)
 # Sanitized, the rest take far longer to optimize than to run.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")

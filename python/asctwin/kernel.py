@@ -59,6 +59,7 @@ class _Launch(ctypes.Structure):
         ("ub_bytes", c_int64),
         ("timeout_seconds", c_double),
         ("interruptible", c_bool),
+        ("check_finite", c_bool),
     )
 
 
@@ -82,11 +83,13 @@ class Kernel:
         cores: int | None = None,
         ub_bytes: int | None = None,
         timeout: float | None = None,
+        check_finite: bool = False,
     ) -> None:
         """Runs the kernel, which writes its results into the arrays that it is given.
 
         A pointer takes an array, a ctypes structure, bytes, a `Workspace` or None. A struct takes a
         ctypes structure or bytes. On a finding it raises KernelError, and changes no array.
+        With `check_finite`, the first NaN or infinity that is made of finite inputs is a finding.
         """
         if timeout is not None and not timeout > 0:
             raise ValueError(f"{self.name}: timeout must be positive, not {timeout}")
@@ -97,6 +100,7 @@ class Kernel:
             0 if cores is None else self._whole("cores", cores, 1),
             0 if ub_bytes is None else self._whole("ub_bytes", ub_bytes, 1),
             timeout or 0,
+            check_finite=check_finite,
         )
         bound = bind_arguments(self.name, self._parameters, arguments)
         outcome = self._launch(bound, launch)

@@ -4,7 +4,9 @@ target_sources(asctwin PRIVATE
   core_flags.cc
   definedness.cc
   finding_log.cc
-  gm_flags.cc gm_races.cc
+  finite_results.cc
+  gm_flags.cc
+  gm_races.cc
   hooks.cc
   local_races.cc
   membars.cc

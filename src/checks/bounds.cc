@@ -80,14 +80,19 @@ bool Bounds::AdmitRegister(Core& core, Access& access) {
     // No pointer to this buffer is valid, so one has run over from the buffer before.
     const LocalBuffer* before = memory_.BufferAt(core, access.space, buffer->begin - 1);
     if (before != nullptr && before->last_vector_scope == vector_scope_) {
-      return !access.may_overrun() && ReportLocalOverrun(core, before, access);
+      return access.may_overrun() ? JudgeStrayLoad(core, before, access)
+                                  : ReportLocalOverrun(core, before, access);
     }
   }
   if (access.may_overrun()) {
     const int64_t limit = buffer != nullptr                        ? buffer->end
                           : memory_.HasBuffers(core, access.space) ? 0
                                                                    : core.ub().bytes;
-    if (limit <= access.offset) return false;
+    if (limit <= access.offset) return JudgeStrayLoad(core, nullptr, access);
+    if (buffer != nullptr && (buffer->leading_load.vector_scope != vector_scope_ ||
+                              access.offset <= buffer->leading_load.offset)) {
+      buffer->leading_load = {vector_scope_, access.offset, core.site.return_address};
+    }
     access.bytes = std::min(access.bytes, limit - access.offset);
   }
   if (buffer != nullptr) buffer->last_vector_scope = vector_scope_;
@@ -99,6 +104,31 @@ const LocalBuffer* Bounds::SafeBufferOf(const Core& core, const Access& access) 
   const bool is_safe = buffer != nullptr && buffer->address_taken && IsHeld(*buffer) &&
                        !buffer->is_overlaid && access.end() <= buffer->end;
   return is_safe ? buffer : nullptr;
+}
+
+bool Bounds::JudgeStrayLoad(Core& core, const LocalBuffer* owner, const Access& access) {
+  for (int64_t back = kUbBlockBytes; owner == nullptr && back <= device::kLocalSlackBytes;
+       back += kUbBlockBytes) {
+    owner = memory_.BufferAt(core, access.space, access.offset - back);
+  }
+  const bool leaves_ub = access.offset >= core.ub().bytes;
+  // In an unrolled loop's last step the later loads may find nothing left. A step too many is one
+  // in which the leading load does not either.
+  const bool steps_on = owner != nullptr && owner->leading_load.vector_scope == vector_scope_ &&
+                        owner->leading_load.return_address == core.site.return_address;
+  if (!leaves_ub && !steps_on) return false;
+  // Such a load is harmless while its lanes go unused, unless it walks out of UB.
+  if (RawFinding* finding =
+          log_.Open(core, Fault::kOutOfBounds, core.site, {},
+                    leaves_ub && steps_on ? Severity::kError : Severity::kWarning)) {
+    finding->message =
+        Action(core, access) +
+        (owner != nullptr ? MemoryMap::Describe(*owner, access.offset, access.end(), *finding)
+                          : Concat("UB bytes [", access.offset, ", ", access.end(), ")")) +
+        (leaves_ub ? ", all past the end of UB"
+                   : ", all past its end; does the loop take too many steps?");
+  }
+  return false;
 }
 
 bool Bounds::CheckLease(Core& core, const LocalBuffer& buffer, uint16_t lease,

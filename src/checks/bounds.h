@@ -41,6 +41,9 @@ class Bounds {
   bool AdmitLocal(Core& core, const Access& access);
   bool AdmitRaw(Core& core, const Access& access);
   bool CheckLease(Core& core, const LocalBuffer& buffer, uint16_t lease, const Access& access);
+  // For a load without a mask that starts past the end of `owner`, which may be null. Returns
+  // false.
+  bool JudgeStrayLoad(Core& core, const LocalBuffer* owner, const Access& access);
   void ReportMisaligned(Core& core, const Access& access, const void* address, int32_t alignment);
   // These two always return false. `buffer` may be null.
   bool ReportLocalOverrun(Core& core, const LocalBuffer* buffer, const Access& access);

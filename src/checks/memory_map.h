@@ -33,6 +33,13 @@ struct LatestAccesses {
   uint64_t scalar = 0;
 };
 
+// The line of a vector function that has loaded a register from lowest in a buffer.
+struct LeadingLoad {
+  uint64_t vector_scope = 0;
+  int64_t offset = 0;
+  const void* return_address = nullptr;
+};
+
 struct LocalBuffer {
   device::BufferKind kind;
   Space space;
@@ -44,6 +51,7 @@ struct LocalBuffer {
   uint64_t last_vector_scope = 0;  // The last that had a register access in it.
   bool is_overlaid = false;  // Another buffer has owned some of its bytes since it was placed.
   LatestAccesses latest{};
+  LeadingLoad leading_load{};
 };
 
 class MemoryMap {

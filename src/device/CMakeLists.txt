@@ -30,9 +30,12 @@ target_sources(asctwin PRIVATE
   trace_registers.cc
   tracer.cc
   unified_buffer.cc
+  vector/accepted_calls.cc
   vector/dequantize.cc
   vector/elementwise.cc
   vector/issue.cc
+  vector/lane_rules.cc
+  vector/operand_rules.cc
   vector/rearrange.cc
   vector/reduce.cc
   vector/walk.cc

@@ -38,4 +38,6 @@ Platform DefaultPlatform(const arch::Generation& chip) {
 
 double DefaultTimeoutSeconds() { return ReadSetting("ASCTWIN_TIMEOUT", 0.0, 0.0, 1e9); }
 
+bool DefaultCheckFinite() { return ReadSetting("ASCTWIN_CHECK_FINITE", 0, 0, 1) == 1; }
+
 }  // namespace asctwin::device

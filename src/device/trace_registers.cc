@@ -98,6 +98,11 @@ void TellOfBatch(Core& core, const RegisterBatch& batch) {
 template <class Visit>
 ASCTWIN_INLINE void ForEachActiveRun(Core& core, const RegisterAccess& whole, AccessKind kind,
                                      Visit visit) {
+  if (core.vector_scope_depth == 0 && core.tracer->marks_vector_functions) [[unlikely]] {
+    Complain(Severity::kError, Fault::kUnsupported,
+             "%s works on a register outside a __simd_vf__ function or __VEC_SCOPE__",
+             core.site.function);
+  }
   const auto visit_run = [&](int begin, int end) ASCTWIN_LAMBDA {
     Access access{{static_cast<const uint8_t*>(whole.address) + begin, end - begin},
                   AccessForm::kRegister,

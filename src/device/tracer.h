@@ -43,6 +43,7 @@ class Tracer {
   }
 
   const bool auto_sync;
+  const bool marks_vector_functions;
   GmMap gm;
   ThreadBatch thread_batch;
   uint64_t last_load_token = 1;

@@ -59,6 +59,7 @@ device::LaunchOptions OptionsOf(const KernelModule& module, const ModuleLaunch& 
   if (launch.ub_bytes != 0) options.platform.ub_bytes = launch.ub_bytes;
   if (launch.timeout_seconds != 0) options.timeout_seconds = launch.timeout_seconds;
   options.interruptible = launch.interruptible;
+  options.check_finite = options.check_finite || launch.check_finite;
   return options;
 }
 

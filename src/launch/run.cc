@@ -10,7 +10,9 @@
 
 #include "asctwin/base/error.h"
 #include "checks/checker.h"
+#include "checks/finite_results.h"
 #include "launch/printing.h"
+#include "launch/refused_calls.h"
 #include "profile/counter.h"
 #include "report/json.h"
 #include "report/resolve.h"
@@ -57,10 +59,17 @@ std::vector<checks::RawFinding> RunChecked(Build build, device::LaunchOptions op
                                            FunctionRef<void()> kernel, device::Observer* counter) {
   options.auto_sync = build.auto_sync;
   options.cleans_cache_at_end = build.cleans_cache_at_end;
+  options.marks_vector_functions = build.calls != nullptr;
   const std::unique_ptr<checks::Checker> checker = checks::Checker::Make();
   std::vector<device::Observer*> observers{checker.get()};
   if (counter != nullptr) observers.push_back(counter);
-  return checker->Finish(device::Launch(options, kernel, observers));
+  checks::FiniteResults finite_results;
+  if (options.check_finite) observers.push_back(&finite_results);
+  std::vector<checks::RawFinding> findings =
+      checker->Finish(device::Launch(options, kernel, observers));
+  if (build.calls != nullptr)
+    std::ranges::move(RefusedCalls(*options.chip, *build.calls), std::back_inserter(findings));
+  return findings;
 }
 
 std::vector<checks::RawFinding> RunFast(const device::LaunchOptions& options,

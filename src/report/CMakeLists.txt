@@ -1,4 +1,5 @@
 target_sources(asctwin PRIVATE
+  call_sites.cc
   debug_info.cc
   folding.cc
   json.cc

@@ -90,7 +90,12 @@ std::string Identity(const Finding& finding) {
   const auto line = [](const Place& place) { return Concat(place.file, ":", place.line, ":"); };
   std::string identity =
       Concat(FaultName(finding.fault), static_cast<int>(finding.severity), line(finding.place));
-  if (finding.place.line == 0) return identity + finding.message;
+  // One line may hold several calls that the chip lacks, or that overlap. Each names its function
+  // first.
+  if (finding.place.line == 0 || finding.fault == device::Fault::kUnsupported)
+    return identity + finding.message;
+  if (finding.fault == device::Fault::kOverlap)
+    identity += finding.message.substr(0, finding.message.find(' '));
   return finding.notes.empty() ? identity : identity + line(finding.notes[0].place);
 }
 

@@ -34,13 +34,18 @@ asctwin_add_test(shadow_test lanes/shadow_test.cc)
 asctwin_kernel_target(shadow_test CHECKED)
 target_compile_options(shadow_test PRIVATE $<$<CONFIG:Release>:-O1>)
 
-asctwin_add_test(vector_rules_test reg/issue_test.cc)
+asctwin_add_test(vector_rules_test lanes/accepted_test.cc reg/issue_test.cc reg/rules_test.cc
+                  tensor_ops/rules_test.cc)
 asctwin_kernel_target(vector_rules_test CHECKED)
 target_compile_options(vector_rules_test PRIVATE $<$<CONFIG:Release>:-O1>)
 
 asctwin_add_test(high_level_rules_test high_level/rules_test.cc high_level/steps_test.cc)
 asctwin_kernel_target(high_level_rules_test CHECKED)
 target_compile_options(high_level_rules_test PRIVATE $<$<CONFIG:Release>:-O0>)
+
+asctwin_add_test(special_values_test lanes/special_values_test.cc)
+asctwin_kernel_target(special_values_test)
+target_compile_options(special_values_test PRIVATE $<$<CONFIG:Release>:-Os>)
 
 asctwin_add_test(c_api_test c_api/c_api_test.asc)
 asctwin_compile_kernels(c_api_test)

@@ -1,6 +1,7 @@
 // Tables of documented values, from the folder that ASCTWIN_REFERENCE_DIR names.
 #pragma once
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <map>
@@ -37,7 +38,9 @@ inline std::vector<ReferenceRow> ReadReferenceTable(const std::string& name) {
       continue;
     }
     ReferenceRow& row = rows.emplace_back();
-    for (size_t i = 0; i < cells.size(); ++i) row[columns.at(i)] = cells[i];
+    // Only a last column, of notes, has commas of its own.
+    for (size_t i = 0; i < cells.size(); ++i)
+      row[columns[std::min(i, columns.size() - 1)]] += cells[i];
   }
   return rows;
 }

@@ -32,6 +32,7 @@ inline constexpr CopyPath kCopyPaths[] = {
 };
 
 extern const HighLevelRules kHighLevel;
+extern const TypeRules kTypes;
 
 constexpr uint64_t Bit(int position) { return uint64_t{1} << position; }
 constexpr int64_t Largest(int bits) { return (int64_t{1} << bits) - 1; }
@@ -83,6 +84,14 @@ inline constexpr Generation kAscend950 = [] {
                   .at_launch = Bit(60) | Bit(48) | Bit(3),
                   .writable_bits = Bit(45) | Bit(48) | Bit(50) | Bit(53) | Bit(59) | Bit(60)},
       .high_level = &kHighLevel,
+      .vector = {.types = &kTypes,
+                 .mask_number_sets_register = false,
+                 .empty_call_does_nothing = false,
+                 .reduces_idle_blocks = true,
+                 .narrow_offset_limit = 1 << 16,
+                 .transposed_extent = Largest(12),
+                 .compare_mask_room = 128,
+                 .unaligned_registers = 4},
   };
 }();
 

@@ -100,6 +100,18 @@ struct ControlRegister {
 };
 
 struct HighLevelRules;  // In high_level.h.
+struct TypeRules;
+
+struct VectorRules {
+  const TypeRules* types;
+  bool mask_number_sets_register;  // A mask that is an array of bits always does.
+  bool empty_call_does_nothing;    // With a count or a repeat of 0.
+  bool reduces_idle_blocks;        // A block that has no active element still gives a result.
+  int64_t narrow_offset_limit;     // In elements of 1 or 2 bytes, for Gather and Scatter.
+  int64_t transposed_extent;       // The most channels, and the largest area, of a Transpose.
+  int compare_mask_room;           // The bytes that GetCmpMask's result must have.
+  int unaligned_registers;         // For loads, and as many for stores.
+};
 
 struct Generation {
   Names names;
@@ -121,6 +133,7 @@ struct Generation {
   SimtLimits simt;
   ControlRegister control;
   const HighLevelRules* high_level;
+  VectorRules vector;
 
   // 0 for a memory that it lacks.
   constexpr int64_t BytesOf(Space space) const {

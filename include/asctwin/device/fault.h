@@ -30,8 +30,9 @@ enum class Fault : uint8_t {
   kStaleCache,
   kStreamRace,
   kHostMisuse,
+  kNonFinite,
 };
-inline constexpr int kFaultCount = static_cast<int>(Fault::kHostMisuse) + 1;
+inline constexpr int kFaultCount = static_cast<int>(Fault::kNonFinite) + 1;
 
 // A finding of such a kind has always ended its launch, so it cannot be switched off.
 constexpr bool AlwaysEndsLaunch(Fault fault) {

@@ -24,6 +24,7 @@ struct InstructionOperand {
   int64_t pitch = 0;
   int64_t block_pitch = kUbBlockBytes;  // Between the blocks within a run in UB.
   Dtype dtype = Dtype::kU8;  // Of a vector instruction's operand. A complex number is two elements.
+  const uint8_t* shadow = nullptr;  // Of a register's first run.
 };
 
 struct Instruction {

@@ -22,6 +22,8 @@ inline constexpr int64_t kMaxCores = 1024;
 Platform DefaultPlatform(const arch::Generation& chip = arch::kDefaultGeneration);
 // ASCTWIN_TIMEOUT, or 0.
 double DefaultTimeoutSeconds();
+// Whether ASCTWIN_CHECK_FINITE is 1.
+bool DefaultCheckFinite();
 
 // The cores that each block starts.
 struct CoreGroup {
@@ -54,6 +56,9 @@ struct LaunchOptions {
   // False under --cce-no-dcache-flush: a core that ends drops what its scalar cache still holds.
   bool cleans_cache_at_end = true;
   bool interruptible = false;  // Whether Ctrl-C in Python may end it.
+  // Every vector function tells its core when it starts and ends, as the driver arranges.
+  bool marks_vector_functions = false;
+  bool check_finite = DefaultCheckFinite();
 };
 
 // The defaults for a launch on that chip, which must outlive it.

@@ -41,6 +41,7 @@ struct ModuleLaunch {
   int64_t ub_bytes;
   double timeout_seconds;
   bool interruptible = false;
+  bool check_finite = false;
 };
 
 enum class ModuleStatus : int { kPassed, kFailed, kBadLaunch };

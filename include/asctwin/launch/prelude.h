@@ -1,6 +1,8 @@
 // The driver includes this before every source, since a kernel file may include nothing of ours.
 #pragma once
 
+#define ASCTWIN_BUILT_BY_DRIVER
+
 #include <cstring>  // The toolkit's headers bring it in, and sources rely on that.
 
 #include "asctwin/ascendc/language/builtins.h"

@@ -19,12 +19,20 @@
 
 namespace asctwin::launch {
 
+// What ASCTWIN_ACCEPTED left in one program or shared library.
+struct CallRecords {
+  const char* begin;
+  const char* end;
+  const arch::Generation* accepted_by = nullptr;  // A chip that is known to take them all.
+};
+
 // How the kernel was compiled.
 struct Build {
   bool checked = false;
   bool auto_sync = true;
   int npu_arch = arch::kDefaultGeneration.names.npu_arch;
   bool cleans_cache_at_end = true;
+  CallRecords* calls = nullptr;  // Null unless the driver built it.
 
   // The defaults for launching it.
   device::LaunchOptions Options() const { return device::OptionsFor(arch::GenerationOf(npu_arch)); }
@@ -53,9 +61,23 @@ Outcome RunAndReport(Build build, const device::LaunchOptions& options, Function
 Outcome ReportHostError(device::Fault fault, const std::string& message);
 
 inline namespace ASCTWIN_ABI {
+
+#if ASCTWIN_CHECKED && defined(ASCTWIN_BUILT_BY_DRIVER)
+// The linker marks the ends of each module's section.
+[[gnu::weak,
+  gnu::visibility("hidden")]] extern const char kFirstCall[] asm("__start_asctwin_calls");
+[[gnu::weak,
+  gnu::visibility("hidden")]] extern const char kEndOfCalls[] asm("__stop_asctwin_calls");
+[[gnu::visibility("hidden")]] inline CallRecords calls_of_this_module = {kFirstCall, kEndOfCalls};
+constexpr CallRecords* kCallsOfThisModule = &calls_of_this_module;
+#else
+constexpr CallRecords* kCallsOfThisModule = nullptr;
+#endif
+
 // The build of the file that includes this one.
 constexpr Build kThisBuild{kChecked, ASCTWIN_AUTO_SYNC != 0, arch::kTarget.names.npu_arch,
-                           ASCTWIN_CLEANS_CACHE_AT_END != 0};
+                           ASCTWIN_CLEANS_CACHE_AT_END != 0, kCallsOfThisModule};
+
 }  // namespace ASCTWIN_ABI
 
 }  // namespace asctwin::launch

@@ -43,6 +43,11 @@ def register(subparsers: Subparsers) -> None:
     )
     add("--timeout", type=positive_number, metavar="SECONDS", help="limit each tiling and launch")
     add(
+        "--check-finite",
+        action="store_true",
+        help="report the first instruction that makes NaN or infinity of finite inputs",
+    )
+    add(
         "--disable",
         action="append",
         metavar="WHAT",
@@ -79,6 +84,10 @@ def _test(arguments: argparse.Namespace) -> int:
     operator = _operator(arguments)
     _check_outputs(arguments, operator.layout)
     cases = _cases(arguments, operator)
+    if arguments.check_finite:
+        if arguments.fast:
+            raise ValueError("--check-finite cannot be used with --fast")
+        os.environ["ASCTWIN_CHECK_FINITE"] = "1"
     if arguments.gdb:
         _debug(arguments)
     if arguments.disable:
@@ -206,7 +215,11 @@ def _command_words(arguments: argparse.Namespace, **changes: object) -> list[str
     """The command again, without the options that only say where the results go."""
     options: dict[str, Any] = vars(arguments) | changes
     words = ["test", str(arguments.folder)]
-    words += [f"--{name.replace('_', '-')}" for name in ("fast", "rerun_golden") if options[name]]
+    words += [
+        f"--{name.replace('_', '-')}"
+        for name in ("fast", "rerun_golden", "check_finite")
+        if options[name]
+    ]
     for name in (
         *("case", "cases", "encoding", "input", "output", "attr", "range", "golden", "seed"),
         *("timeout", "opbase", "flags", "cores", "ub_bytes", "max_memory", "disable"),

@@ -75,6 +75,11 @@ def _run(arguments: argparse.Namespace) -> int:
         metavar="WHAT",
         help="switch off findings: KIND, FILE:LINE or FILE:LINE:KIND",
     )
+    parser.add_argument(
+        "--check-finite",
+        action="store_true",
+        help="report the first instruction that makes NaN or infinity of finite inputs",
+    )
     parser.add_argument("--gdb", action="store_true", help="build with -O0 -g, and start in gdb")
     words = arguments.words
     split = words.index("--") if "--" in words else len(words)
@@ -85,6 +90,8 @@ def _run(arguments: argparse.Namespace) -> int:
     if options.gdb and (options.timeout or options.report):
         parser.error("--gdb cannot be used with --timeout or --report")
     check_platform(options.cores, options.ub_bytes)
+    if options.check_finite and not command.checked:
+        parser.error("--check-finite cannot be used with --fast")
     try:
         program = build_cached(Stages(command))
     except SourceError as error:
@@ -98,6 +105,7 @@ def _run(arguments: argparse.Namespace) -> int:
             "ASCTWIN_CORES": options.cores,
             "ASCTWIN_UB_BYTES": options.ub_bytes,
             "ASCTWIN_DISABLE": ",".join(options.disable),
+            "ASCTWIN_CHECK_FINITE": int(options.check_finite),
             "ASCTWIN_REPORT_JSON": records,
         }
         call = [str(program), *words[split + 1 :]]

@@ -4,6 +4,7 @@
 
 #include "asctwin/device/vector/engine.h"
 #include "asctwin/numerics/convert.h"
+#include "device/vector/operand_rules.h"
 #include "device/vector/walk.h"
 
 namespace asctwin::vec {
@@ -36,6 +37,14 @@ uint64_t PackDequantScale(float scale, int16_t offset, bool is_signed) {
          static_cast<uint64_t>(is_signed) << kSignedBit;
 }
 
+void RequireScale(device::ScaleKind kind) {
+  if (device::CurrentCore().vector.scale_kind == kind) return;
+  ComplainOfCall(Severity::kError, Fault::kUninitialized, "needs its scale from SetDeqScale(%s)",
+                 kind == device::ScaleKind::kHalf     ? "half"
+                 : kind == device::ScaleKind::kPacked ? "scale, offset, signMode"
+                                                      : "tensor, VdeqInfo");
+}
+
 void SetDequantTable(const device::Endpoint& table, const float* scales, const int16_t* offsets,
                      const bool* are_signed) {
   if (TracesInstructions()) {
@@ -49,6 +58,7 @@ void SetDequantTable(const device::Endpoint& table, const float* scales, const i
   SetPoisoned(entries, kTableBytes, false);
   device::Core& core = device::CurrentCore();
   core.vector.dequant_scale = (entries - core.ub().base) / kBlockBytes;
+  core.vector.scale_kind = device::ScaleKind::kTable;
 }
 
 void ScaleToBytes(const Operand& dst, const Operand& src, const Extent& extent, bool by_lane,
@@ -68,6 +78,16 @@ void ScaleToBytes(const Operand& dst, const Operand& src, const Extent& extent, 
                                     (core.vector.dequant_scale & kTableBlockMask) * kBlockBytes};
     std::memcpy(scales, Touch(AccessKind::kRead, table, 0, kTableBytes), kTableBytes);
     scales_poisoned = IsPoisoned(table.address, kTableBytes);
+  }
+  const device::ScaleKind kind = by_lane ? device::ScaleKind::kTable : device::ScaleKind::kPacked;
+  RequireScale(kind);
+  const auto has_other_sign = [&](uint64_t packed) {
+    return ((packed >> kSignedBit & 1) != 0) != IsSigned(dst.dtype);
+  };
+  if (core.vector.scale_kind == kind && std::ranges::any_of(scales, has_other_sign)) {
+    ComplainOfCall(Severity::kError, Fault::kInvalidArgument,
+                   "writes %s, so SetDeqScale's signMode must be %s", Name(dst.dtype),
+                   IsSigned(dst.dtype) ? "true" : "false");
   }
   const int64_t pitch =
       dst.strides.repeat == kDense ? kRegisterBytes : dst.strides.repeat * kBlockBytes;

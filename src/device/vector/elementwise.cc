@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "asctwin/device/vector/engine.h"
+#include "device/vector/operand_rules.h"
 #include "device/vector/walk.h"
 
 namespace asctwin::vec {
@@ -16,9 +17,9 @@ struct alignas(64) Tile {
 };
 
 // Up to 64 bits of a tile.
-uint64_t ElementOf(const Tile& tile, int bits, int lane) {
+uint64_t ElementOf(const uint8_t* tile, int bits, int lane) {
   uint64_t code = 0;
-  std::memcpy(&code, tile.bytes + lane * bits / 8, (bits + 7) / 8);
+  std::memcpy(&code, tile + lane * bits / 8, (bits + 7) / 8);
   return bits >= 8 ? code : code >> lane * bits % 8 & ((1 << bits) - 1);
 }
 
@@ -141,12 +142,12 @@ class SegmentRun {
         const auto* active = reinterpret_cast<const uint8_t*>(segment_.active.words);
         for (int i = 0; i < lanes_ / 8; ++i) result.bytes[i] &= active[i];
       }
-      if (IsChecked()) dst_.Scatter(ShadowOfResult(repeat, tiles[0]).bytes, repeat, true);
+      if (IsChecked()) dst_.Scatter(ShadowOfResult(repeat, operands).bytes, repeat, true);
       dst_.Scatter(result.bytes, repeat);
     }
   }
 
-  Tile ShadowOfResult(int64_t repeat, const Tile& choices) const {
+  Tile ShadowOfResult(int64_t repeat, const uint8_t* const* operands) const {
     Tile shadows[kMaxSources] = {};
     bool any = false;
     for (int i = 0; i < kMaxSources; ++i) {
@@ -155,14 +156,29 @@ class SegmentRun {
     }
     Tile result = {};
     if (!any) return result;
+    Tile shifted;
+    if (job_.spread == Spread::kShifted) {
+      const uint8_t* const shadow_and_count[kMaxSources] = {shadows[0].bytes, operands[1]};
+      job_.kernel(shifted.bytes, shadow_and_count, lanes_);
+    }
     segment_.active.ForActive(1, [&](int lane) {
+      const auto value = [&](int i) {
+        return IsTensor(i) ? ElementOf(operands[i], job_.sources[i].bits, lane) : values_[i];
+      };
       uint64_t of[kMaxSources];
       for (int i = 0; i < kMaxSources; ++i) {
-        of[i] = IsTensor(i) ? ElementOf(shadows[i], job_.sources[i].bits, lane) : value_shadows_[i];
+        of[i] = IsTensor(i) ? ElementOf(shadows[i].bytes, job_.sources[i].bits, lane)
+                            : value_shadows_[i];
       }
       uint64_t shadow = of[0] | of[1] | of[2];
       if (job_.spread == Spread::kChosen && of[0] == 0) {
-        shadow = ElementOf(choices, job_.sources[0].bits, lane) != 0 ? of[1] : of[2];
+        shadow = value(0) != 0 ? of[1] : of[2];
+      } else if (job_.spread == Spread::kShifted && of[1] == 0) {
+        shadow = ElementOf(shifted.bytes, job_.dst.bits, lane);
+      } else if (job_.spread == Spread::kAnd) {
+        shadow &= (value(0) | of[0]) & (value(1) | of[1]);
+      } else if (job_.spread == Spread::kOr) {
+        shadow &= (~value(0) | of[0]) & (~value(1) | of[1]);
       } else if (job_.spread != Spread::kBits && shadow != 0) {
         shadow = ~uint64_t{0};
       }
@@ -198,6 +214,7 @@ void Run(const Formula& formula, const Job& job, const Extent& extent) {
     IssueOnTensors(formula, plan.coverage(), plan.Describe(job.dst),
                    {plan.Describe(a), plan.Describe(b), plan.Describe(c)});
   }
+  if (IsChecked()) CheckOperands(formula, job, plan);
   for (const Segment& segment : plan.segments()) SegmentRun(job, plan, segment).Execute();
 }
 
@@ -215,7 +232,11 @@ void LoadCompareMask(const device::Endpoint& src) {
             kCompareMaskBytes);
 }
 
-void StoreCompareMask(const device::Endpoint& dst) {
+void StoreCompareMask(const device::Endpoint& dst, int64_t dst_bytes) {
+  if (const int room = device::CurrentChip().vector.compare_mask_room; dst_bytes < room) {
+    ComplainOfCall(Severity::kWarning, Fault::kInvalidArgument, "needs a dst of %d bytes, not %ld",
+                   room, dst_bytes);
+  }
   if (TracesInstructions()) {
     IssueOnTensors(Opcode::kStore, {kRegisterBytes}, InUb(dst, Dtype::kU8, kCompareMaskBytes),
                    {CompareMaskOperand()});

@@ -6,7 +6,9 @@
 #include "asctwin/device/argument_limits.h"
 #include "asctwin/device/fault.h"
 #include "asctwin/device/observer.h"
+#include "asctwin/device/vector/lane_rules.h"
 #include "asctwin/device/vector/rearrangements.h"
+#include "device/vector/operand_rules.h"
 #include "device/vector/walk.h"
 
 namespace asctwin::vec {
@@ -74,6 +76,58 @@ T ReadPosition(const device::Endpoint& list, int64_t index) {
   return position;
 }
 
+// The rules for the offsets of one Gather, Gatherb or Scatter.
+class OffsetRules {
+ public:
+  OffsetRules(const device::Endpoint& indexed, int64_t base, int width) : width_(width) {
+    CheckBaseAddress(indexed.address, kBlockBytes);
+    if (base % width == 0) return;
+    ComplainOfCall(Severity::kError, Fault::kMisaligned,
+                   "has a base of %ld; it counts bytes, and must be a multiple of %d", base, width);
+  }
+
+  void Check(int64_t element, int64_t offset) const {
+    if (offset % width_ != 0) {
+      ComplainOfCall(
+          Severity::kError, Fault::kMisaligned,
+          "has %ld as offset number %ld; offsets count bytes, and must be multiples of %d", offset,
+          element, width_);
+    }
+    if (width_ <= 2 && offset >= narrow_limit_ * width_) {
+      ComplainOfCall(Severity::kError, Fault::kInvalidArgument,
+                     "has %ld as offset number %ld; for this type offsets must be below %ld",
+                     offset, element, narrow_limit_ * width_);
+    }
+  }
+
+ private:
+  int width_;
+  int64_t narrow_limit_ = device::CurrentChip().vector.narrow_offset_limit;
+};
+
+void CheckRepeats(const BlockTranspose& transpose, int used) {
+  const auto runs = [&](const device::Endpoint* list, int64_t stride, bool high) {
+    return [=](int64_t repeat, FunctionRef<void(AddressRange)> visit) {
+      for (const device::Endpoint& block : std::span(list, kTransposedBlocks)) {
+        const uint8_t* const begin =
+            block.address + repeat * stride * kBlockBytes + (high ? kBlockBytes - used : 0);
+        visit({begin, begin + used});
+      }
+    };
+  };
+  const auto span_of = [&](const device::Endpoint* list, int64_t stride) {
+    const auto [low, high] =
+        std::ranges::minmax(std::span(list, kTransposedBlocks), {}, &device::Endpoint::address);
+    return AddressRange{low.address,
+                        high.address + ((transpose.repeats - 1) * stride + 1) * kBlockBytes};
+  };
+  const AddressRange written = span_of(transpose.to, transpose.to_stride);
+  if (!written.Meets(span_of(transpose.from, transpose.from_stride))) return;
+  ComplainOfRereading(written, transpose.repeats,
+                      runs(transpose.to, transpose.to_stride, transpose.to_high_half),
+                      runs(transpose.from, transpose.from_stride, transpose.from_high_half));
+}
+
 int64_t OffsetInRepeat(int64_t byte, const Strides& strides) {
   return byte / kBlockBytes * strides.block * kBlockBytes + byte % kBlockBytes;
 }
@@ -108,12 +162,33 @@ void Move(const StridedMove& move) {
   uint8_t* const from = Touch(AccessKind::kRead, move.from, 0, from_bytes, move.alignment);
   uint8_t* const to = Touch(AccessKind::kWrite, move.to, 0, to_bytes, move.alignment);
   const bool overlap = from < to + to_bytes && to < from + from_bytes;
+  if (overlap && move.must_lie_apart) ComplainOfOverlap(to_bytes);
   ForBytesAndShadows([&](auto view) {
     const uint8_t* source = view(from);
     if (overlap)
       source = static_cast<uint8_t*>(std::memcpy(Scratch(from_bytes), source, from_bytes));
     CopyAxes(view(to), source, move.width, axes);
   });
+}
+
+void CheckBrcb(int64_t repeats, int64_t block_stride) {
+  if (repeats == 0) ComplainOfEmptyCall();
+  if (block_stride == 0)
+    ComplainOfCall(Severity::kError, Fault::kInvalidArgument,
+                   "has a dstBlkStride of 0, whose effect is undefined");
+}
+
+void CheckChannelTranspose(int64_t channels, int64_t area, int width) {
+  const int64_t most = device::CurrentChip().vector.transposed_extent;
+  if (channels > most || area > most) {
+    ComplainOfCall(Severity::kError, Fault::kInvalidArgument,
+                   "has a cSize of %ld and an hSize * wSize of %ld; each may be at most %ld",
+                   channels, area, most);
+  } else if (area * width % kBlockBytes != 0) {
+    ComplainOfCall(Severity::kError, Fault::kInvalidArgument,
+                   "has planes of %ld bytes; hSize * wSize elements must be a multiple of %d bytes",
+                   area * width, kBlockBytes);
+  }
 }
 
 void Broadcast(const device::Endpoint& dst, const device::Endpoint& src, int width, int rank,
@@ -138,7 +213,8 @@ void Broadcast(const device::Endpoint& dst, const device::Endpoint& src, int wid
 }
 
 void Zip(const device::Endpoint (&dst)[2], const device::Endpoint (&src)[2], int width,
-         int64_t count, bool inverse) {
+         int64_t count, ZipKind kind) {
+  const bool inverse = kind != ZipKind::kInterleave;
   RequireInRange("count", count, 0, INT32_MAX);
   const int64_t bytes = count * width;
   if (TracesInstructions()) {
@@ -153,7 +229,16 @@ void Zip(const device::Endpoint (&dst)[2], const device::Endpoint (&src)[2], int
   for (int i = 0; i < 2; ++i)
     from[i] = Touch(AccessKind::kRead, src[i], 0, bytes, i == 0 ? kBlockBytes : 1);
   for (int i = 0; i < 2; ++i) to[i] = Touch(AccessKind::kWrite, dst[i], 0, bytes);
-  if (count == 0) return;
+  if (count == 0) return ComplainOfEmptyCall();
+  if (count % 2 != 0 && kind != ZipKind::kSplitOne)
+    ComplainOfCall(Severity::kError, Fault::kInvalidArgument, "has a count of %ld; it must be even",
+                   count);
+  const auto meets_source = [&](const uint8_t* result) {
+    return std::ranges::any_of(from, [&](const uint8_t* source) {
+      return AddressRange{result, result + bytes}.Meets({source, source + bytes});
+    });
+  };
+  if (IsChecked() && std::ranges::any_of(to, meets_source)) ComplainOfOverlap(bytes);
   uint8_t* const both = Scratch(2 * bytes);
   const Axis plain[] = {{count, 1, 1}};
   const Axis spread[] = {{count, 2, 1}};
@@ -183,6 +268,8 @@ void MoveIndexed(AccessKind to_indexed, const Operand& dense, const device::Endp
                    {scatters ? packed : spread,
                     InUb(offsets, Dtype::kU32, plan.ActiveElements() * sizeof(uint32_t))});
   }
+  const OffsetRules rules(indexed, base, width);
+  if (IsChecked() && scatters) BeginScatter();
   for (const Segment& segment : plan.segments()) {
     Footprint elements;
     elements.Reset(dense, plan, segment);
@@ -191,9 +278,14 @@ void MoveIndexed(AccessKind to_indexed, const Operand& dense, const device::Endp
       // A gather's source may be its result, so a repeat is read before any of it is written.
       uint8_t* addresses[kRegisterBytes];
       segment.active.ForActive(1, [&](int lane) {
-        const auto offset =
-            ReadPosition<uint32_t>(offsets, (segment.first + repeat) * plan.lanes() + lane);
-        addresses[lane] = Touch(to_indexed, indexed, base + offset, width, width);
+        const int64_t element = (segment.first + repeat) * plan.lanes() + lane;
+        const auto offset = ReadPosition<uint32_t>(offsets, element);
+        addresses[lane] = Touch(to_indexed, indexed, base + offset, width, 1);
+        if (!IsChecked()) return;
+        rules.Check(element, offset);
+        // Elements that a scatter has read already are free to be replaced.
+        if (elements.Holds(addresses[lane], scatters ? repeat + 1 : 0))
+          ComplainOfOverlap(plan.coverage().bytes);
       });
       for (int shadow = 0; shadow <= static_cast<int>(IsChecked()); ++shadow) {
         uint8_t tile[kRegisterBytes];
@@ -201,6 +293,7 @@ void MoveIndexed(AccessKind to_indexed, const Operand& dense, const device::Endp
         segment.active.ForActive(1, [&](int lane) {
           uint8_t* const there = shadow != 0 ? ShadowOf(addresses[lane]) : addresses[lane];
           uint8_t* const here = tile + lane * width;
+          if (IsChecked() && scatters && shadow == 0) NoteScattered(there, here, width);
           std::memcpy(scatters ? there : here, scatters ? here : there, width);
         });
         if (!scatters) elements.Scatter(tile, repeat, shadow != 0);
@@ -265,6 +358,7 @@ void Transpose(const BlockTranspose& transpose) {
                    evenly(transpose.to, transpose.to_stride),
                    {evenly(transpose.from, transpose.from_stride)});
   }
+  if (IsChecked()) CheckRepeats(transpose, used);
   const Axis axes[] = {{used / width, kTransposedBlocks, 1}, {kTransposedBlocks, 1, used / width}};
   for (int64_t repeat = 0; repeat < transpose.repeats; ++repeat) {
     // A single repeat starts one stride on.

@@ -7,6 +7,7 @@
 #include "asctwin/device/argument_limits.h"
 #include "asctwin/device/vector/engine.h"
 #include "asctwin/numerics/convert.h"
+#include "device/vector/operand_rules.h"
 #include "device/vector/walk.h"
 
 namespace asctwin::vec {
@@ -105,6 +106,9 @@ void ReduceEachRepeat(const Reducer& reducer, const device::Endpoint& dst, const
                    InUb(dst, dtype, int64_t{results} * each, plan.Repeats(), pitch),
                    {plan.Describe(src)});
   }
+  const bool skips_idle =
+      results == kBlocksPerRegister && !device::CurrentChip().vector.reduces_idle_blocks;
+  if (IsChecked()) CheckReducedRepeats(dst, int64_t{results} * each, pitch, src, plan);
   for (const Segment& segment : plan.segments()) {
     Footprint source;
     source.Reset(src, plan, segment);
@@ -125,6 +129,11 @@ void ReduceEachRepeat(const Reducer& reducer, const device::Endpoint& dst, const
       if (src.bits < 8 * width) WidenInPlace(data, reducer.dtype);
       reducer.fold(data, plan.lanes() * width, results * width);
       for (int i = 0; i < written; ++i) {
+        const int lanes = plan.lanes() / results;
+        if (skips_idle && !(segment.active & ~ByteMask::First(int64_t{i} * lanes) &
+                            ByteMask::First(int64_t{i + 1} * lanes))
+                               .AnyActive())
+          continue;
         const uint64_t value = CodeAt(data, width, i);
         WriteReport(
             out + i * each, report, width, value,

@@ -9,6 +9,7 @@
 #include "asctwin/device/fault.h"
 #include "asctwin/device/trace.h"
 #include "asctwin/device/unified_buffer.h"
+#include "device/vector/operand_rules.h"
 
 namespace asctwin::vec {
 namespace {
@@ -71,6 +72,7 @@ uint8_t* Scratch(int64_t bytes) {
 Plan::Plan(const Extent& extent, int widest_bits, int64_t max_repeats)
     : lanes_(kRegisterBytes * 8 / std::max(widest_bits, 8)) {
   device::VectorState& state = device::CurrentCore().vector;
+  const arch::VectorRules& rules = device::CurrentChip().vector;
   counted_ = extent.counted || state.counter_mode;
   ByteMask active = {{state.mask[0], state.mask[1]}};
   if (!extent.counted && extent.set_mask) {
@@ -82,15 +84,18 @@ Plan::Plan(const Extent& extent, int widest_bits, int64_t max_repeats)
       active = counted_ ? ByteMask{{mask.leading}}
                         : ByteMask::First(std::min<uint64_t>(mask.leading, lanes_));
     }
-    std::copy_n(active.words, 2, state.mask);
+    const bool sets_register = mask.bits != nullptr || counted_ || rules.mask_number_sets_register;
+    if (sets_register) std::copy_n(active.words, 2, state.mask);
   }
   if (counted_) {
     const auto count = extent.counted ? extent.count : static_cast<int64_t>(active.words[0]);
     RequireInRange("the number of elements", count, 0, INT32_MAX);
+    if (count == 0) ComplainOfEmptyCall();
     Add({0, count / lanes_, ByteMask::First(lanes_)});
     Add({count / lanes_, 1, ByteMask::First(count % lanes_)});
   } else {
     RequireInRange("repeatTime", extent.repeats, 0, max_repeats);
+    if (extent.repeats == 0) ComplainOfEmptyCall();
     Add({0, extent.repeats, active & ByteMask::First(lanes_)});
   }
 }
@@ -138,6 +143,16 @@ void Footprint::AddBytes(int first, int end, int64_t block_pitch) {
 
 bool Footprint::IsDense() const {
   return runs_[0].bytes == tile_bytes_ && (pitch_ == tile_bytes_ || repeats_ == 1);
+}
+
+bool Footprint::Holds(const uint8_t* byte, int64_t first_repeat) const {
+  if (first_repeat >= repeats_ || byte < At(first_repeat)) return false;
+  return std::ranges::any_of(std::span(runs_, run_count_), [&](const Run& run) {
+    const int64_t distance = byte - At(first_repeat) - run.in_memory;
+    if (distance < 0 || distance >= (repeats_ - first_repeat - 1) * pitch_ + run.bytes)
+      return false;
+    return pitch_ == 0 || distance % pitch_ < run.bytes;
+  });
 }
 
 void Footprint::Announce(device::AccessKind kind) const {

@@ -96,6 +96,15 @@ class Footprint {
   void Gather(uint8_t* tile, int64_t repeat, bool shadow = false) const;
   void Scatter(const uint8_t* tile, int64_t repeat, bool shadow = false) const;
 
+  // Whether that byte is active in `first_repeat` or a later one.
+  bool Holds(const uint8_t* byte, int64_t first_repeat) const;
+  // Calls visit(address, bytes) for each stretch of active bytes.
+  template <class Visit>
+  void ForEachRun(int64_t repeat, Visit visit) const {
+    for (const Run& run : std::span(runs_, run_count_))
+      visit(At(repeat) + run.in_memory, run.bytes);
+  }
+
  private:
   struct Run {
     int32_t in_tile;

@@ -50,7 +50,7 @@ CORE_TEST(RegisterShadow, FollowsLanesAndMasks) {
   RegTensor<float> y, z, fresh;
   Reg::Add(y, x, x, First(5));
   EXPECT_EQ(Picture(y), "...xx...");
-  Reg::Adds<float, float, Reg::MaskMergeMode::MERGING>(fresh, x, 1.0F, First(2));
+  Reg::Add<float, Reg::MaskMergeMode::MERGING>(fresh, x, x, First(2));
   EXPECT_EQ(Picture(fresh), "..xxxxxx");
   Reg::Interleave(y, z, x, RegisterOf<float>(kIndex));
   EXPECT_EQ(Picture(y, 10), "......x.x.");
@@ -128,6 +128,7 @@ TEST(VectorFindings, CastDequantNeedsABlockForEachHalfBlock) {
     next_ub_address = 0;
     const auto x = Blank<int16_t>(32);
     const auto y = Blank<int8_t>(32);
+    SetDeqScale(1.0F, 0, true);
     CastDequant<int8_t, int16_t, false, false>(y, x, broken ? 17 : 16);  // error
   });
 }

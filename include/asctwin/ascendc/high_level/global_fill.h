@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "asctwin/ascendc/high_level/composite.h"
+#include "asctwin/ascendc/lanes/accepted.h"
 
 namespace asctwin::vec {
 
@@ -42,6 +43,7 @@ ASCTWIN_API void InitOutput(const GlobalTensor<T>& dst, uint64_t count,
 template <class T>
 ASCTWIN_API void Fill(const GlobalTensor<T>& dst, uint64_t count, std::type_identity_t<T> value) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Fill, "", T);
   if constexpr (asctwin::kChecked) {
     const asctwin::device::UbArena* const pipe = asctwin::vec::LivePipeArena();
     if (pipe != nullptr && pipe->next != pipe->begin) {

@@ -150,6 +150,7 @@ template <class T, class A, class B>
 ASCTWIN_API void Where(const LocalTensor<T>& dst, const A& if_true, const B& if_false,
                        const LocalTensor<bool>& condition, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Where, "", T);
   twin::MapEach<twin::WhereOp, twin::Spread::kChosen>(
       twin::Routine::kWhere, {}, dst, count, twin::Elements(condition),
       twin::ElementsOrValue<T>(if_true), twin::ElementsOrValue<T>(if_false));

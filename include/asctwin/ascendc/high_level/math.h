@@ -109,6 +109,12 @@ using FlushingLogOp = LogOp<kBase, true>;
 
 #define ASCTWIN_LIST(...) __VA_ARGS__
 
+#define ASCTWIN_MATH_ACCEPTED(name, options)                                                \
+  if constexpr (twin::MathCall{twin::Routine::k##name, {}, ASCTWIN_LIST options}.precise) { \
+    ASCTWIN_ACCEPTED(name, "precise", T);                                                   \
+  } else                                                                                    \
+    ASCTWIN_ACCEPTED(name, "", T)
+
 // The forms with and without a scratch tensor. Each list is in parentheses, and `options` are
 // MathCall's last members.
 #define ASCTWIN_MATH(name, operation, template_parameters, options, parameters, operands)          \
@@ -117,6 +123,7 @@ using FlushingLogOp = LogOp<kBase, true>;
                         int64_t count = twin::kWholeTensor) {                                      \
     ASCTWIN_ENTER();                                                                               \
     ASCTWIN_REQUIRE_TYPE(name, twin::operation::template kTakes<T>);                               \
+    ASCTWIN_MATH_ACCEPTED(name, options);                                                          \
     twin::MapValues<twin::operation>(                                                              \
         {twin::Routine::k##name, twin::kFreeUb, ASCTWIN_LIST options}, dst, count,                 \
         ASCTWIN_LIST operands);                                                                    \
@@ -126,6 +133,7 @@ using FlushingLogOp = LogOp<kBase, true>;
                         const LocalTensor<uint8_t>& scratch, int64_t count = twin::kWholeTensor) { \
     ASCTWIN_ENTER();                                                                               \
     ASCTWIN_REQUIRE_TYPE(name, twin::operation::template kTakes<T>);                               \
+    ASCTWIN_MATH_ACCEPTED(name, options);                                                          \
     twin::MapValues<twin::operation>(                                                              \
         {twin::Routine::k##name, twin::ScratchIn(scratch), ASCTWIN_LIST options}, dst, count,      \
         ASCTWIN_LIST operands);                                                                    \
@@ -147,7 +155,6 @@ ASCTWIN_MATH_ELEMENTARY(Acos)
 ASCTWIN_MATH_ELEMENTARY(Acosh)
 ASCTWIN_MATH_ELEMENTARY(Asin)
 ASCTWIN_MATH_ELEMENTARY(Asinh)
-ASCTWIN_MATH_ELEMENTARY(Atan, AtanConfig = defaultAtanConfig)
 ASCTWIN_MATH_ELEMENTARY(Atanh)
 ASCTWIN_MATH_ELEMENTARY(Cosh)
 ASCTWIN_MATH_ELEMENTARY(Digamma)
@@ -178,12 +185,19 @@ ASCTWIN_MATH(FasterGeluV2, FasterGeluV2Op,
              (class T, bool kHighPrecision = false, bool kHighPerformance = false), (),
              (const LocalTensor<T>& src), (src))
 
-ASCTWIN_MATH_BINARY(Fmod, ElementaryOp<asctwin::elementary::Fmod>, FmodConfig = DEFAULT_FMOD_CONFIG)
 ASCTWIN_MATH_BINARY(Hypot, HypotOp)
 ASCTWIN_MATH_BINARY(Xor, XorOp)
 ASCTWIN_MATH_BINARY(GeGLU, GatedOp<twin::GeluOp>)
 ASCTWIN_MATH_BINARY(ReGlu, GatedOp<twin::ReluOp>)
 
+ASCTWIN_MATH(Atan, ElementaryOp<asctwin::elementary::Atan>,
+             (class T, bool kReuseSource = false, AtanConfig kConfig = defaultAtanConfig),
+             (kReuseSource, kConfig.algo == AtanAlgo::POLYNOMIAL_APPROXIMATION),
+             (const LocalTensor<T>& src), (src))
+ASCTWIN_MATH(Fmod, ElementaryOp<asctwin::elementary::Fmod>,
+             (class T, bool kReuseSource = false, FmodConfig kConfig = DEFAULT_FMOD_CONFIG),
+             (kReuseSource, kConfig.algo == FmodAlgo::ITERATION_COMPENSATION),
+             (const LocalTensor<T>& a, const LocalTensor<T>& b), (a, b))
 ASCTWIN_MATH(Cos, ElementaryOp<asctwin::elementary::Cos>,
              (class T, bool kReuseSource = false, CosConfig kConfig = defaultCosConfig),
              (kReuseSource, kConfig.algo == CosAlgo::RADIAN_REDUCTION), (const LocalTensor<T>& src),
@@ -216,6 +230,7 @@ ASCTWIN_API void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                           const twin::OptionalScratch& scratch, std::type_identity_t<T> bound,
                           int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(ClampMax, "", T);
   twin::MapValues<twin::MinOp>({twin::Routine::kClampMax, scratch, kReuseSource}, dst, count, src,
                                bound);
 }
@@ -232,6 +247,7 @@ ASCTWIN_API void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                           const twin::OptionalScratch& scratch, std::type_identity_t<T> bound,
                           int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(ClampMin, "", T);
   twin::MapValues<twin::MaxOp>({twin::Routine::kClampMin, scratch, kReuseSource}, dst, count, src,
                                bound);
 }
@@ -293,6 +309,7 @@ ASCTWIN_API void SinCos(const LocalTensor<T>& sine, const LocalTensor<T>& cosine
 #undef ASCTWIN_ALGORITHMS
 #undef ASCTWIN_LIST
 #undef ASCTWIN_MATH
+#undef ASCTWIN_MATH_ACCEPTED
 #undef ASCTWIN_MATH_UNARY
 #undef ASCTWIN_MATH_BINARY
 #undef ASCTWIN_MATH_ELEMENTARY

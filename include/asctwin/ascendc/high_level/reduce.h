@@ -89,6 +89,7 @@ inline constexpr Reducer kProduct = ReducerOf<MulOp>(T(1));
                         bool /*srcInnerPad*/) {                                              \
     ASCTWIN_ENTER();                                                                         \
     ASCTWIN_REQUIRE_TYPE(name, takes);                                                       \
+    ASCTWIN_ACCEPTED(name, "pattern", T);                                                    \
     twin::ReduceAxis<twin::Routine::k##name, Pattern>(__VA_ARGS__, dst, src, scratch, shape, \
                                                       kReuseSource);                         \
   }                                                                                          \

@@ -242,6 +242,11 @@ ASCTWIN_API void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dst_indic
                       const twin::OptionalScratch& scratch, int64_t count) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(Sort, (twin::Integer<T> || twin::Float<T>)&&twin::Integer<U>);
+  if constexpr (kConfig.type == SortType::MERGE_SORT) {
+    ASCTWIN_ACCEPTED(Sort, "MERGE_SORT", T, U);
+  } else {
+    ASCTWIN_ACCEPTED(Sort, "RADIX_SORT", T, U);
+  }
   using twin::ArrayOf, twin::First;
   const twin::Composite call(
       {kConfig.type == SortType::MERGE_SORT ? twin::Routine::kMergeSort : twin::Routine::kRadixSort,

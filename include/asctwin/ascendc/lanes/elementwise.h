@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/lanes/accepted.h"
 #include "asctwin/ascendc/lanes/bytes.h"
 #include "asctwin/ascendc/lanes/saturation.h"
 #include "asctwin/ascendc/language/number_types.h"
@@ -57,7 +58,8 @@ struct Operation {
   template <class T>
   static constexpr bool kFlushes = false;
 
-  static constexpr bool kBytewise = false;      // No byte of the result depends on another byte.
+  static constexpr Spread kSpread = Spread::kElements;
+
   static constexpr bool kYieldsMask = false;    // Lanes<T> gives all ones or zeros, not a number.
   static constexpr bool kSettlesNan = false;    // Its NaN is canonical already.
   static constexpr bool kSaturatesHalf = true;  // When the control register asks.

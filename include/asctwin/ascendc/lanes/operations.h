@@ -75,6 +75,17 @@ struct MulOp : Operation {
   }
 };
 
+// Only with a scalar operand does a product saturate.
+struct MulScalarOp : MulOp {
+  static constexpr bool kSaturatesHalf = true;
+  template <Integer T>
+  ASCTWIN_INLINE static T Clamped(T a, T b) {
+    T product;
+    if (!__builtin_mul_overflow(a, b, &product)) return product;
+    return (a > 0) == (b > 0) ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
+  }
+};
+
 // The upper half of a 32-bit product.
 struct MulHighOp : Operation {
   static constexpr Formula kFormula = {};  // It comes with the lower half.
@@ -177,7 +188,10 @@ struct FloatOperation : Operation {
 struct LeakyReluOp : FloatOperation {
   static constexpr Formula kFormula = Opcode::kMul;
   ASCTWIN_LANES(V x, V slope) {
-    return hn::IfThenElse(hn::Gt(x, hn::Zero(hn::DFromV<V>())), x, hn::Mul(x, slope));
+    // The sign bit decides, so +0 stays whatever the slope is.
+    const auto is_negative =
+        hn::Lt(hn::CopySignToAbs(hn::Set(hn::DFromV<V>(), 1.0F), x), hn::Zero(hn::DFromV<V>()));
+    return hn::IfThenElse(is_negative, hn::Mul(x, slope), x);
   }
 };
 
@@ -296,7 +310,7 @@ struct BitwiseOperation : Operation {
   static constexpr bool kOnCodes = true;
   template <class T>
   static constexpr bool kPerElement = false;
-  static constexpr bool kBytewise = true;
+  static constexpr Spread kSpread = Spread::kBits;
   static constexpr bool kSaturatesHalf = false;
 };
 
@@ -312,9 +326,11 @@ struct NotOp : BitwiseOperation {
   ASCTWIN_LANES(V x) { return hn::Not(x); }
 };
 struct AndOp : BitwiseOperation {
+  static constexpr Spread kSpread = Spread::kAnd;
   ASCTWIN_LANES(V a, V b) { return hn::And(a, b); }
 };
 struct OrOp : BitwiseOperation {
+  static constexpr Spread kSpread = Spread::kOr;
   ASCTWIN_LANES(V a, V b) { return hn::Or(a, b); }
 };
 struct XorOp : BitwiseOperation {
@@ -326,6 +342,7 @@ struct XorOp : BitwiseOperation {
 template <bool kLeft>
 struct ShiftOp : Operation {
   static constexpr Formula kFormula = Opcode::kShift;
+  static constexpr Spread kSpread = Spread::kShifted;
   ASCTWIN_TAKES(Integer<T>);
   template <class T>
   static constexpr bool kOnCodes = true;
@@ -384,14 +401,39 @@ struct CompareOp : Operation {
   }
 };
 
-// On shadows: an element is all poison if any byte of any operand is.
+// On shadows: a bit is poison if that of any operand is.
+struct UnionOp : BitwiseOperation {
+  template <class T, class... V>
+  ASCTWIN_INLINE static auto Lanes(V... shadows) {
+    auto any = hn::Zero(UnsignedTag<sizeof(T)>());
+    ((any = hn::Or(any, shadows)), ...);
+    return any;
+  }
+};
+
+// And an element is all poison if any bit of any operand is.
 struct TaintOp : BitwiseOperation {
   template <class T, class... V>
   ASCTWIN_INLINE static auto Lanes(V... shadows) {
     const UnsignedTag<sizeof(T)> d;
-    auto any = hn::Zero(d);
-    ((any = hn::Or(any, shadows)), ...);
-    return hn::Not(hn::VecFromMask(d, hn::Eq(any, hn::Zero(d))));
+    return hn::Not(hn::VecFromMask(d, hn::Eq(UnionOp::Lanes<T>(shadows...), hn::Zero(d))));
+  }
+};
+
+// The shadow of And, Or and the shifts, bit by bit, from each operand and its shadow.
+template <class Op>
+struct ShadowOp : BitwiseOperation {
+  template <class T, class V>
+  ASCTWIN_INLINE static V Lanes(V a, V b, V a_shadow, V b_shadow) {
+    if constexpr (Op::kSpread == Spread::kShifted) {
+      return hn::Or(Op::template Lanes<T>(a_shadow, b), TaintOp::Lanes<T>(b_shadow));
+    } else {
+      // A known 0 settles And, and a known 1 settles Or.
+      const auto open = [](V bits, V shadow) ASCTWIN_LAMBDA {
+        return hn::Or(Op::kSpread == Spread::kAnd ? bits : hn::Not(bits), shadow);
+      };
+      return hn::And(hn::Or(a_shadow, b_shadow), hn::And(open(a, a_shadow), open(b, b_shadow)));
+    }
   }
 };
 

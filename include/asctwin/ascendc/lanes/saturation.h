@@ -22,9 +22,8 @@ ASCTWIN_INLINE constexpr Saturation CastSaturation(Dtype from, Dtype to, bool re
   if (IsInteger(to)) {
     saturates = (IsInteger(from) && Bits(from) < Bits(to)) ||
                 (global ? !ControlBit(control, device::kWrapIntegerCastBit) : requested);
-  } else if (Bits(to) < 32) {
-    const bool takes_request =
-        from != to && !(from == Dtype::kF16 && to == Dtype::kBf16) && Bits(from) >= Bits(to);
+  } else if (Bits(to) < 32 && !(from == Dtype::kF16 && to == Dtype::kBf16)) {
+    const bool takes_request = from != to && Bits(from) >= Bits(to);
     saturates =
         global || !takes_request ? !ControlBit(control, device::kKeepInfinityBit) : requested;
   }

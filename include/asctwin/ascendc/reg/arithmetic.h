@@ -43,6 +43,31 @@ constexpr bool Flushes(const AscendC::Reg::SqrtSpecificMode* mode) {
   return !mode->precisionMode && FlushesSubnormals(mode->algo);
 }
 
+// Some algorithms take fewer types than their function does.
+template <auto kMode, class T>
+ASCTWIN_INLINE void AcceptAlgorithm() {
+  using Mode = std::remove_cvref_t<std::remove_pointer_t<decltype(kMode)>>;
+  if constexpr (std::is_same_v<Mode, AscendC::Reg::DivSpecificMode>) {
+    using enum AscendC::DivAlgo;
+    if constexpr (kMode->algo == DIFF_COMPENSATION) {
+      ASCTWIN_ACCEPTED(Reg::Div, "DIFF_COMPENSATION", T);
+    } else if constexpr (kMode->algo == PRECISION_0ULP_FTZ_TRUE) {
+      ASCTWIN_ACCEPTED(Reg::Div, "PRECISION_0ULP_FTZ_TRUE", T);
+    } else if constexpr (kMode->algo == PRECISION_0ULP_FTZ_FALSE) {
+      ASCTWIN_ACCEPTED(Reg::Div, "PRECISION_0ULP_FTZ_FALSE", T);
+    } else if constexpr (kMode->algo == PRECISION_1ULP_FTZ_FALSE) {
+      ASCTWIN_ACCEPTED(Reg::Div, "PRECISION_1ULP_FTZ_FALSE", T);
+    }
+  } else if constexpr (std::is_same_v<Mode, AscendC::Reg::SqrtSpecificMode>) {
+    using enum AscendC::SqrtAlgo;
+    if constexpr (kMode->algo == FAST_INVERSE) {
+      ASCTWIN_ACCEPTED(Reg::Sqrt, "FAST_INVERSE", T);
+    } else if constexpr (kMode->algo == PRECISION_0ULP_FTZ_FALSE) {
+      ASCTWIN_ACCEPTED(Reg::Sqrt, "PRECISION_0ULP_FTZ_FALSE", T);
+    }
+  }
+}
+
 // The carry out of a + b + carry_in, where subtraction adds the inverse of b.
 template <class Op, class R>
 ASCTWIN_INLINE void AddWithCarry(MaskReg& carry_out, R& dst, const R& a, const R& b,
@@ -72,6 +97,8 @@ ASCTWIN_INLINE void AddWithCarry(MaskReg& carry_out, R& dst, const R& a, const R
   ASCTWIN_API_INLINE void name(U& dst, const U& src, const MaskReg& mask) {                  \
     using Op = twin::__VA_ARGS__;                                                            \
     ASCTWIN_REQUIRE_TYPE(name, Op::template kTakes<twin::ElementOf<U>>);                     \
+    ASCTWIN_ACCEPTED_IN_MODE(Reg::name, twin::MergeModeOf(kMode), twin::ElementOf<U>);       \
+    twin::AcceptAlgorithm<kMode, twin::ElementOf<U>>();                                      \
     twin::Compute<Op, twin::MergeModeOf(kMode)>(__func__, dst, mask, src);                   \
   }
 
@@ -80,6 +107,8 @@ ASCTWIN_INLINE void AddWithCarry(MaskReg& carry_out, R& dst, const R& a, const R
   ASCTWIN_API_INLINE void name(U& dst, const U& a, const U& b, const MaskReg& mask) {        \
     using Op = twin::operation;                                                              \
     ASCTWIN_REQUIRE_TYPE(name, Op::template kTakes<twin::ElementOf<U>>);                     \
+    ASCTWIN_ACCEPTED_IN_MODE(Reg::name, twin::MergeModeOf(kMode), twin::ElementOf<U>);       \
+    twin::AcceptAlgorithm<kMode, twin::ElementOf<U>>();                                      \
     twin::Compute<Op, twin::MergeModeOf(kMode)>(__func__, dst, mask, a, b);                  \
   }
 
@@ -89,6 +118,7 @@ ASCTWIN_INLINE void AddWithCarry(MaskReg& carry_out, R& dst, const R& a, const R
   ASCTWIN_API_INLINE void name(S& dst, const S& src, U scalar, const MaskReg& mask) {     \
     using Op = twin::operation;                                                           \
     ASCTWIN_REQUIRE_TYPE(name, Op::template kTakes<twin::ElementOf<S>>);                  \
+    ASCTWIN_ACCEPTED_IN_MODE(Reg::name, kMode, twin::ElementOf<S>);                       \
     twin::Compute<Op, kMode>(__func__, dst, mask, src, twin::ScalarFor<S>(scalar));       \
   }
 
@@ -101,12 +131,14 @@ ASCTWIN_INLINE void AddWithCarry(MaskReg& carry_out, R& dst, const R& a, const R
                          twin::Integer<twin::ElementOf<S>>&& twin::Integer<twin::ElementOf<V>>&& \
                                      twin::kWidthOf<S> == twin::kWidthOf<V> &&                   \
                              S::REG_NUM == V::REG_NUM);                                          \
+    ASCTWIN_ACCEPTED_IN_MODE(Reg::name, kMode, twin::ElementOf<S>, twin::ElementOf<V>);          \
     twin::Compute<twin::operation, kMode>(__func__, dst, mask, src, counts);                     \
   }                                                                                              \
   template <class T = DefaultType, class U, MaskMergeMode kMode = MaskMergeMode::ZEROING,        \
             twin::AnyRegister S>                                                                 \
   ASCTWIN_API_INLINE void name##s(S& dst, const S& src, U count, const MaskReg& mask) {          \
     ASCTWIN_REQUIRE_TYPE(name##s, twin::Integer<twin::ElementOf<S>>);                            \
+    ASCTWIN_ACCEPTED_IN_MODE(Reg::name##s, kMode, twin::ElementOf<S>, U);                        \
     twin::Compute<twin::operation, kMode>(__func__, dst, mask, src,                              \
                                           twin::ScalarFor<S>(twin::ShiftCount(count)));          \
   }
@@ -137,7 +169,7 @@ ASCTWIN_REG_BINARY(Or, OrOp)
 ASCTWIN_REG_BINARY(Xor, XorOp)
 
 ASCTWIN_REG_SCALAR(Adds, AddOp)
-ASCTWIN_REG_SCALAR(Muls, MulOp)
+ASCTWIN_REG_SCALAR(Muls, MulScalarOp)
 ASCTWIN_REG_SCALAR(Maxs, MaxOp)
 ASCTWIN_REG_SCALAR(Mins, MinOp)
 ASCTWIN_REG_SCALAR(LeakyRelu, LeakyReluOp)
@@ -148,12 +180,14 @@ ASCTWIN_REG_SHIFT(ShiftRight, ShiftRightOp)
 template <class T = DefaultType, auto kMode = MaskMergeMode::ZEROING, twin::AnyRegister U>
 ASCTWIN_API_INLINE void MulAddDst(U& dst, const U& a, const U& b, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(MulAddDst, twin::FmaOp::kTakes<twin::ElementOf<U>>);
+  ASCTWIN_ACCEPTED_IN_MODE(Reg::MulAddDst, twin::MergeModeOf(kMode), twin::ElementOf<U>);
   twin::Compute<twin::FmaOp, twin::MergeModeOf(kMode)>(__func__, dst, mask, a, b, dst);
 }
 
 template <class T = DefaultType, auto kMode = MaskMergeMode::ZEROING, twin::AnyRegister U>
 ASCTWIN_API_INLINE void MulDstAdd(U& dst, const U& a, const U& b, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(MulDstAdd, twin::FmaOp::kTakes<twin::ElementOf<U>>);
+  ASCTWIN_ACCEPTED_IN_MODE(Reg::MulDstAdd, twin::MergeModeOf(kMode), twin::ElementOf<U>);
   twin::Compute<twin::FmaOp, twin::MergeModeOf(kMode)>(__func__, dst, mask, dst, a, b);
 }
 
@@ -161,6 +195,7 @@ template <class T = DefaultType, class U, MaskMergeMode kMode = MaskMergeMode::Z
           twin::AnyRegister S>
 ASCTWIN_API_INLINE void Axpy(S& dst, const S& src, U scalar, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(Axpy, twin::FmaOp::kTakes<twin::ElementOf<S>>);
+  ASCTWIN_ACCEPTED_IN_MODE(Reg::Axpy, kMode, twin::ElementOf<S>);
   twin::Compute<twin::FmaOp, kMode>(__func__, dst, mask, src, twin::ScalarFor<S>(scalar), dst);
 }
 
@@ -208,6 +243,9 @@ requires twin::ComplexNumber<twin::ElementOf<V>> ASCTWIN_API void Abs(S& dst, co
                                                                       const MaskReg& mask) {
   using Part = twin::ElementOf<S>;
   ASCTWIN_REQUIRE_TYPE(Abs, std::is_same_v<twin::ElementOf<V>, Complex<Part>>);
+  if constexpr (kMode == MaskMergeMode::MERGING)
+    ASCTWIN_ACCEPTED(Reg::Abs, "MERGING", twin::ElementOf<V>);
+  ASCTWIN_ACCEPTED(Reg::Abs, "complex", twin::ElementOf<V>);
   ASCTWIN_ISSUE(twin::Masked<V>(twin::Opcode::kSqrt), dst, src, mask);
   const auto magnitudes = [&](const twin::Register* parts, const MaskReg& active) ASCTWIN_LAMBDA {
     twin::WriteMasked<kMode>(dst, active, [&](twin::Register& result) ASCTWIN_LAMBDA {

@@ -77,6 +77,18 @@ ASCTWIN_INLINE void CastPair(To& dst, const From& src, const MaskReg& mask, Satu
   Apply<CopyOp, kMode>(dst, mask, result);
 }
 
+template <class To, class From>
+constexpr arch::Usage UsageOfCast(AscendC::Reg::CastTrait trait) {
+  return {.first = kElementOf<ElementOf<To>>,
+          .second = kElementOf<ElementOf<From>>,
+          .rounding = CastRoundingOf(trait.roundMode),
+          .slot = To::REG_NUM == 2 || From::REG_NUM == 2
+                      ? arch::CastSlot::kImplied
+                      : static_cast<arch::CastSlot>(static_cast<int>(trait.layoutMode) + 1),
+          .merging = static_cast<arch::CastMerging>(trait.mrgMode),
+          .names_saturation = trait.satMode != AscendC::Reg::SatMode::UNKNOWN};
+}
+
 // The form of an instruction that converts, whose lanes are the wider type's.
 template <class To, class From, int kSlot>
 ASCTWIN_INLINE constexpr RegisterForm Converting(Opcode opcode) {
@@ -104,21 +116,23 @@ ASCTWIN_API_INLINE void Cast(S& dst, const V& src, const MaskReg& mask) {
   constexpr asctwin::Dtype kTo = asctwin::kDtypeOf<To>;
   constexpr asctwin::Dtype kFrom = asctwin::kDtypeOf<From>;
   constexpr asctwin::Rounding kAsked = asctwin::RoundingOf(kTrait.roundMode);
-  static_assert(twin::RegistersConvert(kFrom, kTo),
-                "Reg::Cast does not convert this pair of types");
-  static_assert(twin::TakesRounding(kFrom, kTo, kAsked),
-                "Reg::Cast does not take this RoundMode for this pair of types");
-  constexpr asctwin::Rounding kRounding = twin::EffectiveRounding(kFrom, kTo, kAsked);
-  const auto saturation = twin::CurrentSaturation<From, To>(kTrait.satMode == SatMode::SAT);
-  ASCTWIN_ISSUE(twin::Converting<S, V, twin::SlotOf(kTrait.layoutMode)>(twin::Opcode::kCast), dst,
-                src, mask);
-  if constexpr (S::REG_NUM == 1 && V::REG_NUM == 1) {
-    twin::CastRegister<From, To, kRounding, twin::SlotOf(kTrait.layoutMode), kTrait.mrgMode>(
-        dst.reg[0], src.reg[0], mask, saturation);
-  } else {
-    twin::CastPair<kRounding, kTrait.mrgMode>(dst, src, mask, saturation);
+  ASCTWIN_ACCEPTED_USAGE(Reg::Cast, "register", twin::UsageOfCast<S, V>(kTrait));
+  // The card's compiler makes no instruction of any other pair.
+  if constexpr (twin::RegistersConvert(kFrom, kTo)) {
+    static_assert(twin::TakesRounding(kFrom, kTo, kAsked),
+                  "Reg::Cast does not take this RoundMode for this pair of types");
+    constexpr asctwin::Rounding kRounding = twin::EffectiveRounding(kFrom, kTo, kAsked);
+    const auto saturation = twin::CurrentSaturation<From, To>(kTrait.satMode == SatMode::SAT);
+    ASCTWIN_ISSUE(twin::Converting<S, V, twin::SlotOf(kTrait.layoutMode)>(twin::Opcode::kCast), dst,
+                  src, mask);
+    if constexpr (S::REG_NUM == 1 && V::REG_NUM == 1) {
+      twin::CastRegister<From, To, kRounding, twin::SlotOf(kTrait.layoutMode), kTrait.mrgMode>(
+          dst.reg[0], src.reg[0], mask, saturation);
+    } else {
+      twin::CastPair<kRounding, kTrait.mrgMode>(dst, src, mask, saturation);
+    }
+    twin::Computed<To>();
   }
-  twin::Computed<To>();
 }
 
 // Rounds to a whole number of the same type. A zero result is +0.
@@ -127,6 +141,7 @@ template <class T = DefaultType, RoundMode kRound = RoundMode::CAST_NONE,
 ASCTWIN_API_INLINE void Truncate(S& dst, const S& src, const MaskReg& mask) {
   using Element = twin::ElementOf<S>;
   ASCTWIN_REQUIRE_TYPE(Truncate, twin::Float<Element>);
+  ASCTWIN_ACCEPTED_IN_MODE(Reg::Truncate, kMode, Element);
   ASCTWIN_ISSUE(twin::Masked<S>(twin::Opcode::kCast), dst, src, mask);
   twin::CastRegister<Element, Element, asctwin::RoundingOf(kRound), 0, kMode>(
       dst.reg[0], src.reg[0], mask, twin::CurrentSaturation<Element, Element>(/*requested=*/false));
@@ -140,6 +155,7 @@ ASCTWIN_API_INLINE void ExpSub(S& dst, const V& a, const V& b, const MaskReg& ma
   using From = twin::ElementOf<V>;
   ASCTWIN_REQUIRE_TYPE(ExpSub,
                        std::is_same_v<twin::ElementOf<S>, float> && twin::HalfOrFloat<From>);
+  ASCTWIN_ACCEPTED_IN_MODE(Reg::ExpSub, kMode, From);
   ASCTWIN_ISSUE(twin::Converting<S, V, twin::SlotOf(kLayout)>(twin::Opcode::kExp), dst, a, b, mask);
   if constexpr (std::is_same_v<From, float>) {
     twin::Apply<twin::ExpSubOp, kMode>(dst, mask, a, b);
@@ -164,6 +180,7 @@ template <class T0 = DefaultType, class T1 = DefaultType, class T2,
 ASCTWIN_API_INLINE void MulsCast(T3& dst, const T4& src, T2 scalar, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(MulsCast, std::is_same_v<twin::ElementOf<T3>, half> &&
                                      std::is_same_v<twin::ElementOf<T4>, float>);
+  ASCTWIN_ACCEPTED(Reg::MulsCast, "", float, T2);
   ASCTWIN_ISSUE(twin::Masked<T4>(twin::Opcode::kCast), dst, src, twin::ScalarFor<T4>(scalar), mask);
   twin::Register product;
   twin::ComputeFlat<twin::MulOp, float>(product, src.reg[0], twin::ScalarFor<T4>(scalar));

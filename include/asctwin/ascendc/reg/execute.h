@@ -9,6 +9,14 @@
 #include "asctwin/ascendc/reg/issue.h"
 #include "asctwin/ascendc/reg/types.h"
 #include "asctwin/device/events.h"
+#include "asctwin/device/vector/lane_rules.h"
+
+// ASCTWIN_ACCEPTED, for a function that has a MaskMergeMode.
+#define ASCTWIN_ACCEPTED_IN_MODE(function, mode, ...)             \
+  if constexpr (mode == ::AscendC::Reg::MaskMergeMode::MERGING) { \
+    ASCTWIN_ACCEPTED(function, "MERGING", __VA_ARGS__);           \
+  } else                                                          \
+    ASCTWIN_ACCEPTED(function, "", __VA_ARGS__)
 
 namespace asctwin::vec::inline ASCTWIN_ABI {
 
@@ -150,19 +158,27 @@ ASCTWIN_INLINE uint64_t LoadsOf(Scalar<T> /*scalar*/) {
   return 0;
 }
 
-// Each element of kWidth bytes is uninitialized if that of any source is.
+// Each element of kWidth bytes is uninitialized if that of any source is. 0 stands for each bit.
 template <int kWidth, class To, class... From>
 ASCTWIN_INLINE void Taint(To& to, const From&... from) {
   if constexpr (kChecked) {
-    Elementwise<TaintOp, UnsignedOfSize<kWidth>>(to.poison, sizeof(to.poison), PoisonOf(from)...);
+    using Op = std::conditional_t<kWidth == 0, UnionOp, TaintOp>;
+    Elementwise<Op, UnsignedOfSize<kWidth == 0 ? 1 : kWidth>>(to.poison, sizeof(to.poison),
+                                                              PoisonOf(from)...);
     to.loads = (LoadsOf(from) | ... | 0);
   }
 }
 
 template <class Op, class T, class To, class... From>
 ASCTWIN_INLINE void ComputeFlat(To& to, const From&... from) {
+  // The shadow comes first, since it may depend on an operand that the result replaces.
+  if constexpr (kChecked && DependsOnValues(Op::kSpread)) {
+    Elementwise<ShadowOp<Op>, T>(to.poison, sizeof(to.poison), BytesOf(from)..., PoisonOf(from)...);
+    to.loads = (LoadsOf(from) | ...);
+  } else {
+    Taint<Op::kSpread == Spread::kBits ? 0 : sizeof(T)>(to, from...);
+  }
   Elementwise<Op, T>(to.bytes, sizeof(to.bytes), BytesOf(from)...);
-  Taint<Op::kBytewise ? 1 : sizeof(T)>(to, from...);
 }
 
 // dst = Op(sources...), where a source is a register or a Scalar.
@@ -179,7 +195,7 @@ ASCTWIN_INLINE void Compute(const char* function, R& dst, const MaskReg& mask,
                             const Source&... sources) {
   ASCTWIN_ISSUE_AS(function, Masked<R>(Op::kFormula.steps[0]), dst, sources..., mask);
   Apply<Op, kMode>(dst, mask, sources...);
-  if constexpr (!Op::kBytewise) Computed<ElementOf<R>>();
+  if constexpr (Op::kSpread == Spread::kElements) Computed<ElementOf<R>>();
 }
 
 template <AnyRegister R, class Value>

@@ -41,7 +41,9 @@ ASCTWIN_API void Gather(T3& dst, E* base, const T4& indices, const MaskReg& mask
   ASCTWIN_REQUIRE_TYPE(Gather, twin::Integer<twin::ElementOf<T4>> &&
                                    twin::kLanesOf<T4> >= twin::kLanesOf<T3> &&
                                    kLaneBytes == (sizeof(E) == 1 ? 2 : sizeof(E)));
+  ASCTWIN_ACCEPTED(Reg::Gather, "", E, twin::ElementOf<T4>);
   ASCTWIN_ISSUE(twin::Masked<T3>(twin::Opcode::kGather), dst, twin::UbAt(base, 0), indices, mask);
+  if constexpr (asctwin::kChecked) twin::CheckBaseAddress(base, twin::kBlockBytes);
   const auto positions = twin::Flatten(indices);
   twin::WriteMasked<MaskMergeMode::ZEROING>(dst, mask, [&](auto& flat) ASCTWIN_LAMBDA {
     twin::Clear(flat);
@@ -60,6 +62,7 @@ ASCTWIN_API void GatherB(U& dst, E* base, const S& offsets, const MaskReg& mask)
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(GatherB, std::is_same_v<twin::ElementOf<S>, uint32_t>);
   ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kGather), dst, twin::UbAt(base, 0), offsets, mask);
+  if constexpr (asctwin::kChecked) twin::CheckBaseAddress(base, twin::kBlockBytes);
   const twin::Register positions = offsets.reg[0];
   twin::WriteMasked<MaskMergeMode::ZEROING>(dst, mask, [&](twin::Register& result) ASCTWIN_LAMBDA {
     twin::LoadBlocks(result, &dst, mask.bits.ActiveBytes(twin::kWidthOf<U>),
@@ -78,15 +81,20 @@ ASCTWIN_API void Scatter(E* base, const S& src, const V& indices, const MaskReg&
   ASCTWIN_REQUIRE_TYPE(Scatter, twin::Integer<twin::ElementOf<V>> &&
                                     twin::kLanesOf<V> >= twin::kLanesOf<S> / kSpacing &&
                                     sizeof(E) == sizeof(twin::ElementOf<S>));
+  ASCTWIN_ACCEPTED(Reg::Scatter, "", twin::ElementOf<S>, twin::ElementOf<V>);
   ASCTWIN_ISSUE(twin::Masked<S, twin::kWidthOf<S> * kSpacing>(twin::Opcode::kScatter),
                 twin::UbAt(base, 0), src, indices, mask);
+  if constexpr (asctwin::kChecked) twin::CheckBaseAddress(base, twin::kBlockBytes);
+  if constexpr (asctwin::kChecked) twin::BeginScatter();
   const auto& positions = twin::Flatten(indices);
   auto values = twin::Flatten(src);
   if constexpr (asctwin::kChecked) values.loads |= positions.loads | mask.loads;
   mask.bits.ForActive(twin::kWidthOf<S> * kSpacing, [&](int lane) ASCTWIN_LAMBDA {
-    twin::StoreBytes(&src,
-                     twin::IndexedAddress<twin::ElementOf<V>>(base, positions, lane, sizeof(E)),
-                     values, lane * kSpacing * sizeof(E), sizeof(E), sizeof(E));
+    uint8_t* const address =
+        twin::IndexedAddress<twin::ElementOf<V>>(base, positions, lane, sizeof(E));
+    const int offset = lane * kSpacing * sizeof(E);
+    if constexpr (asctwin::kChecked) twin::NoteScattered(address, values.bytes + offset, sizeof(E));
+    twin::StoreBytes(&src, address, values, offset, sizeof(E), sizeof(E));
   });
 }
 

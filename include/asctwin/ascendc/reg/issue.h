@@ -52,7 +52,8 @@ ASCTWIN_INLINE InstructionOperand AsOperand(const R& value) {
           R::REG_NUM,
           sizeof(Register),
           kBlockBytes,
-          kOperandDtype<ElementOf<R>>};
+          kOperandDtype<ElementOf<R>>,
+          value.reg[0].poison};
 }
 ASCTWIN_INLINE InstructionOperand AsOperand(const AscendC::Reg::MaskReg& mask) {
   return {device::OperandPlace::kMask, &mask.bits, sizeof(mask.bits)};

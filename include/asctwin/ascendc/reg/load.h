@@ -225,8 +225,11 @@ ASCTWIN_API_INLINE void LoadAlign(U& even, U& odd, E* src, AddrReg offset) {
 template <class T = DefaultType, DataCopyMode kMode, twin::SingleRegister U, class E>
 ASCTWIN_API void LoadAlign(U& dst, E* src, uint32_t block_stride, const MaskReg& mask) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Reg::LoadAlign, "DATA_BLOCK_COPY", twin::ElementOf<U>);
   ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kStridedLoad), dst,
                 twin::UbAt(src, twin::kRegisterBytes, block_stride), mask);
+  if (asctwin::kChecked && !mask.bits.AnyActive(twin::kWidthOf<U>))
+    twin::CheckIdleAddress(src, twin::kBlockBytes);
   twin::LoadBlocks(
       dst.reg[0], &dst, mask.bits.ActiveBytes(twin::kWidthOf<U>), [&](int block) ASCTWIN_LAMBDA {
         return twin::StepBlocks<PostLiteral::POST_MODE_NORMAL>(src, block * block_stride);

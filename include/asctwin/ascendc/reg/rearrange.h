@@ -41,6 +41,14 @@ ASCTWIN_INLINE void DeinterleaveRegisters(Register& even, Register& odd, const R
   Deinterleave<kWidth>(even, odd, both);
 }
 
+ASCTWIN_INLINE void RequireDistinct(const char* function, const void* result, const void* other) {
+  if (!kChecked || result != other) [[likely]]
+    return;
+  const ApiCall call(__builtin_return_address(0), function);
+  device::Complain(device::Severity::kError, device::Fault::kOverlap,
+                   "%s has one register as both of its results", function);
+}
+
 // All that follows an uninitialized mask bit, from element `first` on, may be anything.
 ASCTWIN_INLINE void TaintFrom(Register& value, int first, int width) {
   MaskReg rest = KnownMask({});
@@ -58,6 +66,7 @@ template <class T = DefaultType, class U = DefaultType, HighLowPart kPart = High
 ASCTWIN_API_INLINE void Pack(S& dst, const V& src) {
   constexpr int kWidth = twin::kWidthOf<S>;
   ASCTWIN_REQUIRE_TYPE(Pack, sizeof(twin::ElementOf<V>) == 2 * kWidth);
+  ASCTWIN_ACCEPTED(Reg::Pack, "", twin::ElementOf<S>, twin::ElementOf<V>);
   ASCTWIN_ISSUE(twin::Unmasked<V>(twin::Opcode::kInterleave), dst, src);
   if constexpr (V::REG_NUM == 2) {
     static_assert(kPart == HighLowPart::LOWEST, "RegTraitNumTwo packs only to LOWEST");
@@ -81,6 +90,7 @@ ASCTWIN_API_INLINE void UnPack(S& dst, const V& src) {
   using Narrow = twin::LaneOf<twin::ElementOf<V>>;
   ASCTWIN_REQUIRE_TYPE(UnPack, twin::Integer<twin::ElementOf<V>> &&
                                    sizeof(twin::ElementOf<S>) == 2 * sizeof(Narrow));
+  ASCTWIN_ACCEPTED(Reg::UnPack, "", twin::ElementOf<S>, twin::ElementOf<V>);
   static_assert(S::REG_NUM == 1 || kPart == HighLowPart::LOWEST,
                 "RegTraitNumTwo unpacks only from LOWEST");
   using Unsigned = asctwin::UnsignedOfSize<2 * sizeof(Narrow)>;
@@ -101,6 +111,7 @@ ASCTWIN_API_INLINE void UnPack(S& dst, const V& src) {
 
 template <class T = DefaultType, twin::AnyRegister U>
 ASCTWIN_API_INLINE void Interleave(U& low, U& high, const U& a, const U& b) {
+  twin::RequireDistinct(__func__, &low, &high);
   ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kInterleave, 2), low, high, a, b);
   for (int i = 0; i < U::REG_NUM; ++i) {
     twin::InterleaveRegisters<twin::kWidthOf<U>>(low.reg[i], high.reg[i], a.reg[i], b.reg[i]);
@@ -109,6 +120,7 @@ ASCTWIN_API_INLINE void Interleave(U& low, U& high, const U& a, const U& b) {
 
 template <class T = DefaultType, twin::AnyRegister U>
 ASCTWIN_API_INLINE void DeInterleave(U& even, U& odd, const U& low, const U& high) {
+  twin::RequireDistinct(__func__, &even, &odd);
   ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kInterleave, 2), even, odd, low, high);
   for (int i = 0; i < U::REG_NUM; ++i) {
     twin::DeinterleaveRegisters<twin::kWidthOf<U>>(even.reg[i], odd.reg[i], low.reg[i],
@@ -118,6 +130,7 @@ ASCTWIN_API_INLINE void DeInterleave(U& even, U& odd, const U& low, const U& hig
 
 template <class T>
 ASCTWIN_API void Interleave(MaskReg& low, MaskReg& high, const MaskReg& a, const MaskReg& b) {
+  ASCTWIN_ACCEPTED(Reg::Interleave, "MaskReg", T);
   ASCTWIN_ISSUE(twin::Untyped(twin::Opcode::kMask, 2), low, high, a, b);
   twin::Register results[2];
   twin::InterleaveRegisters<sizeof(T)>(results[0], results[1], twin::Expand(a), twin::Expand(b));
@@ -128,6 +141,7 @@ ASCTWIN_API void Interleave(MaskReg& low, MaskReg& high, const MaskReg& a, const
 template <class T>
 ASCTWIN_API void DeInterleave(MaskReg& even, MaskReg& odd, const MaskReg& low,
                               const MaskReg& high) {
+  ASCTWIN_ACCEPTED(Reg::DeInterleave, "MaskReg", T);
   ASCTWIN_ISSUE(twin::Untyped(twin::Opcode::kMask, 2), even, odd, low, high);
   twin::Register results[2];
   twin::DeinterleaveRegisters<sizeof(T)>(results[0], results[1], twin::Expand(low),
@@ -142,6 +156,7 @@ template <class T = DefaultType, class U = DefaultType, twin::SingleRegister S,
 ASCTWIN_API void Gather(S& dst, const S& src, const V& indices) {
   constexpr int kWidth = twin::kWidthOf<S>;
   ASCTWIN_REQUIRE_TYPE(Gather, twin::Integer<twin::ElementOf<V>> && twin::kWidthOf<V> == kWidth);
+  ASCTWIN_ACCEPTED(Reg::Gather, "register", twin::ElementOf<S>, twin::ElementOf<V>);
   using Code = asctwin::UnsignedOfSize<kWidth>;
   ASCTWIN_ISSUE(twin::Unmasked<S>(twin::Opcode::kPermute), dst, src, indices);
   twin::Register result;
@@ -161,6 +176,8 @@ ASCTWIN_API void Gather(S& dst, const S& src, const V& indices) {
 template <class T = DefaultType, GatherMaskMode kMode = GatherMaskMode::NO_STORE_REG,
           twin::SingleRegister U>
 ASCTWIN_API void Squeeze(U& dst, const U& src, const MaskReg& mask) {
+  ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Reg::Squeeze, "", twin::ElementOf<U>);
   constexpr int kWidth = twin::kWidthOf<U>;
   using Code = asctwin::UnsignedOfSize<kWidth>;
   ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kSqueeze), dst, src, mask);
@@ -180,6 +197,7 @@ ASCTWIN_API void Squeeze(U& dst, const U& src, const MaskReg& mask) {
     }
   }
   if constexpr (kMode == GatherMaskMode::STORE_REG) {
+    if constexpr (asctwin::kChecked) twin::NoteSqueeze();
     asctwin::device::VectorState& state = asctwin::device::CurrentCore().vector;
     state.squeezed_bytes = mask.bits.CountActive(kWidth) * kWidth;
     state.address_register += state.squeezed_bytes;

@@ -86,6 +86,7 @@ template <ReduceType kType = ReduceType::SUM, class T = DefaultType, class U = D
 ASCTWIN_API void Reduce(S& dst, const V& src, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(
       Reduce, std::is_same_v<twin::ElementOf<S>, twin::ReduceResult<kType, twin::ElementOf<V>>>);
+  ASCTWIN_ACCEPTED_IN_MODE(Reg::Reduce, kMode, twin::ElementOf<V>);
   twin::Reduce<kType, 1, kType != ReduceType::SUM>(__func__, dst, src, mask);
 }
 
@@ -94,6 +95,7 @@ template <ReduceType kType = ReduceType::SUM, class T = DefaultType,
           MaskMergeMode kMode = MaskMergeMode::ZEROING, twin::SingleRegister S,
           twin::SingleRegister V>
 ASCTWIN_API void ReduceDataBlock(S& dst, const V& src, const MaskReg& mask) {
+  ASCTWIN_ACCEPTED_IN_MODE(Reg::ReduceDataBlock, kMode, twin::ElementOf<V>);
   twin::Reduce<kType, twin::kBlocksPerRegister, /*kIndexed=*/false>(__func__, dst, src, mask);
 }
 
@@ -101,6 +103,7 @@ template <PairReduce kType = PairReduce::SUM, class T = DefaultType,
           MaskMergeMode kMode = MaskMergeMode::ZEROING, twin::SingleRegister U>
 ASCTWIN_API void PairReduceElem(U& dst, const U& src, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE(PairReduceElem, twin::HalfOrFloat<twin::ElementOf<U>>);
+  ASCTWIN_ACCEPTED_IN_MODE(Reg::PairReduceElem, kMode, twin::ElementOf<U>);
   twin::Reduce<ReduceType::SUM, twin::kLanesOf<U> / 2, /*kIndexed=*/false>(__func__, dst, src,
                                                                            mask);
 }

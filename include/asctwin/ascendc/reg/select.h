@@ -41,11 +41,13 @@ namespace AscendC::Reg::inline ASCTWIN_ABI {
 
 template <class T = DefaultType, CMPMODE kMode = CMPMODE::EQ, twin::AnyRegister U>
 ASCTWIN_API_INLINE void Compare(MaskReg& dst, const U& a, const U& b, const MaskReg& mask) {
+  ASCTWIN_ACCEPTED(Reg::Compare, "", twin::ElementOf<U>);
   twin::Compare<kMode>(__func__, dst, a, b, mask);
 }
 
 template <class T = DefaultType, CMPMODE kMode = CMPMODE::EQ, twin::AnyRegister U, class S>
 ASCTWIN_API_INLINE void Compares(MaskReg& dst, const U& src, S scalar, const MaskReg& mask) {
+  ASCTWIN_ACCEPTED(Reg::Compares, "", twin::ElementOf<U>);
   twin::Compare<kMode>(__func__, dst, src, twin::ScalarFor<U>(scalar), mask);
 }
 
@@ -63,11 +65,17 @@ ASCTWIN_API_INLINE void Select(U& dst, const U& if_set, const U& if_clear, const
 
 template <class T = DefaultType, MaskMergeMode kMode = MaskMergeMode::MERGING, twin::AnyRegister U>
 ASCTWIN_API_INLINE void Move(U& dst, const U& src, const MaskReg& mask) {
+  if constexpr (kMode == MaskMergeMode::MERGING) {
+    ASCTWIN_ACCEPTED(Reg::Move, "MERGING", twin::ElementOf<U>);
+  } else {
+    ASCTWIN_ACCEPTED(Reg::Move, "ZEROING", twin::ElementOf<U>);
+  }
   twin::Compute<twin::CopyOp, kMode>(__func__, dst, mask, src);
 }
 
 template <class T = DefaultType, twin::AnyRegister U>
 ASCTWIN_API_INLINE void Move(U& dst, const U& src) {
+  ASCTWIN_ACCEPTED(Reg::Move, "", twin::ElementOf<U>);
   ASCTWIN_ISSUE(twin::Unmasked<U>(twin::Opcode::kMove), dst, src);
   twin::Apply<twin::CopyOp, MaskMergeMode::ZEROING>(dst, twin::KnownMask(twin::ByteMask::All()),
                                                     src);
@@ -77,6 +85,7 @@ template <class T = DefaultType, MaskMergeMode kMode = MaskMergeMode::ZEROING, c
           twin::AnyRegister S>
 requires(!twin::AnyRegister<U>) ASCTWIN_API_INLINE
     void Duplicate(S& dst, U scalar, const MaskReg& mask) {
+  ASCTWIN_ACCEPTED_IN_MODE(Reg::Duplicate, kMode, twin::ElementOf<S>);
   twin::Compute<twin::DuplicateOp, kMode>(__func__, dst, mask, twin::ScalarFor<S>(scalar));
 }
 
@@ -86,6 +95,7 @@ ASCTWIN_API_INLINE void Duplicate(S& dst, U scalar) {
     ASCTWIN_ENTER();
     Duplicate(dst, scalar, twin::KnownMask(twin::ByteMask::All()));
   } else {
+    ASCTWIN_ACCEPTED(Reg::Duplicate, "", twin::ElementOf<S>);
     ASCTWIN_ISSUE(twin::Unmasked<S>(twin::Opcode::kDuplicate), dst, twin::ScalarFor<S>(scalar));
     twin::Apply<twin::CopyOp, MaskMergeMode::ZEROING>(dst, twin::KnownMask(twin::ByteMask::All()),
                                                       twin::ScalarFor<S>(scalar));
@@ -97,6 +107,7 @@ template <class T = DefaultType, HighLowPart kPart = HighLowPart::LOWEST,
           MaskMergeMode kMode = MaskMergeMode::ZEROING, twin::AnyRegister S>
 ASCTWIN_API_INLINE void Duplicate(S& dst, const S& src, const MaskReg& mask) {
   using Code = asctwin::UnsignedOfSize<sizeof(twin::ElementOf<S>)>;
+  ASCTWIN_ACCEPTED_IN_MODE(Reg::Duplicate, kMode, twin::ElementOf<S>);
   ASCTWIN_ISSUE(twin::Masked<S>(twin::Opcode::kDuplicate), dst, src, mask);
   twin::WriteMasked<kMode>(dst, mask, [&](auto& flat) ASCTWIN_LAMBDA {
     twin::MoveBytes(
@@ -114,6 +125,7 @@ template <class T = DefaultType, IndexOrder kOrder = IndexOrder::INCREASE_ORDER,
 ASCTWIN_API_INLINE void Arange(S& dst, U lowest) {
   using Element = twin::ElementOf<S>;
   ASCTWIN_REQUIRE_TYPE(Arange, twin::Integer<Element> || twin::HalfOrFloat<Element>);
+  ASCTWIN_ACCEPTED(Reg::Arange, "", Element);
   ASCTWIN_ISSUE(twin::Unmasked<S>(twin::Opcode::kArange), dst, twin::ScalarFor<S>(lowest));
   const auto& steps =
       twin::kSteps<Element, twin::kLanesOf<S>, kOrder == IndexOrder::DECREASE_ORDER>;

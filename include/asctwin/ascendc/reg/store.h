@@ -71,6 +71,7 @@ ASCTWIN_OUT_OF_LINE void StorePartly(const void* reg, uint8_t* address, Register
                 ASCTWIN_LAMBDA { TakeEvery<kWidth / kRatio, kRatio>(to, from, kBytes); },
             packed, packed);
   const ByteMask active = PackBits<kRatio>(mask.bits.ActiveBytes(kWidth));
+  if (kChecked && !active.AnyActive()) CheckIdleAddress(address, kBlockBytes);
   TraceStore(reg, address, packed, 0, kBytes, kBlockBytes, &active);
   CopyChosenBytes(address, packed.bytes, active);
 }
@@ -173,9 +174,11 @@ ASCTWIN_API_INLINE void StoreAlign(E* dst, const U& even, const U& odd, AddrReg 
 template <class T = DefaultType, DataCopyMode kMode, twin::SingleRegister U, class E>
 ASCTWIN_API void StoreAlign(E* dst, const U& src, uint32_t block_stride, const MaskReg& mask) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Reg::StoreAlign, "DATA_BLOCK_COPY", twin::ElementOf<U>);
   ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kStridedStore),
                 twin::UbAt(dst, twin::kRegisterBytes, block_stride), src, mask);
   const twin::ByteMask active = mask.bits.ActiveBytes(twin::kWidthOf<U>);
+  if (asctwin::kChecked && !active.AnyActive()) twin::CheckIdleAddress(dst, twin::kBlockBytes);
   for (int block = 0; block < twin::kBlocksPerRegister; ++block) {
     const twin::ByteMask chosen = {{active.Block(block)}};
     if (!chosen.AnyActive()) continue;

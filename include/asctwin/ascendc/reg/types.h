@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "asctwin/ascendc/lanes/accepted.h"
 #include "asctwin/ascendc/lanes/bytes.h"
 #include "asctwin/ascendc/lanes/modes.h"
 #include "asctwin/ascendc/language/number_types.h"
 #include "asctwin/device/mode.h"
+#include "asctwin/device/vector/lane_rules.h"
 
 namespace asctwin::vec::inline ASCTWIN_ABI {
 
@@ -25,6 +27,26 @@ struct __attribute__((may_alias, aligned(64))) Contents {
 #endif
 };
 using Register = Contents<1>;
+
+// Complains, as it goes out of scope, if an unaligned store still holds bytes back.
+struct UnfinishedStore {
+#if ASCTWIN_CHECKED
+  ASCTWIN_INLINE UnfinishedStore() {}
+  // Either copy may finish the store, so neither is watched.
+  ASCTWIN_API UnfinishedStore(const UnfinishedStore& other) { other.bytes = 0; }
+  ASCTWIN_API UnfinishedStore& operator=(const UnfinishedStore& other) {
+    bytes = other.bytes = 0;
+    return *this;
+  }
+  ASCTWIN_API ~UnfinishedStore() {
+    if (bytes != 0) ComplainOfLostBytes(last_store, bytes);
+  }
+#endif
+
+  device::Site last_store;
+  mutable int bytes = 0;
+  bool is_open = false;  // Between a first store and its Post.
+};
 
 template <class R>
 concept AnyRegister = requires {
@@ -76,6 +98,7 @@ struct __attribute__((may_alias)) RegTensor {
 
 #if ASCTWIN_CHECKED
   ASCTWIN_API RegTensor() {
+    if constexpr (REG_NUM == 2) ASCTWIN_ACCEPTED(Reg::RegTensor, "RegTraitNumTwo", T);
     for (asctwin::vec::Register& part : reg) {
       asctwin::vec::Fill<uint8_t>(part.bytes, 0);
       asctwin::vec::Fill<uint8_t>(part.poison, 0xFF);
@@ -106,14 +129,20 @@ struct AddrReg {
   int32_t bytes = 0;
 };
 
-// An unaligned store holds back its last, partial block until the next store or the Post call.
+// An unaligned load takes its first bytes from the block that the last one, or the Pre call, left
+// here. An unaligned store holds back its last, partial block until the next store or the Post
+// call.
 struct UnalignReg {
   ASCTWIN_INLINE UnalignReg() {}
 
   bool primed = false;  // By LoadUnAlignPre.
+  // Addresses in the block that it holds, which the reference leaves open after a strided load.
+  // Null if any will do.
+  const void* continues_at[2] = {};
   int held_bytes = 0;
   uint8_t* held_address = nullptr;
   asctwin::vec::Register held;
+  asctwin::vec::UnfinishedStore unfinished;
 };
 using UnalignRegForLoad = UnalignReg;
 using UnalignRegForStore = UnalignReg;

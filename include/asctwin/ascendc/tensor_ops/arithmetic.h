@@ -27,6 +27,7 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
   template <class T __VA_OPT__(, ) __VA_ARGS__>                                                \
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count) { \
     ASCTWIN_ENTER();                                                                           \
+    ASCTWIN_ACCEPTED(name, "count", T);                                                        \
     ASCTWIN_REQUIRE_TYPE(name, twin::operation::template kTakes<T>);                           \
     twin::Map<twin::operation>(twin::Extent::Count(count), twin::Elements(dst),                \
                                twin::Elements(src));                                           \
@@ -36,6 +37,7 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
                         twin::MaskArgument mask, int64_t repeats,                              \
                         const UnaryRepeatParams& params) {                                     \
     ASCTWIN_ENTER();                                                                           \
+    ASCTWIN_ACCEPTED(name, "mask", T);                                                         \
     ASCTWIN_REQUIRE_TYPE(name, twin::operation::template kTakes<T>);                           \
     twin::Map<twin::operation>(twin::Extent::Repeats(mask, repeats, kSetMask),                 \
                                twin::Elements(dst, twin::DstStrides(params)),                  \
@@ -47,6 +49,7 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& a,                \
                         const LocalTensor<T>& b, int64_t count) {                          \
     ASCTWIN_ENTER();                                                                       \
+    ASCTWIN_ACCEPTED(name, "count", T);                                                    \
     ASCTWIN_REQUIRE_TYPE(name, twin::operation::template kTakes<T>);                       \
     twin::MapBinary<twin::operation>(twin::Extent::Count(count), twin::Elements(dst),      \
                                      twin::Elements(a), twin::Elements(b));                \
@@ -56,6 +59,7 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
                         const LocalTensor<T>& b, twin::MaskArgument mask, int64_t repeats, \
                         const BinaryRepeatParams& params) {                                \
     ASCTWIN_ENTER();                                                                       \
+    ASCTWIN_ACCEPTED(name, "mask", T);                                                     \
     ASCTWIN_REQUIRE_TYPE(name, twin::operation::template kTakes<T>);                       \
     twin::MapBinary<twin::operation>(twin::Extent::Repeats(mask, repeats, kSetMask),       \
                                      twin::Elements(dst, twin::DstStrides(params)),        \
@@ -70,6 +74,7 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
             class T, class A, class B>                                                            \
   ASCTWIN_API void name(const LocalTensor<T>& dst, const A& a, const B& b, int64_t count) {       \
     ASCTWIN_ENTER();                                                                              \
+    ASCTWIN_ACCEPTED(name, "count", T);                                                           \
     ASCTWIN_REQUIRE_TYPE(name, twin::operation::template kTakes<T>);                              \
     twin::Map<twin::operation>(twin::Extent::Count(count), twin::Elements(dst),                   \
                                twin::Side<0, T, kConfig>(a, b), twin::Side<1, T, kConfig>(b, a)); \
@@ -80,6 +85,7 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
                         twin::MaskArgument mask, int64_t repeats,                                 \
                         const UnaryRepeatParams& params) {                                        \
     ASCTWIN_ENTER();                                                                              \
+    ASCTWIN_ACCEPTED(name, "mask", T);                                                            \
     ASCTWIN_REQUIRE_TYPE(name, twin::operation::template kTakes<T>);                              \
     twin::Map<twin::operation>(twin::Extent::Repeats(mask, repeats, kSetMask),                    \
                                twin::Elements(dst, twin::DstStrides(params)),                     \
@@ -95,6 +101,7 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                      \
                         const LocalTensor<U>& counts, int64_t count) {                             \
     ASCTWIN_ENTER();                                                                               \
+    ASCTWIN_ACCEPTED(name, "tensor", T, U);                                                        \
     ASCTWIN_REQUIRE_TYPE(name, twin::Integer<T>&& twin::Integer<U> && sizeof(T) == sizeof(U));     \
     twin::Map<twin::operation>(twin::Extent::Count(count), twin::Elements(dst),                    \
                                twin::Elements(src), twin::Elements(counts));                       \
@@ -103,6 +110,7 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint64_t bits,       \
                         int64_t count) {                                                           \
     ASCTWIN_ENTER();                                                                               \
+    ASCTWIN_ACCEPTED(name, "count", T);                                                            \
     ASCTWIN_REQUIRE_TYPE(name, twin::Integer<T>);                                                  \
     twin::Map<twin::operation>(twin::Extent::Count(count), twin::Elements(dst),                    \
                                twin::Elements(src), twin::OneValue<T>(twin::ShiftCount(bits)));    \
@@ -112,6 +120,7 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
                         twin::MaskArgument mask, int64_t repeats, const UnaryRepeatParams& params, \
                         bool round = false) {                                                      \
     ASCTWIN_ENTER();                                                                               \
+    ASCTWIN_ACCEPTED(name, "mask", T);                                                             \
     ASCTWIN_REQUIRE_TYPE(name, twin::Integer<T>);                                                  \
     asctwin::RequireInRange("roundEn", round, 0, 0);                                               \
     twin::Map<twin::operation>(twin::Extent::Repeats(mask, repeats, kSetMask),                     \
@@ -174,6 +183,7 @@ ASCTWIN_TENSOR_BINARY(And, AndOp)
 ASCTWIN_TENSOR_BINARY(Or, OrOp)
 ASCTWIN_TENSOR_BINARY(Prelu, LeakyReluOp)
 ASCTWIN_TENSOR_BINARY(AbsSub, AbsSubOp)
+ASCTWIN_TENSOR_BINARY(FusedAbsSub, AbsSubOp)
 ASCTWIN_TENSOR_BINARY(AddRelu, ThenReluOp<twin::AddOp>)
 ASCTWIN_TENSOR_BINARY(SubRelu, ThenReluOp<twin::SubOp>)
 ASCTWIN_TENSOR_BINARY(FusedMulAdd, FmaOp)
@@ -182,7 +192,7 @@ ASCTWIN_TENSOR_BINARY(FusedMulAddRelu, ThenReluOp<twin::FmaOp>)
 
 ASCTWIN_TENSOR_SCALAR(Adds, AddOp)
 ASCTWIN_TENSOR_SCALAR(Subs, SubOp)
-ASCTWIN_TENSOR_SCALAR(Muls, MulOp)
+ASCTWIN_TENSOR_SCALAR(Muls, MulScalarOp)
 ASCTWIN_TENSOR_SCALAR(Divs, DivOp<true>)
 ASCTWIN_TENSOR_SCALAR(Maxs, MaxOp)
 ASCTWIN_TENSOR_SCALAR(Mins, MinOp)
@@ -210,13 +220,17 @@ template <class T>
 ASCTWIN_API void Mull(const LocalTensor<T>& low, const LocalTensor<T>& high,
                       const LocalTensor<T>& a, const LocalTensor<T>& b, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Mull, "count", T);
   ASCTWIN_REQUIRE_TYPE(Mull, asctwin::OneOf<T, int32_t, uint32_t>);
   // Either result may be a source, so that one is written last.
   const bool low_is_source = low.data() == a.data() || low.data() == b.data();
-  if (!low_is_source) Mul(low, a, b, count);
-  twin::Map<twin::MulHighOp>(twin::Extent::Count(count), twin::Elements(high), twin::Elements(a),
-                             twin::Elements(b));
-  if (low_is_source) Mul(low, a, b, count);
+  const auto map = [&]<class Op>(Op, const LocalTensor<T>& dst) ASCTWIN_LAMBDA {
+    twin::Map<Op>(twin::Extent::Count(count), twin::Elements(dst), twin::Elements(a),
+                  twin::Elements(b));
+  };
+  if (!low_is_source) map(twin::MulOp(), low);
+  map(twin::MulHighOp(), high);
+  if (low_is_source) map(twin::MulOp(), low);
 }
 
 }  // namespace AscendC::inline ASCTWIN_ABI

@@ -6,7 +6,6 @@
 
 #include "asctwin/ascendc/lanes/conversions.h"
 #include "asctwin/ascendc/tensor_ops/map.h"
-#include "asctwin/device/fault.h"
 
 namespace asctwin::vec::inline ASCTWIN_ABI {
 
@@ -36,6 +35,12 @@ ASCTWIN_INLINE void ScaleToHalf(uint8_t* dst, const uint8_t* src) {
   const Scalar<float> scale = {FromCode<half>(device::CurrentCore().vector.dequant_scale)};
   Elementwise<MulOp, float>(floats, kRegisterBytes, static_cast<const uint8_t*>(floats), scale);
   ConvertElements<float, half>(dst, floats, kCount);
+}
+
+template <class From, class To>
+ASCTWIN_INLINE void RequireScaleFor() {
+  if constexpr (kChecked && std::is_same_v<From, int32_t> && std::is_same_v<To, half>)
+    RequireScale(device::ScaleKind::kHalf);
 }
 
 template <class From, class To, Rounding kRounding, int kParts>
@@ -70,21 +75,22 @@ ASCTWIN_INLINE void Cast(const Extent& extent, const Typed<To, false>& dst,
                          const Typed<From, false>& src, AscendC::RoundMode mode) {
   using FromPart = typename PartsOf<From>::Type;
   using ToPart = typename PartsOf<To>::Type;
+  const char* const form = extent.counted ? "count" : "mask";
+  const arch::Usage usage = {kElementOf<To>, kElementOf<From>, CastRoundingOf(mode)};
+  Kernel kernel = nullptr;
   if constexpr (TensorsConvert(kDtypeOf<FromPart>, kDtypeOf<ToPart>) &&
                 PartsOf<From>::kCount == PartsOf<To>::kCount) {
-    const Kernel kernel = CastKernelFor<FromPart, ToPart, PartsOf<To>::kCount>(RoundingOf(mode));
-    if (kernel == nullptr) {
-      device::Fail(device::Fault::kInvalidArgument, "Cast from %s to %s does not take rounding %s",
-                   Name(kDtypeOf<FromPart>), Name(kDtypeOf<ToPart>), Name(RoundingOf(mode)));
-    }
-    Run(Opcode::kCast, {kernel, Spread::kElements, dst.operand, {src.operand}}, extent);
-  } else {
-    // Not a compile error, since published kernels have such calls in branches that never run.
-    const auto prefix = [](int parts) { return parts == 2 ? "complex " : ""; };
-    device::Fail(device::Fault::kInvalidArgument, "Cast does not convert %s%s to %s%s",
-                 prefix(PartsOf<From>::kCount), Name(kDtypeOf<FromPart>),
-                 prefix(PartsOf<To>::kCount), Name(kDtypeOf<ToPart>));
+    kernel = CastKernelFor<FromPart, ToPart, PartsOf<To>::kCount>(RoundingOf(mode));
   }
+  // The card's compiler takes every Cast, so only one that runs can be wrong.
+  if (kernel == nullptr) FailCast(form, usage);
+  if constexpr (kChecked) {
+    static const arch::Generation* accepted_by[2]
+                                              [static_cast<int>(arch::CastRounding::kUnknown) + 1];
+    AskChip("Cast", form, usage, accepted_by[extent.counted][static_cast<int>(usage.rounding)]);
+  }
+  RequireScaleFor<From, To>();
+  Run(Opcode::kCast, {kernel, Spread::kElements, dst.operand, {src.operand}}, extent);
 }
 
 // An operand of one repeat, widened to T if it is narrower.
@@ -156,6 +162,7 @@ ASCTWIN_INLINE void ThenNarrow(const Extent& extent, const Typed<T, false>& dst,
       sizeof(U) == 2 * sizeof(T) && (TensorsConvert(kDtypeOf<U>, kDtypeOf<T>) ||
                                      (std::is_same_v<U, int16_t> && std::is_same_v<T, int8_t>)),
       "this instruction does not convert this pair of types");
+  RequireScaleFor<U, T>();
   MapMixed<Op, U>(extent, dst, a, b);
 }
 
@@ -172,6 +179,7 @@ using AddDeqOp = std::conditional_t<std::is_same_v<To, half> && std::is_same_v<F
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& a,                \
                         const LocalTensor<U>& b, int64_t count) {                          \
     ASCTWIN_ENTER();                                                                       \
+    ASCTWIN_ACCEPTED(name, "count", T, U);                                                 \
     twin::__VA_ARGS__(twin::Extent::Count(count), twin::Elements(dst), twin::Elements(a),  \
                       twin::Elements(b));                                                  \
   }                                                                                        \
@@ -180,6 +188,7 @@ using AddDeqOp = std::conditional_t<std::is_same_v<To, half> && std::is_same_v<F
                         const LocalTensor<U>& b, twin::MaskArgument mask, int64_t repeats, \
                         const BinaryRepeatParams& params) {                                \
     ASCTWIN_ENTER();                                                                       \
+    ASCTWIN_ACCEPTED(name, "mask", T, U);                                                  \
     twin::__VA_ARGS__(twin::Extent::Repeats(mask, repeats, kSetMask),                      \
                       twin::Elements(dst, twin::DstStrides(params)),                       \
                       twin::Elements(a, twin::Src0Strides(params)),                        \
@@ -209,6 +218,10 @@ ASCTWIN_API_INLINE void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& sr
 template <class T, RoundMode kMode>
 ASCTWIN_API void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Truncate, "count", T);
+  if constexpr (kMode == RoundMode::CAST_NONE) ASCTWIN_ACCEPTED(Truncate, "CAST_NONE", T);
+  if constexpr (kMode == RoundMode::CAST_ODD) ASCTWIN_ACCEPTED(Truncate, "CAST_ODD", T);
+  if constexpr (kMode == RoundMode::CAST_HYBRID) ASCTWIN_ACCEPTED(Truncate, "CAST_HYBRID", T);
   ASCTWIN_REQUIRE_TYPE(Truncate, twin::Float<T>);
   twin::Run(twin::Opcode::kCast,
             {twin::CastKernel<T, T, asctwin::RoundingOf(kMode), 1>,
@@ -219,7 +232,9 @@ ASCTWIN_API void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, 
 }
 
 ASCTWIN_API_INLINE void SetDeqScale(half scale) {
-  asctwin::device::CurrentCore().vector.dequant_scale = scale.code;
+  asctwin::device::VectorState& state = asctwin::device::CurrentCore().vector;
+  state.dequant_scale = scale.code;
+  state.scale_kind = asctwin::device::ScaleKind::kHalf;
 }
 
 ASCTWIN_TENSOR_MIXED(MulAddDst, Accumulate)
@@ -232,6 +247,7 @@ template <class T, class U>
 ASCTWIN_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src,
                       std::type_identity_t<U> scalar, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Axpy, "count", T, U);
   twin::Accumulate(twin::Extent::Count(count), twin::Elements(dst), twin::Elements(src),
                    twin::OneValue<U>(scalar));
 }
@@ -241,6 +257,7 @@ ASCTWIN_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src,
                       std::type_identity_t<U> scalar, twin::MaskArgument mask, int64_t repeats,
                       const UnaryRepeatParams& params) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Axpy, "mask", T, U);
   twin::Accumulate(twin::Extent::Repeats(mask, repeats, kSetMask),
                    twin::Elements(dst, twin::DstStrides(params)),
                    twin::Elements(src, twin::SrcStrides(params)), twin::OneValue<U>(scalar));
@@ -250,6 +267,7 @@ template <class T, class U>
 ASCTWIN_API void ExpSub(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<U>& b,
                         int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(ExpSub, "count", T, U);
   ASCTWIN_REQUIRE_TYPE(ExpSub, std::is_same_v<T, float> && twin::HalfOrFloat<U>);
   twin::MapMixed<twin::ExpSubOp, float>(twin::Extent::Count(count), twin::Elements(dst),
                                         twin::Elements(a), twin::Elements(b));
@@ -263,6 +281,22 @@ ASCTWIN_API void MulsCast(const LocalTensor<half>& dst, const A& a, const B& b, 
   twin::MapMixed<twin::MulOp, float, asctwin::Rounding::kRound>(
       twin::Extent::Count(count), twin::Elements(dst), twin::Side<0, float, kConfig>(a, b),
       twin::Side<1, float, kConfig>(b, a));
+}
+
+// The earlier names of those two.
+template <class T, class U>
+ASCTWIN_API void FusedExpSub(const LocalTensor<T>& dst, const LocalTensor<U>& a,
+                             const LocalTensor<U>& b, int64_t count) {
+  ASCTWIN_ENTER();
+  ExpSub(dst, a, b, count);
+}
+
+template <class T = BinaryDefaultType, class U = BinaryDefaultType,
+          BinaryConfig kConfig = DEFAULT_BINARY_CONFIG, class A, class B>
+ASCTWIN_API void FusedMulsCast(const LocalTensor<half>& dst, const A& a, const B& b,
+                               int64_t count) {
+  ASCTWIN_ENTER();
+  MulsCast<T, U, kConfig>(dst, a, b, count);
 }
 
 }  // namespace AscendC::inline ASCTWIN_ABI

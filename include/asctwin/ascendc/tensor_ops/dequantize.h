@@ -46,8 +46,9 @@ ASCTWIN_INLINE void CastDequant(const Extent& extent, const Typed<To, false>& ds
 namespace AscendC::inline ASCTWIN_ABI {
 
 ASCTWIN_API_INLINE void SetDeqScale(float scale, int16_t offset, bool is_signed) {
-  asctwin::device::CurrentCore().vector.dequant_scale =
-      twin::PackDequantScale(scale, offset, is_signed);
+  asctwin::device::VectorState& state = asctwin::device::CurrentCore().vector;
+  state.dequant_scale = twin::PackDequantScale(scale, offset, is_signed);
+  state.scale_kind = asctwin::device::ScaleKind::kPacked;
 }
 
 // Fills `table`, and leaves its address in the register.
@@ -63,6 +64,7 @@ ASCTWIN_API void SetDeqScale(const LocalTensor<T>& table, const VdeqInfo& info) 
   template <class T, class U, bool kByLane = true, bool kHighHalf = true>                       \
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src, int64_t count) {  \
     ASCTWIN_ENTER();                                                                            \
+    ASCTWIN_ACCEPTED(name, "count", T, U);                                                      \
     twin::CastDequant<kByLane, kHighHalf>(twin::Extent::Count(count), twin::Elements(dst),      \
                                           twin::Elements(src));                                 \
   }                                                                                             \
@@ -71,6 +73,7 @@ ASCTWIN_API void SetDeqScale(const LocalTensor<T>& table, const VdeqInfo& info) 
                         twin::MaskArgument mask, int64_t repeats,                               \
                         const UnaryRepeatParams& params) {                                      \
     ASCTWIN_ENTER();                                                                            \
+    ASCTWIN_ACCEPTED(name, "mask", T, U);                                                       \
     twin::CastDequant<kByLane, kHighHalf>(twin::Extent::Repeats(mask, repeats, kSetMask),       \
                                           twin::Elements(dst, twin::DstStrides(params)),        \
                                           twin::Elements(src, twin::SrcStrides(params)));       \

@@ -131,6 +131,7 @@ namespace AscendC::inline ASCTWIN_ABI {
 template <class T, bool kSetMask = true, class Value>
 ASCTWIN_API void Duplicate(const LocalTensor<T>& dst, const Value& value, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Duplicate, "count", T);
   twin::FillTensor(twin::Extent::Count(count), dst, {}, value);
 }
 
@@ -138,6 +139,7 @@ template <class T, bool kSetMask = true, class Value>
 ASCTWIN_API void Duplicate(const LocalTensor<T>& dst, const Value& value, twin::MaskArgument mask,
                            int64_t repeats, uint16_t block_stride, uint8_t repeat_stride) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Duplicate, "mask", T);
   twin::FillTensor(twin::Extent::Repeats(mask, repeats, kSetMask), dst,
                    {block_stride, repeat_stride}, value);
 }
@@ -145,6 +147,7 @@ ASCTWIN_API void Duplicate(const LocalTensor<T>& dst, const Value& value, twin::
 template <class T, bool kSetMask = true>
 ASCTWIN_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Copy, "count", T);
   twin::CopyTensor(twin::Extent::Count(count), twin::Elements(dst), twin::Elements(src));
 }
 
@@ -153,6 +156,7 @@ template <class T, bool kSetMask = true>
 ASCTWIN_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, twin::MaskArgument mask,
                       int64_t repeats, const CopyRepeatParams& params) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Copy, "mask", T);
   const auto extent = twin::Extent::Repeats(mask, repeats, kSetMask);
   if (!asctwin::device::CurrentCore().vector.counter_mode) {
     return twin::CopyTensor(extent, twin::Elements(dst, {params.dstStride, params.dstRepeatSize}),
@@ -173,7 +177,9 @@ template <class T>
 ASCTWIN_API void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
                       const BrcbRepeatParams& params) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Brcb, "", T);
   asctwin::RequireInRange("repeatTime", repeats, 0, MAX_REPEAT_TIMES);
+  if constexpr (asctwin::kChecked) twin::CheckBrcb(repeats, params.dstBlkStride);
   constexpr int64_t kPerBlock = twin::kBlockBytes / sizeof(T);
   const int64_t block_stride = params.dstBlkStride == 0 ? 1 : params.dstBlkStride;
   twin::Move({dst.endpoint(),
@@ -184,13 +190,15 @@ ASCTWIN_API void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int6
                {twin::kBlocksPerRegister, block_stride * kPerBlock, 1},
                {kPerBlock, 1, 0}},
               twin::kBlockBytes,
-              twin::Opcode::kDuplicate});
+              twin::Opcode::kDuplicate,
+              /*must_lie_apart=*/true});
 }
 
 template <class T>
 ASCTWIN_API void CreateVecIndex(const LocalTensor<T>& dst, std::type_identity_t<T> first,
                                 int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(CreateVecIndex, "count", T);
   twin::Sequence<T>(twin::Extent::Count(count), twin::Elements(dst), first, 1);
 }
 
@@ -199,6 +207,7 @@ ASCTWIN_API void CreateVecIndex(const LocalTensor<T>& dst, std::type_identity_t<
                                 twin::MaskArgument mask, int64_t repeats, uint16_t block_stride,
                                 uint8_t repeat_stride) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(CreateVecIndex, "mask", T);
   twin::Sequence<T>(twin::Extent::Repeats(mask, repeats, true),
                     twin::Elements(dst, {block_stride, repeat_stride}), first, 1);
 }
@@ -207,6 +216,7 @@ template <class T>
 ASCTWIN_API void Arange(const LocalTensor<T>& dst, std::type_identity_t<T> first,
                         std::type_identity_t<T> step, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Arange, "", T);
   twin::Sequence<T>(twin::Extent::Count(count), twin::Elements(dst), first, step);
 }
 
@@ -242,6 +252,7 @@ ASCTWIN_API void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const uint32_t* dst_shape, const uint32_t* src_shape,
                            const twin::OptionalScratch& scratch = twin::kFreeUb) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Broadcast, "", T);
   static_assert(kAxis >= 0 && kAxis < kRank, "the axis to broadcast is out of range");
   twin::BroadcastTensor(dst, src, scratch, dst_shape, src_shape, {kRank}, kRank != 2 || kAxis != 0);
 }

@@ -120,10 +120,7 @@ template <class Op, class T, class... Source>
 ASCTWIN_INLINE void Map(const Extent& extent, const Typed<T, false>& dst,
                         const Source&... sources) {
   Run(Op::kFormula,
-      {ElementwiseKernel<Op, T, Source...>,
-       Op::kBytewise ? Spread::kBits : Spread::kElements,
-       dst.operand,
-       {sources.operand...}},
+      {ElementwiseKernel<Op, T, Source...>, Op::kSpread, dst.operand, {sources.operand...}},
       extent);
 }
 

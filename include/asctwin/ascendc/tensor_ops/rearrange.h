@@ -67,6 +67,7 @@ namespace asctwin::vec::inline ASCTWIN_ABI {
 template <class T, class Blocks>
 ASCTWIN_INLINE void TransposeBlocks(const AscendC::TransDataTo5HDParams& params, Blocks blocks) {
   ASCTWIN_REQUIRE_TYPE(TransDataTo5HD, sizeof(T) <= 4);
+  ASCTWIN_ACCEPTED(TransDataTo5HD, "", T);
   BlockTranspose transpose = {{},
                               {},
                               sizeof(T),
@@ -80,15 +81,28 @@ ASCTWIN_INLINE void TransposeBlocks(const AscendC::TransDataTo5HDParams& params,
 }
 
 template <class T>
-ASCTWIN_INLINE void TransposeMatrices(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                                      int64_t matrices, int64_t rows, int64_t columns) {
-  Move({dst.endpoint(),
-        src.endpoint(),
-        sizeof(T),
-        3,
-        {{matrices, rows * columns, rows * columns}, {columns, rows, 1}, {rows, 1, columns}},
-        kBlockBytes,
-        Opcode::kTranspose});
+ASCTWIN_INLINE StridedMove Transposition(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                         int64_t matrices, int64_t rows, int64_t columns) {
+  return {
+      .to = dst.endpoint(),
+      .from = src.endpoint(),
+      .width = sizeof(T),
+      .rank = 3,
+      .axes = {{matrices, rows * columns, rows * columns}, {columns, rows, 1}, {rows, 1, columns}},
+      .opcode = Opcode::kTranspose};
+}
+
+// Between NCHW and NHWC.
+template <class T>
+ASCTWIN_INLINE void MoveChannels(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                 const AscendC::TransposeParamsExt& params) {
+  const int64_t area = int64_t{params.hSize} * params.wSize;
+  if constexpr (kChecked) CheckChannelTranspose(params.cSize, area, sizeof(T));
+  StridedMove move = params.transposeType == AscendC::TransposeType::TRANSPOSE_NCHW2NHWC
+                         ? Transposition(dst, src, params.nSize, params.cSize, area)
+                         : Transposition(dst, src, params.nSize, area, params.cSize);
+  move.must_lie_apart = true;
+  Move(move);
 }
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
@@ -100,6 +114,7 @@ template <class T>
 ASCTWIN_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                         const LocalTensor<uint32_t>& offsets, uint32_t base, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Gather, "count", T);
   twin::MoveIndexed(asctwin::device::AccessKind::kRead, twin::Elements(dst).operand, src.endpoint(),
                     base, offsets.endpoint(), twin::Extent::Count(count));
 }
@@ -109,6 +124,7 @@ ASCTWIN_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                         const LocalTensor<uint32_t>& offsets, uint32_t base,
                         twin::MaskArgument mask, int64_t repeats, uint16_t dst_stride) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Gather, "mask", T);
   twin::MoveIndexed(asctwin::device::AccessKind::kRead,
                     twin::Elements(dst, {1, dst_stride}).operand, src.endpoint(), base,
                     offsets.endpoint(), twin::Extent::Repeats(mask, repeats, /*set_mask=*/true));
@@ -118,6 +134,7 @@ template <class T>
 ASCTWIN_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                          const LocalTensor<uint32_t>& offsets, uint32_t base, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Scatter, "count", T);
   twin::MoveIndexed(asctwin::device::AccessKind::kWrite, twin::Elements(src).operand,
                     dst.endpoint(), base, offsets.endpoint(), twin::Extent::Count(count));
 }
@@ -127,6 +144,7 @@ ASCTWIN_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                          const LocalTensor<uint32_t>& offsets, uint32_t base,
                          twin::MaskArgument mask, int64_t repeats, uint8_t src_stride) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Scatter, "mask", T);
   twin::MoveIndexed(asctwin::device::AccessKind::kWrite,
                     twin::Elements(src, {1, src_stride}).operand, dst.endpoint(), base,
                     offsets.endpoint(), twin::Extent::Repeats(mask, repeats, /*set_mask=*/true));
@@ -138,6 +156,7 @@ ASCTWIN_API void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                          const LocalTensor<uint32_t>& offsets, int64_t repeats,
                          const GatherRepeatParams& params) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Gatherb, "", T);
   const twin::Strides strides = {params.dstBlkStride == 0 ? 1 : params.dstBlkStride,
                                  params.dstRepStride};
   twin::MoveIndexed(asctwin::device::AccessKind::kRead,
@@ -156,8 +175,10 @@ ASCTWIN_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src
   twin::Operand bits;
   int fixed = 0;
   if constexpr (twin::kIsTensor<Pattern>) {
+    ASCTWIN_ACCEPTED(GatherMask, "tensor", T, typename Pattern::PrimType);
     bits = twin::PackedMask(pattern, {1, params.src1RepeatStride});
   } else {
+    ASCTWIN_ACCEPTED(GatherMask, "", T);
     fixed = pattern;
   }
   kept = twin::KeepChosen(
@@ -172,8 +193,9 @@ template <class T>
 ASCTWIN_API void Interleave(const LocalTensor<T>& low, const LocalTensor<T>& high,
                             const LocalTensor<T>& a, const LocalTensor<T>& b, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Interleave, "count", T);
   twin::Zip({low.endpoint(), high.endpoint()}, {a.endpoint(), b.endpoint()}, sizeof(T), count,
-            /*inverse=*/false);
+            twin::ZipKind::kInterleave);
 }
 
 template <class T>
@@ -181,15 +203,23 @@ ASCTWIN_API void DeInterleave(const LocalTensor<T>& even, const LocalTensor<T>& 
                               const LocalTensor<T>& low, const LocalTensor<T>& high,
                               int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(DeInterleave, "count", T);
   twin::Zip({even.endpoint(), odd.endpoint()}, {low.endpoint(), high.endpoint()}, sizeof(T), count,
-            /*inverse=*/true);
+            twin::ZipKind::kDeinterleave);
 }
 
 template <class T>
 ASCTWIN_API void DeInterleave(const LocalTensor<T>& even, const LocalTensor<T>& odd,
                               const LocalTensor<T>& src, int64_t src_count) {
   ASCTWIN_ENTER();
-  DeInterleave(even, odd, src, src[src_count / 2], src_count / 2);
+  ASCTWIN_ACCEPTED(DeInterleave, "count", T);
+  if (src_count % 2 != 0) {
+    asctwin::device::Complain(asctwin::device::Severity::kError,
+                              asctwin::device::Fault::kInvalidArgument,
+                              "DeInterleave has a count of %ld; it must be even", src_count);
+  }
+  twin::Zip({even.endpoint(), odd.endpoint()}, {src.endpoint(), src[src_count / 2].endpoint()},
+            sizeof(T), src_count / 2, twin::ZipKind::kSplitOne);
 }
 
 template <class T>
@@ -229,7 +259,8 @@ template <class T>
 ASCTWIN_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(Transpose, sizeof(T) == 2);
-  twin::TransposeMatrices(dst, src, 1, 16, 16);
+  ASCTWIN_ACCEPTED(Transpose, "16x16", T);
+  twin::Move(twin::Transposition(dst, src, 1, 16, 16));
 }
 
 template <class T>
@@ -237,17 +268,17 @@ ASCTWIN_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const LocalTensor<uint8_t>& /*scratch*/,
                            const TransposeParamsExt& params) {
   ASCTWIN_ENTER();
-  const int64_t area = int64_t{params.hSize} * params.wSize;
+  ASCTWIN_ACCEPTED(Transpose, "NCHW", T);
   switch (params.transposeType) {
     case TransposeType::TRANSPOSE_TYPE_NONE:
       return;
     case TransposeType::TRANSPOSE_ND2ND_B16:
       asctwin::RequireInRange("the element size for TRANSPOSE_ND2ND_B16", sizeof(T), 2, 2);
-      return twin::TransposeMatrices(dst, src, 1, 16, 16);
+      ASCTWIN_ACCEPTED(Transpose, "16x16", T);
+      return twin::Move(twin::Transposition(dst, src, 1, 16, 16));
     case TransposeType::TRANSPOSE_NCHW2NHWC:
-      return twin::TransposeMatrices(dst, src, params.nSize, params.cSize, area);
     case TransposeType::TRANSPOSE_NHWC2NCHW:
-      return twin::TransposeMatrices(dst, src, params.nSize, area, params.cSize);
+      return twin::MoveChannels(dst, src, params);
     default:
       asctwin::device::Fail(asctwin::device::Fault::kInvalidArgument,
                             "Transpose needs a tiling for transposeType %d",

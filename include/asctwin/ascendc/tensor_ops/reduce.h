@@ -100,6 +100,7 @@ ASCTWIN_INLINE void ReduceTensor(const LocalTensor<T>& dst, const LocalTensor<T>
                                   const LocalTensor<T>& scratch, int64_t count,                   \
                                   bool with_index = false) {                                      \
     ASCTWIN_ENTER();                                                                              \
+    ASCTWIN_ACCEPTED(Reduce##suffix, "count", T);                                                 \
     twin::ReduceTensor<ReduceType::type>(dst, src, scratch, twin::Extent::Count(count), {},       \
                                          with_index);                                             \
   }                                                                                               \
@@ -108,8 +109,9 @@ ASCTWIN_INLINE void ReduceTensor(const LocalTensor<T>& dst, const LocalTensor<T>
       const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& scratch,        \
       twin::MaskArgument mask, int64_t repeats, int32_t repeat_stride, bool with_index = false) { \
     ASCTWIN_ENTER();                                                                              \
+    ASCTWIN_ACCEPTED(Reduce##suffix, "mask", T);                                                  \
     twin::ReduceTensor<ReduceType::type>(dst, src, scratch,                                       \
-                                         twin::Extent::Repeats(mask, repeats, true),              \
+                                         twin::Extent::Repeats(mask, repeats, /*set_mask=*/true), \
                                          {1, repeat_stride}, with_index);                         \
   }
 
@@ -121,6 +123,7 @@ ASCTWIN_API void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>
                                  twin::MaskArgument mask, int64_t repeats, int32_t dst_stride,
                                  int32_t block_stride, int32_t repeat_stride) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(ReduceDataBlock, "", U);
   twin::ReduceRepeats<kType>(dst, src, twin::Extent::Repeats(mask, repeats, kSetMask),
                              twin::kBlocksPerRegister, dst_stride, {block_stride, repeat_stride});
 }
@@ -130,6 +133,7 @@ ASCTWIN_API void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>&
                                 twin::MaskArgument mask, int64_t repeats, int32_t dst_stride,
                                 int32_t block_stride, int32_t repeat_stride) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(ReducePairElem, "", U);
   static_assert(kType == ReduceType::SUM, "ReducePairElem only sums");
   twin::ReduceRepeats<kType>(dst, src, twin::Extent::Repeats(mask, repeats, kSetMask),
                              twin::kRegisterBytes / sizeof(U) / 2, dst_stride,
@@ -142,6 +146,7 @@ ASCTWIN_API void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& s
                               int32_t block_stride, int32_t repeat_stride,
                               ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(ReduceRepeat, "", U);
   twin::ReduceRepeats<kType>(dst, src, twin::Extent::Repeats(mask, repeats, kSetMask), 1,
                              dst_stride, {block_stride, repeat_stride},
                              static_cast<twin::Report>(order));
@@ -171,11 +176,13 @@ ASCTWIN_API void RepeatReduceSum(const LocalTensor<U>& dst, const LocalTensor<T>
 // The result of the last ReduceSum.
 template <class T>
 ASCTWIN_API T GetReduceRepeatSumSpr() {
+  ASCTWIN_ACCEPTED(GetReduceRepeatSumSpr, "", T);
   return asctwin::FromCode<T>(asctwin::device::CurrentCore().vector.last_reduction);
 }
 
 template <class T>
 ASCTWIN_API T GetAccVal() {
+  ASCTWIN_ENTER();
   return GetReduceRepeatSumSpr<T>();
 }
 

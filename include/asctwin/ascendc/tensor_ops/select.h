@@ -97,6 +97,7 @@ ASCTWIN_INLINE void SelectByMode(const Extent& extent, SELMODE mode, const Typed
   ASCTWIN_API_INLINE void name(const LocalTensor<U>& dst, const A& a, const B& b, CMPMODE mode, \
                                int64_t count) {                                                 \
     ASCTWIN_ENTER();                                                                            \
+    ASCTWIN_ACCEPTED(name, "count", U, twin::TensorElement<A, B>);                              \
     using T = twin::TensorElement<A, B>;                                                        \
     twin::Compare(twin::Extent::Count(count), mode, twin::PackedMask(dst),                      \
                   twin::Side<0, T, kConfig>(a, b), twin::Side<1, T, kConfig>(b, a));            \
@@ -107,6 +108,7 @@ ASCTWIN_INLINE void SelectByMode(const Extent& extent, SELMODE mode, const Typed
                                twin::MaskArgument mask, int64_t repeats,                        \
                                const UnaryRepeatParams& params) {                               \
     ASCTWIN_ENTER();                                                                            \
+    ASCTWIN_ACCEPTED(name, "mask", U, twin::TensorElement<A, B>);                               \
     using T = twin::TensorElement<A, B>;                                                        \
     twin::Compare(twin::Extent::Repeats(mask, repeats, kSetMask), mode, twin::PackedMask(dst),  \
                   twin::Side<0, T, kConfig>(a, b, twin::SrcStrides(params)),                    \
@@ -120,6 +122,7 @@ template <class T, class U>
 ASCTWIN_API_INLINE void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& a,
                                 const LocalTensor<T>& b, CMPMODE mode, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Compare, "count", U, T);
   twin::Compare(twin::Extent::Count(count), mode, twin::PackedMask(dst), twin::Elements(a),
                 twin::Elements(b));
 }
@@ -129,6 +132,7 @@ ASCTWIN_API_INLINE void Compare(const LocalTensor<U>& dst, const LocalTensor<T>&
                                 const LocalTensor<T>& b, CMPMODE mode, twin::MaskArgument mask,
                                 int64_t repeats, const BinaryRepeatParams& params) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Compare, "mask", U, T);
   twin::Compare(twin::Extent::Repeats(mask, repeats, kSetMask), mode, twin::PackedMask(dst),
                 twin::Elements(a, twin::Src0Strides(params)),
                 twin::Elements(b, twin::Src1Strides(params)));
@@ -139,6 +143,7 @@ template <class T, bool kSetMask = true>
 ASCTWIN_API_INLINE void Compare(const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode,
                                 twin::MaskArgument mask, const BinaryRepeatParams& params) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Compare, "register", T);
   ASCTWIN_REQUIRE_TYPE(Compare, twin::HalfOrFloat<T>);
   const twin::Operand dst = {twin::Operand::kTensor, 1, twin::CompareMask(), {1, 0}};
   twin::Compare(twin::Extent::Repeats(mask, 1, kSetMask), mode, dst,
@@ -152,12 +157,14 @@ ASCTWIN_TENSOR_COMPARES(CompareScalar)
 template <class T>
 ASCTWIN_API void GetCmpMask(const LocalTensor<T>& dst) {
   ASCTWIN_ENTER();
-  twin::StoreCompareMask(dst.endpoint());
+  ASCTWIN_ACCEPTED(GetCmpMask, "", T);
+  twin::StoreCompareMask(dst.endpoint(), int64_t{dst.GetSize()} * sizeof(T));
 }
 
 template <class T>
 ASCTWIN_API void SetCmpMask(const LocalTensor<T>& src) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(SetCmpMask, "", T);
   twin::LoadCompareMask(src.endpoint());
 }
 
@@ -166,6 +173,7 @@ template <class = BinaryDefaultType, class = BinaryDefaultType,
 ASCTWIN_API_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits,
                                const A& if_set, const B& if_clear, SELMODE mode, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Select, "count", T, U);
   twin::SelectByMode<kConfig>(twin::Extent::Count(count), mode, twin::Elements(dst),
                               bits.endpoint(), if_set, {}, if_clear, {});
 }
@@ -177,6 +185,7 @@ ASCTWIN_API_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& 
                                twin::MaskArgument mask, int64_t repeats,
                                const BinaryRepeatParams& params) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Select, "mask", T, U);
   twin::SelectByMode<kConfig>(twin::Extent::Repeats(mask, repeats, kSetMask), mode,
                               twin::Elements(dst, twin::DstStrides(params)), bits.endpoint(),
                               if_set, twin::Src0Strides(params), if_clear,
@@ -200,6 +209,7 @@ ASCTWIN_API void Select(const LocalTensor<T>& dst, const LocalTensor<T>& if_set,
                         const LocalTensor<T>& if_clear, int64_t repeats,
                         const BinaryRepeatParams& params) {
   ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(Select, "mask", T, uint8_t);
   static_assert(kMode != SELMODE::VSEL_TENSOR_SCALAR_MODE, "this form chooses between two tensors");
   twin::Select(
       twin::Extent::Repeats(0, repeats, false), kMode,

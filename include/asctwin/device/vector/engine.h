@@ -9,6 +9,7 @@
 #include "asctwin/device/dma.h"
 #include "asctwin/device/vector/byte_mask.h"
 #include "asctwin/device/vector/issue.h"
+#include "asctwin/device/vector/state.h"
 #include "asctwin/numerics/dtype.h"
 
 namespace asctwin::vec {
@@ -84,7 +85,12 @@ enum class Spread : uint8_t {
   kElements,  // From any part of a source element to all of the result's.
   kBits,      // Each bit to the same bit.
   kChosen,    // From source 1 where source 0 is not zero, else from source 2.
+  kAnd,       // As kBits, except where the other source has a known 0.
+  kOr,        // Or a known 1.
+  kShifted,   // Source 0's are shifted as its bits are.
 };
+
+constexpr bool DependsOnValues(Spread spread) { return spread >= Spread::kAnd; }
 
 inline constexpr int kMaxSources = 3;
 
@@ -104,12 +110,15 @@ void Run(const Formula& formula, const Job& job, const Extent& extent);
 // The core's compare register, which can be an operand that is a packed mask.
 device::Endpoint CompareMask();
 void LoadCompareMask(const device::Endpoint& src);
-void StoreCompareMask(const device::Endpoint& dst);
+void StoreCompareMask(const device::Endpoint& dst, int64_t dst_bytes);
 device::Endpoint AddressInCompareMask();
 
 // The scale, offset and signedness that turn an int16_t into a byte, as the core's register holds
 // them.
 uint64_t PackDequantScale(float scale, int16_t offset, bool is_signed);
+
+// Complains unless that form of SetDeqScale was the last to run.
+void RequireScale(device::ScaleKind kind);
 
 // One packed scale for each int16_t of a block. The register gets the table's address.
 inline constexpr int kDequantLanes = 16;

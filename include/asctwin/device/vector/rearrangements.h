@@ -47,16 +47,24 @@ struct StridedMove {
   Axis axes[kMaxRank];
   int alignment = kBlockBytes;
   Opcode opcode = Opcode::kMove;
+  bool must_lie_apart = false;  // By the reference.
 };
 void Move(const StridedMove& move);
+
+// These complain, in a checked launch, of what the reference forbids.
+void CheckBrcb(int64_t repeats, int64_t block_stride);
+void CheckChannelTranspose(int64_t channels, int64_t area, int width);
 
 // With `padded_rows`, the source's rows start at multiples of 32 bytes.
 void Broadcast(const device::Endpoint& dst, const device::Endpoint& src, int width, int rank,
                const uint32_t* dst_shape, const uint32_t* src_shape, bool padded_rows);
 
+// kSplitOne is kDeinterleave of the two halves of one tensor.
+enum class ZipKind : uint8_t { kInterleave, kDeinterleave, kSplitOne };
+
 // Between two pairs of tensors, each of `count` elements. Either pair may be the other.
 void Zip(const device::Endpoint (&dst)[2], const device::Endpoint (&src)[2], int width,
-         int64_t count, bool inverse);
+         int64_t count, ZipKind kind);
 
 // Between the elements of `dense` and those at `offsets`, which are 32 bits each and count bytes
 // from `base`.

@@ -5,6 +5,9 @@
 
 namespace asctwin::device {
 
+// Which form of SetDeqScale ran last.
+enum class ScaleKind : uint8_t { kUnset, kHalf, kPacked, kTable };
+
 struct VectorState {
   // One bit for each element of a repeat. In counter mode, mask[0] is a number of elements.
   uint64_t mask[2] = {~uint64_t{0}, ~uint64_t{0}};
@@ -15,8 +18,11 @@ struct VectorState {
 
   int64_t address_register = 0;  // AR: the bytes that Squeeze has kept.
   int64_t squeezed_bytes = 0;    // The part of those that the next StoreUnAlign writes.
+  bool address_register_cleared = false;
+  bool squeeze_is_pending = false;
 
   uint64_t dequant_scale = 0x3C00;  // As SetDeqScale packs it. At first a half that is 1.
+  ScaleKind scale_kind = ScaleKind::kUnset;
   uint64_t last_reduction = 0;
   uint64_t kept_elements = 0;      // By the last GatherMask.
   uint16_t merged_counts[4] = {};  // What the last MrgSort took from each list.

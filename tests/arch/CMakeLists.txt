@@ -1,0 +1,1 @@
+asctwin_add_test(arch_test accepted_types_test.cc)
