@@ -4,7 +4,7 @@ import ctypes
 import operator
 from collections.abc import Sequence
 from ctypes import c_bool, c_char_p, c_int64, c_void_p
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from numbers import Real
 from typing import Any
@@ -48,6 +48,14 @@ class TensorList:
         return np.array([8 * (1 + len(shapes)), *shapes, *[0] * len(self.arrays)], np.uint64)
 
 
+@dataclass(frozen=True)
+class Named:
+    """An argument that findings call by this name, and not by the kernel's parameter."""
+
+    name: str
+    value: object
+
+
 # These mirror asctwin/launch/module.h.
 class Parameter(ctypes.Structure):
     _fields_ = (("dtype", c_char_p), ("bytes", c_int64), ("is_pointer", c_bool))
@@ -56,7 +64,7 @@ class Parameter(ctypes.Structure):
 class Argument(ctypes.Structure):
     _fields_ = (
         *(("data", c_void_p), ("bytes", c_int64), ("is_workspace", c_bool)),
-        *(("members", c_void_p), ("member_count", c_int64)),
+        *(("members", c_void_p), ("member_count", c_int64), ("name", c_char_p)),
     )
 
 
@@ -67,15 +75,17 @@ class BoundArgument:
     dense: NDArray[Any] | None = None  # `given` itself, if the launch can write to it as it is
     workspace: Workspace | None = None
     members: Sequence["BoundArgument"] = ()
+    name: bytes | None = None
 
     def for_launch(self) -> Argument:
         if self.workspace:
-            return Argument(None, self.workspace.user_bytes, True)
+            return Argument(None, self.workspace.user_bytes, True, name=self.name)
         if self.dense is None:
-            return Argument()
+            return Argument(name=self.name)
         table = (Argument * len(self.members))(*(member.for_launch() for member in self.members))
         members = ctypes.cast(table, c_void_p)  # the cast keeps the table alive
-        return Argument(self.dense.ctypes.data, self.dense.nbytes, False, members, len(table))
+        address, size = self.dense.ctypes.data, self.dense.nbytes
+        return Argument(address, size, False, members, len(table), self.name)
 
     def write_back(self) -> None:
         for member in self.members:
@@ -94,9 +104,7 @@ def bind_arguments(
     if len(values) != len(parameters):
         raise TypeError(f"{kernel} takes {len(parameters)} arguments, not {len(values)}")
     bound = [
-        (_bind_pointer if parameter.is_pointer else _bind_value)(
-            f"{kernel}: argument {position}", parameter, value
-        )
+        _bind(f"{kernel}: argument {position}", parameter, value)
         for position, (parameter, value) in enumerate(zip(parameters, values, strict=True), 1)
     ]
     for (position, first), (_, second) in combinations(enumerate(bound, 1), 2):
@@ -107,6 +115,12 @@ def bind_arguments(
         elif np.shares_memory(first.given, second.given):
             raise ValueError(f"{second.label} partly overlaps argument {position}")
     return bound
+
+
+def _bind(label: str, parameter: Parameter, value: object) -> BoundArgument:
+    if isinstance(value, Named):
+        return replace(_bind(label, parameter, value.value), name=value.name.encode())
+    return (_bind_pointer if parameter.is_pointer else _bind_value)(label, parameter, value)
 
 
 def _layout(array: NDArray[Any]) -> tuple[object, ...]:

@@ -2,8 +2,6 @@
 #include <nanobind/stl/string_view.h>
 
 #include "asctwin/asctwin.h"
-#include "asctwin/device/launch.h"
-#include "asctwin/device/local_memory.h"
 #include "asctwin/numerics/type_codes.h"
 #include "asctwin/ops/support.h"
 #include "operators.h"
@@ -50,14 +48,6 @@ nb::list KernelTypes() {
   return rows;
 }
 
-// {field of Platform: (least, most)}
-nb::dict PlatformLimits() {
-  nb::dict limits;
-  limits["cores"] = nb::make_tuple(1, device::kMaxCores);
-  limits["ub_bytes"] = nb::make_tuple(kUbBlockBytes, device::kMaxLocalBytes);
-  return limits;
-}
-
 // Its base class would become a ValueError.
 void TranslateInvalidDtype(const std::exception_ptr& exception, void*) {
   try {
@@ -77,7 +67,6 @@ NB_MODULE(_core, module) {
   module.def("support_table", SupportTable);
   module.def("dtype_bits", DtypeBits);
   module.def("kernel_types", KernelTypes);
-  module.def("platform_limits", PlatformLimits);
   module.def("num_threads", NumThreads);
   module.def("set_num_threads", SetNumThreads, nb::arg("n"));
   module.def("simd_target", [] { return Name(ActiveSimdTarget()); });

@@ -14,10 +14,14 @@ namespace asctwin::launch {
 class ArgumentNames {
  public:
   // Call it for every argument in turn, with null for one that is no pointer.
-  void Add(const void* address) { AddNamed(std::to_string(++count_), address); }
+  void Add(const void* address, const char* real_name = nullptr) {
+    ++count_;
+    latest_ = real_name != nullptr ? real_name : std::to_string(count_);
+    AddNamed(latest_, address);
+  }
   // Of the tensor list that was added last.
   void AddMember(int64_t index, const void* address) {
-    AddNamed(std::to_string(count_) + '[' + std::to_string(index) + ']', address);
+    AddNamed(latest_ + '[' + std::to_string(index) + ']', address);
   }
 
   std::span<const device::NamedAddress> all() const { return arguments_; }
@@ -28,6 +32,7 @@ class ArgumentNames {
   }
 
   int count_ = 0;
+  std::string latest_;
   std::deque<std::string> names_;
   std::vector<device::NamedAddress> arguments_;
 };

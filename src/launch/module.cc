@@ -79,7 +79,7 @@ Outcome RunModule(const KernelModule& module, const Argument* arguments,
     } else if (module.parameters[i].is_pointer && argument.data != nullptr) {
       pointers[i] = staging.CopyIn(argument);
     }
-    names.Add(pointers[i]);
+    names.Add(pointers[i], argument.name);
     for (int64_t member = 0; member < argument.member_count; ++member) {
       names.AddMember(member, staging.CopyIn(argument.members[member]));
     }

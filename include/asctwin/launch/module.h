@@ -30,6 +30,7 @@ struct Argument {
   // Of a tensor list. Their addresses in GM become the last words of `data`.
   const Argument* members;
   int64_t member_count;
+  const char* name = nullptr;  // For findings, in place of the kernel's own name for it.
 };
 
 // 0 stands for the default of `cores`, `ub_bytes` and `timeout_seconds`.

@@ -153,8 +153,8 @@ def _run_cases(arguments: argparse.Namespace, operator: "Operator", cases: list[
 def _debug(arguments: argparse.Namespace) -> NoReturn:
     from asctwin.driver.program import debug_program
 
-    words = _command_words(arguments, flags=f"-O0 -g {arguments.flags}".strip())
-    debug_program([sys.executable, "-P", "-m", "asctwin", *words], {})
+    words = [sys.executable, "-P", "-m", "asctwin", *_command_words(arguments)]
+    debug_program(words, {"ASCTWIN_DEBUG": "1"})
 
 
 def _check_outputs(arguments: argparse.Namespace, layout: "FolderLayout") -> None:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
-from asctwin import _core
 from asctwin._arrays import Array, as_array
-from asctwin.arch import default_generation
+from asctwin.arch import check_platform, default_generation
 from asctwin.kernel import Kernel
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
 from asctwin.operator_testing.dtypes import find_dtype
@@ -49,7 +48,7 @@ class Operator:
             Path(folder), default_generation(), None if opbase is None else Path(opbase)
         )
         self.platform = platform or Platform()
-        _require_possible(self.platform)
+        check_platform(self.platform.cores, self.platform.ub_bytes)
         self._timeout = timeout
         self._host = HostCode(self.layout, words, timeout)
         self._builder = KernelBuilder(self.layout, self._host, words)
@@ -185,13 +184,6 @@ class Operator:
             self.definition.bind_attributes(attributes),
         )
         return call if outputs else self.with_inferred_outputs(call)
-
-
-def _require_possible(platform: Platform) -> None:
-    """A launch would say so too, but only after the builds."""
-    for name, (least, most) in _core.platform_limits().items():
-        if not least <= (value := getattr(platform, name)) <= most:
-            raise ValueError(f"{name} must be from {least} to {most}, not {value}")
 
 
 def _as_tensor(array: Array) -> Tensor:

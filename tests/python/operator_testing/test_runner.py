@@ -128,8 +128,8 @@ def test_what_is_wrong_with_the_input_is_said_before_any_build(run, copy, tmp_pa
     (tmp_path / "link.xml").symlink_to(cases)
     for words, cause in [
         ([], "attributes: {1: 2} is not a dict of names and values"),
-        (["--cores", 10**30], "cores must be from 1 to 1024"),
-        (["--ub-bytes", 10**30], "ub_bytes must be from 32 to"),
+        (["--cores", 10**30], "--cores takes 1 to 1024"),
+        (["--ub-bytes", 10**30], "--ub-bytes takes 32 to"),
         (["--junit", cases], "would replace the input"),
         (["--junit", tmp_path / "link.xml"], "would replace the input"),
         (["--junit", copy / "tests/assets/golden.py"], "would replace the input"),
@@ -214,3 +214,32 @@ def test_a_rerun_elsewhere_imports_nothing_slow_and_starts_no_compiler(command, 
     )
     assert rerun.returncode == 0 and "ml_dtypes" not in rerun.stderr
     assert all(line.startswith("import time:") for line in rerun.stderr.splitlines())
+
+
+TROUBLE = """
+#include <cstdlib>
+#include "kernel_operator.h"
+__global__ __aicore__ void scaled_add(GM_ADDR a, GM_ADDR b, GM_ADDR c, GM_ADDR, GM_ADDR t) {
+  GET_TILING_DATA(data, t);
+  AscendC::GlobalTensor<float> in, out;
+  in.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(a));
+  out.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(c));
+  if (data.size == 1) out.SetValue(64, 0);
+  if (data.size == 2) exit(0);
+  if (data.size == 3) {
+    AscendC::printf("size %d\\n", int(data.size));
+    AscendC::DumpTensor(in, 77, 3);
+  }
+}
+"""
+
+
+def test_a_kernel_in_trouble(command, copy, tmp_path):
+    (copy / "op_kernel/scaled_add.cpp").write_text(TROUBLE)
+    rows = [f'n{size},float32,(({size})),"((1.5, 1.5),)"' for size in (1, 2, 3, 4)]
+    header = HEADER.replace("attributes", "input_data_ranges")
+    (tmp_path / "cases.csv").write_text(header + "\n".join(rows))
+    result = command("test", copy, "--cases=cases.csv", "--flags=-O0", PYTHONUNBUFFERED="")
+    assert result.returncode == 1 and result.stdout.endswith("4 failed\n")
+    in_order = ["n1", "GM argument 'y'", "n2", "exit", "size 3", "77", "1.5", "n3", "n4"]
+    assert re.search(".*".join(in_order), result.stdout, re.S), result.stdout

@@ -8,7 +8,7 @@ import numpy as np
 from asctwin._arrays import Array
 from asctwin.arch import Generation
 from asctwin.kernel import Kernel
-from asctwin.kernel_arguments import TensorList, Workspace
+from asctwin.kernel_arguments import Named, TensorList, Workspace
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
 from asctwin.operator_testing.host.code import TilingError
 from asctwin.operator_testing.host.replies import Tiling
@@ -48,9 +48,9 @@ def launch(
     kernel(
         *map(_argument, definition.inputs, call.inputs),
         *map(_argument, definition.outputs, outputs),
-        *([shapes] if reported else []),
-        _workspace(tiling.workspace_bytes, chip.system_workspace_bytes),
-        tiling.data,
+        *([Named("output shapes", shapes)] if reported else []),
+        Named("workspace", _workspace(tiling.workspace_bytes, chip.system_workspace_bytes)),
+        Named("tiling", tiling.data),
         blocks=tiling.blocks,
         tiling_key=tiling.key,
         dynamic_ub_bytes=tiling.dynamic_ub_bytes,
@@ -78,10 +78,11 @@ def _bytes(tensor: Tensor) -> Array:
     return tensor.data.reshape(-1).view(np.uint8)
 
 
-def _argument(parameter: Parameter, operand: Operand) -> object:
+def _argument(parameter: Parameter, operand: Operand) -> Named:
+    arrays = list(map(_bytes, operand))
     if parameter.is_list:
-        return TensorList(list(map(_bytes, operand)), [tensor.shape for tensor in operand])
-    return _bytes(operand[0]) if operand else None
+        return Named(parameter.name, TensorList(arrays, [tensor.shape for tensor in operand]))
+    return Named(parameter.name, arrays[0] if arrays else None)
 
 
 def _workspace(sizes: Sequence[int], system_bytes: int) -> Workspace:
