@@ -34,4 +34,8 @@ def run_tool(words: Sequence[str | Path], stdin: bytes = b"", *, verbose: bool) 
 
 
 def _memory_file() -> BinaryIO:
+    if not hasattr(os, "memfd_create"):  # conda-forge builds its Python against an older glibc
+        from tempfile import TemporaryFile
+
+        return TemporaryFile()
     return os.fdopen(os.memfd_create("asctwin"), "r+b")
