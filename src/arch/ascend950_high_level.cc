@@ -184,8 +184,8 @@ constexpr Demands RadixSort(const Workload& call, int64_t least) {
           .destroys_indices = reuses};
 }
 
-constexpr RowLimits TopKRows(const Workload& call) {
-  return {.column_multiple = 32, .most_columns = call.sort.small ? 32 : 4096};
+constexpr RowLimits TopKRows(const Workload& call, int64_t most_columns) {
+  return {.column_multiple = 32, .most_columns = call.sort.small ? 32 : most_columns};
 }
 
 // For the smallest it negates the source, and then negates it back.
@@ -194,14 +194,15 @@ constexpr Demands MergeTopK(const Workload& call, int64_t least) {
           .written_source = call.sort.descending ? Corner() : Corner{call.rows, call.columns},
           .restores_source = true,
           .needs_tiling = true,
-          .rows = TopKRows(call)};
+          .rows = TopKRows(call, 4096)};
 }
 
+// The reference's limit of 4096 is the merge's: the vendor's own operator gives this longer rows.
 constexpr Demands RadixTopK(const Workload& call, int64_t least) {
   const bool reuses = call.reuses_source && RecodesKeys(call);
   return {.scratch_bytes = least,
           .written_source = reuses ? Corner{call.rows, call.columns} : Corner(),
-          .rows = TopKRows(call)};
+          .rows = TopKRows(call, INT64_MAX)};
 }
 
 // Short rows go by a table of indices in free UB. Its size is not known, so a block stands for it.
