@@ -84,8 +84,10 @@ std::vector<Finding> Fold(std::vector<ResolvedFinding> findings) {
   for (size_t index = 0; index < findings.size(); ++index) {
     groups[group_of[index]].push_back(std::move(findings[index].finding));
   }
-  for (std::vector<Finding>& group : groups) std::ranges::stable_partition(group, IsError);
-  std::ranges::stable_partition(groups, [](const auto& group) { return IsError(group[0]); });
+  for (std::vector<Finding>& group : groups)
+    std::stable_partition(group.begin(), group.end(), IsError);
+  std::stable_partition(groups.begin(), groups.end(),
+                        [](const auto& group) { return IsError(group[0]); });
 
   std::vector<Finding> ordered;
   for (std::vector<Finding>& group : groups) {
