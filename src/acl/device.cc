@@ -1,70 +1,209 @@
-// Devices and contexts. They hold no state that a kernel can see, so the calls only validate.
+// Devices and contexts. They hold no state that a kernel can see, so the calls only check.
+#include "acl/device.h"
+
+#include <filesystem>
+#include <fstream>
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <utility>
 #include <variant>
 
+#include "acl/findings.h"
 #include "acl/handles.h"
 #include "acl/status.h"
+#include "acl/stream_races.h"
 #include "asctwin/acl/runtime.h"
 #include "asctwin/device/launch.h"
 
-using namespace asctwin;
-using acl::Guarded;
-using acl::Required;
-
+namespace asctwin::acl {
 namespace {
 
-acl::HandleTable<std::monostate> contexts("context");
-thread_local int32_t current_device = 0;
+constexpr int32_t kDeviceCount = 1;
 
-int32_t CheckedDevice(int32_t device) {
+enum class Phase { kBeforeInit, kInitialized, kFinalized };
+
+struct Lifecycle {
+  std::mutex mutex;
+  Phase phase = Phase::kBeforeInit;
+  int64_t device_users = 0;  // Calls of aclrtSetDevice that no reset has matched, and contexts.
+  bool had_device = false;
+  bool has_default_device = false;
+  // Every later call would repeat the finding.
+  bool told_of_init = false;
+  bool told_of_device = false;
+} lifecycle;
+
+HandleTable<std::monostate> contexts("context");
+thread_local int32_t current_device = 0;
+thread_local bool thread_has_device = false;
+
+void Misuse(Severity severity, const char* name, const char* what) {
+  Complain(severity, Fault::kHostMisuse, Concat(name, " ", what));
+}
+
+// The vendor's own examples often leave aclInit out, so that is only a warning.
+void CheckInitialized(const char* name) {
+  if (lifecycle.phase == Phase::kInitialized || std::exchange(lifecycle.told_of_init, true)) return;
+  Misuse(Severity::kWarning, name,
+         lifecycle.phase == Phase::kBeforeInit
+             ? "is called before aclInit, which must come first"
+             : "is called after aclFinalize, with no new aclInit");
+}
+
+int32_t CheckedDevice(const char* name, int64_t device, Severity severity = Severity::kError) {
   if (device < 0) throw InvalidArgument(Concat("the device id ", device, " is negative"));
-  return device;
+  if (device >= kDeviceCount) {
+    Complain(severity, Fault::kHostMisuse,
+             Concat(name, " is given device ", device, ", but aclrtGetDeviceCount gives ",
+                    kDeviceCount));
+  }
+  return static_cast<int32_t>(device);
+}
+
+void TakeDevice(const char* name, int32_t device) {
+  current_device = CheckedDevice(name, device);
+  thread_has_device = true;
+  const std::lock_guard lock(lifecycle.mutex);
+  CheckInitialized(name);
+  ++lifecycle.device_users;
+  lifecycle.had_device = true;
+  lifecycle.told_of_device = false;
+}
+
+void ReleaseDevice() {
+  const std::lock_guard lock(lifecycle.mutex);
+  if (lifecycle.device_users > 0) --lifecycle.device_users;
+  if (lifecycle.device_users == 0) LockedOrder()->FinishAll();
+}
+
+bool NamesDefaultDevice(const char* config_path) {
+  std::error_code ignored;
+  if (config_path == nullptr || !std::filesystem::is_regular_file(config_path, ignored))
+    return false;
+  return nlohmann::json::parse(std::ifstream(config_path), nullptr, /*allow_exceptions=*/false)
+      .contains("defaultDevice");
 }
 
 }  // namespace
 
-aclError aclInit(const char* /*config_path*/) {
-  // A bad ASCTWIN_CORES or ASCTWIN_UB_BYTES shows here, before the first launch.
-  return Guarded(__func__, [] { device::DefaultPlatform(); });
+void CheckDeviceIsSet(const char* name, DeviceNeed need) {
+  if (!ChecksHost()) return;
+  const std::lock_guard lock(lifecycle.mutex);
+  if (lifecycle.has_default_device || (need == DeviceNeed::kLaunch && !lifecycle.had_device))
+    return;
+  if (lifecycle.device_users > 0) {
+    // The runtime's docs differ on whether such a thread gets the default context.
+    if (std::exchange(thread_has_device, true)) return;
+    return Misuse(Severity::kWarning, name,
+                  "is called on a thread that has no context; call aclrtSetDevice or "
+                  "aclrtSetCurrentContext on it first");
+  }
+  const bool is_release = need == DeviceNeed::kRelease;
+  if (lifecycle.told_of_device) return;
+  lifecycle.told_of_device = !is_release;
+  Misuse(is_release ? Severity::kWarning : Severity::kError, name,
+         lifecycle.phase == Phase::kFinalized ? "is called after aclFinalize"
+         : lifecycle.had_device               ? "is called after the device was reset"
+                                              : "is called before aclrtSetDevice");
 }
 
-aclError aclFinalize() { return ACL_SUCCESS; }
+bool UsesRuntime() {
+  const std::lock_guard lock(lifecycle.mutex);
+  return lifecycle.had_device || lifecycle.has_default_device || lifecycle.told_of_device;
+}
+
+aclError OnDevice(const char* name, FunctionRef<void()> body) {
+  return Guarded(name, [&] {
+    CheckDeviceIsSet(name);
+    body();
+  });
+}
+
+aclError Releasing(const char* name, FunctionRef<void()> body) {
+  return Guarded(name, [&] {
+    CheckDeviceIsSet(name, DeviceNeed::kRelease);
+    body();
+  });
+}
+
+}  // namespace asctwin::acl
+
+using namespace asctwin;
+using namespace asctwin::acl;
+
+aclError aclInit(const char* config_path) {
+  return Guarded(__func__, [&] {
+    // A bad ASCTWIN_CORES or ASCTWIN_UB_BYTES shows here, before the first launch.
+    device::DefaultPlatform();
+    const std::lock_guard lock(lifecycle.mutex);
+    if (std::exchange(lifecycle.phase, Phase::kInitialized) == Phase::kInitialized) {
+      return Misuse(Severity::kWarning, "aclInit",
+                    "is called again before aclFinalize; the card returns 100002");
+    }
+    lifecycle.has_default_device = NamesDefaultDevice(config_path);
+    lifecycle.told_of_init = false;
+  });
+}
+
+aclError aclFinalize() {
+  const std::lock_guard lock(lifecycle.mutex);
+  if (lifecycle.phase == Phase::kInitialized) {
+    lifecycle.phase = Phase::kFinalized;
+    lifecycle.device_users = 0;
+    lifecycle.has_default_device = false;
+  }
+  LockedOrder()->FinishAll();
+  return ACL_SUCCESS;
+}
 
 aclError aclrtSetDevice(int32_t device) {
-  return Guarded(__func__, [&] { current_device = CheckedDevice(device); });
+  return Guarded(__func__, [&] { TakeDevice("aclrtSetDevice", device); });
 }
 
 aclError aclrtResetDevice(int32_t device) {
-  return Guarded(__func__, [&] { CheckedDevice(device); });
+  return Guarded(__func__, [&] {
+    if (device != current_device) CheckedDevice("aclrtResetDevice", device, Severity::kWarning);
+    ReleaseDevice();
+  });
 }
 
 aclError aclrtGetDevice(int32_t* device) {
-  return Guarded(__func__, [&] { Required(device, "device") = current_device; });
+  return OnDevice(__func__, [&] { Required(device, "device") = current_device; });
 }
 
 aclError aclrtGetDeviceCount(uint32_t* count) {
-  return Guarded(__func__, [&] { Required(count, "count") = 1; });
+  return Guarded(__func__, [&] { Required(count, "count") = kDeviceCount; });
 }
 
-aclError aclrtGetDeviceInfo(uint32_t /*device*/, aclrtDevAttr attribute, int64_t* value) {
+aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value) {
   return Guarded(__func__, [&] {
     if (attribute != ACL_DEV_ATTR_VECTOR_CORE_NUM) {
       throw InvalidArgument("the only attribute is ACL_DEV_ATTR_VECTOR_CORE_NUM");
     }
+    if (std::cmp_not_equal(device, current_device)) CheckedDevice("aclrtGetDeviceInfo", device);
     Required(value, "value") = device::DefaultPlatform().cores;
   });
 }
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
   return Guarded(__func__, [&] {
-    current_device = CheckedDevice(device);
-    Required(context, "context") = contexts.Create();
+    aclrtContext& result = Required(context, "context");
+    TakeDevice("aclrtCreateContext", device);
+    result = contexts.Create();
   });
 }
 
 aclError aclrtDestroyContext(aclrtContext context) {
-  return Guarded(__func__, [&] { contexts.Destroy(context); });
+  return Guarded(__func__, [&] {
+    contexts.Destroy(context);
+    ReleaseDevice();
+    LockedOrder()->FinishAll();
+  });
 }
 
 aclError aclrtSetCurrentContext(aclrtContext context) {
-  return Guarded(__func__, [&] { contexts.Get(context); });
+  return Guarded(__func__, [&] {
+    contexts.Get(context);
+    thread_has_device = true;
+  });
 }

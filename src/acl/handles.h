@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 
 #include "asctwin/base/error.h"
@@ -30,6 +31,12 @@ class HandleTable {
   Object Get(void* handle) {
     const std::lock_guard lock(mutex_);
     return Find(handle)->second;
+  }
+
+  std::optional<Object> Lookup(void* handle) {
+    const std::lock_guard lock(mutex_);
+    const auto found = objects_.find(handle);
+    return found != objects_.end() ? std::optional(found->second) : std::nullopt;
   }
 
   void Set(void* handle, const Object& object) {

@@ -2,95 +2,208 @@
 #include <cstring>
 #include <limits>
 #include <new>
+#include <optional>
+#include <vector>
 
 #include "acl/capture.h"
+#include "acl/device.h"
+#include "acl/findings.h"
 #include "acl/status.h"
+#include "acl/stream_races.h"
 #include "asctwin/acl/runtime.h"
 #include "asctwin/device/global_memory.h"
 
-using namespace asctwin;
-using acl::Guarded;
+// The C function that this stands in, and the user's call of it.
+#define ASCTWIN_THIS_CALL (device::Site{__builtin_return_address(0), __func__})
 
+namespace asctwin::acl {
 namespace {
 
-void Allocate(void** address, size_t bytes, device::GmContents contents) {
-  acl::Required(address, "the pointer to fill") = nullptr;
+using device::GmSource;
+using device::Site;
+
+void Allocate(const Site& call, void** address, size_t bytes, GmSource source) {
+  Required(address, "the pointer to fill") = nullptr;
   if (bytes == 0) throw InvalidArgument("the size is 0");
   if (bytes > std::numeric_limits<int64_t>::max() / 2) throw std::bad_alloc();
-  *address = device::AllocateGm(static_cast<int64_t>(bytes), contents);
+  const auto contents = source == GmSource::kDeviceMalloc ? device::GmContents::kUninitialized
+                                                          : device::GmContents::kInitialized;
+  *address = device::AllocateGm(static_cast<int64_t>(bytes), contents, source, call.return_address);
+  NoteAllocation(device::FindGm(*address).value_or(device::GmAllocation()));
 }
 
-void CheckRange(const char* role, const void* address, size_t bytes) {
+void Free(const char* name, void* address, GmSource expected) {
+  if (const auto allocation = device::FindGm(address); allocation && allocation->base == address) {
+    CheckFree(name, *allocation);
+    if (allocation->source != expected && allocation->source != GmSource::kOther) {
+      Complain(
+          Severity::kError, Fault::kHostMisuse,
+          Concat(name, " is given memory from ",
+                 expected == GmSource::kHostMalloc ? "aclrtMalloc, which needs aclrtFree"
+                                                   : "aclrtMallocHost, which needs aclrtFreeHost"),
+          {{allocation->allocated_at, "the memory was allocated here"}});
+    }
+  }
+  device::FreeGm(address);
+}
+
+// Nothing for ordinary host memory, which the system may page out.
+std::optional<GmSource> SourceOf(const void* address) {
+  const auto allocation = device::FindGm(address);
+  return allocation ? std::optional(allocation->source) : std::nullopt;
+}
+
+// Adds the range to `uses` if it is in an allocation.
+void AddRange(std::vector<GmUse>& uses, AccessKind kind, const void* address, size_t bytes) {
+  const char* role = kind == AccessKind::kRead ? "source" : "destination";
   if (address == nullptr) throw InvalidArgument(Concat("the ", role, " is null"));
   const auto allocation = device::FindGm(address);
-  if (!allocation || !allocation->owned) return;
+  if (!allocation) return;
   const int64_t offset = static_cast<const uint8_t*>(address) - allocation->base;
-  if (offset < 0 || offset > allocation->bytes ||
-      bytes > static_cast<size_t>(allocation->bytes - offset)) {
+  if (allocation->owned && (offset < 0 || offset > allocation->bytes ||
+                            bytes > static_cast<size_t>(allocation->bytes - offset))) {
     throw InvalidArgument(Concat("the ", role, ", ", bytes, " bytes at offset ", offset,
                                  ", leaves its allocation of ", allocation->bytes, " bytes"));
   }
+  uses.push_back({*allocation, kind, {{offset, offset + static_cast<int64_t>(bytes)}}});
 }
 
-void CheckDestination(void* to, size_t capacity, size_t bytes) {
+std::vector<GmUse> CheckedDestination(void* to, size_t capacity, size_t bytes) {
   if (bytes > capacity) {
     throw InvalidArgument(Concat(bytes, " bytes exceed the destination's stated ", capacity));
   }
-  CheckRange("destination", to, bytes);
+  std::vector<GmUse> uses;
+  AddRange(uses, AccessKind::kWrite, to, bytes);
+  return uses;
 }
 
-void Copy(void* to, size_t capacity, const void* from, size_t bytes) {
-  if (bytes == 0) return;
-  CheckDestination(to, capacity, bytes);
-  CheckRange("source", from, bytes);
+std::vector<GmUse> Copy(const Site& call, void* to, size_t capacity, const void* from,
+                        size_t bytes) {
+  if (bytes == 0) return {};
+  std::vector<GmUse> uses = CheckedDestination(to, capacity, bytes);
+  const bool fills_gm = !uses.empty() && uses[0].allocation.source != GmSource::kHostMalloc;
+  AddRange(uses, AccessKind::kRead, from, bytes);
   std::memmove(to, from, bytes);
-  device::MarkGmInitialized(to);
+  if (fills_gm) device::MarkGmCopied(uses[0], from, call);
+  return uses;
 }
 
-void Fill(void* to, size_t capacity, int32_t value, size_t bytes) {
-  if (bytes == 0) return;
-  CheckDestination(to, capacity, bytes);
+std::vector<GmUse> Fill(const Site& call, void* to, size_t capacity, int32_t value, size_t bytes) {
+  if (bytes == 0) return {};
+  std::vector<GmUse> uses = CheckedDestination(to, capacity, bytes);
   std::memset(to, value, bytes);
-  device::MarkGmInitialized(to);
+  if (uses.empty()) {
+    Complain(Severity::kError, Fault::kHostMisuse,
+             Concat(call.function,
+                    " is given memory from neither aclrtMalloc nor aclrtMallocHost, "
+                    "for which its result is undefined"));
+  } else {
+    device::MarkGmWritten(uses[0], call);
+  }
+  return uses;
+}
+
+// The direction that the pointers have. Nothing if GmAlloc's memory, which is both kinds, hides it.
+std::optional<aclrtMemcpyKind> DirectionOf(const void* to, const void* from) {
+  const std::optional<GmSource> target = SourceOf(to), source = SourceOf(from);
+  if (target == GmSource::kOther || source == GmSource::kOther) return std::nullopt;
+  if (source == GmSource::kDeviceMalloc) {
+    return target == source ? ACL_MEMCPY_DEVICE_TO_DEVICE : ACL_MEMCPY_DEVICE_TO_HOST;
+  }
+  return target == GmSource::kDeviceMalloc ? ACL_MEMCPY_HOST_TO_DEVICE : ACL_MEMCPY_HOST_TO_HOST;
+}
+
+void CheckDirection(const char* name, Severity severity, aclrtMemcpyKind stated, const void* to,
+                    const void* from) {
+  constexpr const char* kNames[] = {"HOST_TO_HOST", "HOST_TO_DEVICE", "DEVICE_TO_HOST",
+                                    "DEVICE_TO_DEVICE"};
+  if (!ChecksHost() || static_cast<size_t>(stated) >= std::size(kNames)) return;
+  const aclrtMemcpyKind actual = DirectionOf(to, from).value_or(stated);
+  if (actual == stated) return;
+  Complain(severity, Fault::kHostMisuse,
+           Concat(name, " is told ACL_MEMCPY_", kNames[stated], ", but its pointers make it ",
+                  "ACL_MEMCPY_", kNames[actual]));
+}
+
+void CopyOnStream(const Site& call, void* to, size_t capacity, const void* from, size_t bytes,
+                  aclrtMemcpyKind kind, aclrtStream stream) {
+  // With ordinary host memory the call returns only when the copy, and so the stream, is done.
+  const bool blocks = bytes != 0 && !(SourceOf(to) && SourceOf(from));
+  Submit(stream, call.function, [=](const Placement& placement) {
+    AddTask(placement.lane, call.function, Copy(call, to, capacity, from, bytes));
+    if (blocks) FinishLane(placement.lane);
+  });
+  if (bytes == 0) return;
+  if (kind == ACL_MEMCPY_HOST_TO_HOST) {
+    Complain(Severity::kError, Fault::kHostMisuse,
+             Concat(call.function, " does not take ACL_MEMCPY_HOST_TO_HOST; use aclrtMemcpy"));
+  } else {
+    CheckDirection(call.function, Severity::kError, kind, to, from);
+  }
+  if (blocks && IsCapturing(stream)) {
+    Complain(
+        Severity::kError, Fault::kHostMisuse,
+        Concat(call.function, " is captured, so its host memory must be from aclrtMallocHost"));
+  } else if (blocks) {
+    CheckBlockingCall("aclrtMemcpyAsync with memory that is not from aclrtMallocHost");
+  }
 }
 
 }  // namespace
+}  // namespace asctwin::acl
+
+using namespace asctwin;
+using namespace asctwin::acl;
 
 aclError aclrtMalloc(void** address, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
-  return Guarded(__func__, [&] { Allocate(address, bytes, device::GmContents::kUninitialized); });
+  const Site call = ASCTWIN_THIS_CALL;
+  return OnDevice(__func__, [&] { Allocate(call, address, bytes, GmSource::kDeviceMalloc); });
 }
 
 aclError aclrtFree(void* address) {
-  return Guarded(__func__, [&] { device::FreeGm(address); });
+  return Releasing(__func__, [&] { Free("aclrtFree", address, GmSource::kDeviceMalloc); });
 }
 
 aclError aclrtMallocHost(void** address, size_t bytes) {
-  return Guarded(__func__, [&] { Allocate(address, bytes, device::GmContents::kInitialized); });
+  const Site call = ASCTWIN_THIS_CALL;
+  return OnDevice(__func__, [&] { Allocate(call, address, bytes, GmSource::kHostMalloc); });
 }
 
 aclError aclrtFreeHost(void* address) {
-  return Guarded(__func__, [&] { device::FreeGm(address); });
+  return Releasing(__func__, [&] { Free("aclrtFreeHost", address, GmSource::kHostMalloc); });
 }
 
 aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t bytes,
-                     aclrtMemcpyKind /*kind*/) {
-  return Guarded(__func__, [&] { Copy(to, capacity, from, bytes); });
-}
-
-aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t bytes,
-                          aclrtMemcpyKind /*kind*/, aclrtStream stream) {
-  return Guarded(__func__, [&] {
-    acl::Submit(stream, "aclrtMemcpyAsync", [=](aclrtStream) { Copy(to, capacity, from, bytes); });
+                     aclrtMemcpyKind kind) {
+  const Site call = ASCTWIN_THIS_CALL;
+  return OnDevice(__func__, [&] {
+    CheckBlockingCall(call.function);
+    CheckHostUses(call.function, Copy(call, to, capacity, from, bytes));
+    // This call goes by its pointers alone.
+    if (bytes != 0) CheckDirection(call.function, Severity::kWarning, kind, to, from);
   });
 }
 
+aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t bytes,
+                          aclrtMemcpyKind kind, aclrtStream stream) {
+  const Site call = ASCTWIN_THIS_CALL;
+  return OnDevice(__func__, [&] { CopyOnStream(call, to, capacity, from, bytes, kind, stream); });
+}
+
 aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t bytes) {
-  return Guarded(__func__, [&] { Fill(to, capacity, value, bytes); });
+  const Site call = ASCTWIN_THIS_CALL;
+  return OnDevice(__func__, [&] {
+    CheckBlockingCall(call.function);
+    CheckHostUses(call.function, Fill(call, to, capacity, value, bytes));
+  });
 }
 
 aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t bytes,
                           aclrtStream stream) {
-  return Guarded(__func__, [&] {
-    acl::Submit(stream, "aclrtMemsetAsync", [=](aclrtStream) { Fill(to, capacity, value, bytes); });
+  const Site call = ASCTWIN_THIS_CALL;
+  return OnDevice(__func__, [&] {
+    Submit(stream, call.function, [=](const Placement& placement) {
+      AddTask(placement.lane, call.function, Fill(call, to, capacity, value, bytes));
+    });
   });
 }

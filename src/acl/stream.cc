@@ -1,5 +1,6 @@
 #include "acl/stream.h"
 
+#include <algorithm>
 #include <chrono>
 #include <map>
 #include <mutex>
@@ -7,8 +8,11 @@
 #include <variant>
 
 #include "acl/capture.h"
+#include "acl/device.h"
+#include "acl/findings.h"
 #include "acl/handles.h"
 #include "acl/status.h"
+#include "acl/stream_races.h"
 #include "asctwin/acl/runtime.h"
 
 namespace asctwin::acl {
@@ -16,8 +20,15 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+struct Event {
+  bool orders_streams = true;
+  // Of its latest record.
+  std::optional<Clock::time_point> time{};
+  LaneClock awaited_work{};
+};
+
 HandleTable<std::monostate> streams("stream");
-HandleTable<std::optional<Clock::time_point>> events("event");  // When each was last recorded.
+HandleTable<Event> events("event");
 
 std::mutex failures_mutex;
 std::map<aclrtStream, std::string> unreported_failures;
@@ -39,9 +50,26 @@ void CheckNotCapturing(aclrtStream stream) {
 }
 
 Clock::time_point RecordedTime(aclrtEvent event) {
-  const auto time = events.Get(event);
+  const auto time = events.Get(event).time;
   if (!time) throw InvalidArgument("the event has not been recorded");
   return *time;
+}
+
+void Record(aclrtEvent handle, Lane lane) {
+  Event event = events.Get(handle);
+  event.time = Clock::now();
+  {
+    const LockedOrder order;
+    order->Issue(lane);
+    event.awaited_work = order->Now(lane);
+  }
+  events.Set(handle, event);
+}
+
+bool HasHappened(aclrtEvent event) {
+  return std::ranges::all_of(events.Get(event).awaited_work, [](const auto& task) {
+    return LockedOrder()->IsFinished({task.first, task.second});
+  });
 }
 
 }  // namespace
@@ -61,20 +89,24 @@ void FailStream(aclrtStream stream, const std::string& message) {
 using namespace asctwin::acl;
 
 aclError aclrtCreateStream(aclrtStream* stream) {
-  return Guarded(__func__, [&] { Required(stream, "stream") = streams.Create(); });
+  return OnDevice(__func__, [&] { Required(stream, "stream") = streams.Create(); });
 }
 
 aclError aclrtDestroyStream(aclrtStream stream) {
-  return Guarded(__func__, [&] {
+  return Releasing(__func__, [&] {
     CheckNotCapturing(stream);
     streams.Destroy(stream);
+    FinishLane(LaneOf(stream));
+    LockedOrder()->Forget(LaneOf(stream));
   });
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
   const aclError status = Guarded(__func__, [&] {
+    CheckDeviceIsSet("aclrtSynchronizeStream", DeviceNeed::kLaunch);
     CheckStream(stream);
     CheckNotCapturing(stream);
+    FinishLane(LaneOf(stream));
   });
   return status == ACL_SUCCESS ? TakeFailures(stream) : status;
 }
@@ -83,43 +115,69 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*millise
   return aclrtSynchronizeStream(stream);
 }
 
-aclError aclrtSynchronizeDevice() { return TakeFailures(std::nullopt); }
-
-aclError aclrtCreateEvent(aclrtEvent* event) {
-  return Guarded(__func__, [&] { Required(event, "event") = events.Create(); });
+aclError aclrtSynchronizeDevice() {
+  const aclError status = Guarded(__func__, [&] {
+    CheckDeviceIsSet("aclrtSynchronizeDevice", DeviceNeed::kLaunch);
+    CheckNoCaptureOnThread("aclrtSynchronizeDevice");
+    LockedOrder()->FinishAll();
+  });
+  return status == ACL_SUCCESS ? TakeFailures(std::nullopt) : status;
 }
 
-aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
-  return aclrtCreateEvent(event);
+aclError aclrtCreateEvent(aclrtEvent* event) {
+  return OnDevice(__func__, [&] { Required(event, "event") = events.Create(); });
+}
+
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags) {
+  return OnDevice(__func__, [&] {
+    Required(event, "event") = events.Create();
+    events.Set(*event, {.orders_streams = (flags & ACL_EVENT_SYNC) != 0});
+  });
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
-  return Guarded(__func__, [&] { events.Destroy(event); });
+  return Releasing(__func__, [&] { events.Destroy(event); });
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
-  return Guarded(__func__, [&] {
+  return OnDevice(__func__, [&] {
     events.Get(event);
-    Submit(stream, "aclrtRecordEvent", [=](aclrtStream) { events.Set(event, Clock::now()); });
+    Submit(stream, "aclrtRecordEvent",
+           [=](const Placement& placement) { Record(event, placement.lane); });
     NoteEventRecord(event, stream);
   });
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return Guarded(__func__, [&] { events.Get(event); });
+  return OnDevice(__func__, [&] {
+    const LaneClock work = events.Get(event).awaited_work;
+    CheckEventNotCaptured("aclrtSynchronizeEvent", event);
+    LockedOrder()->Finish(work);
+  });
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-  return Guarded(__func__, [&] {
+  return OnDevice(__func__, [&] {
     CheckStream(stream);
-    events.Get(event);
+    if (!events.Get(event).orders_streams) {
+      Complain(Severity::kError, Fault::kHostMisuse,
+               "aclrtStreamWaitEvent is given an event that was created without ACL_EVENT_SYNC");
+    }
     NoteEventWait(event, stream);
+    Submit(stream, "", [=](const Placement& placement) {
+      const LaneClock work = events.Lookup(event).value_or(Event()).awaited_work;
+      LockedOrder()->Await(placement.lane, work);
+    });
   });
 }
 
 aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end) {
-  return Guarded(__func__, [&] {
+  return OnDevice(__func__, [&] {
     const std::chrono::duration<float, std::milli> time = RecordedTime(end) - RecordedTime(start);
     Required(milliseconds, "the result") = time.count();
+    if (HasHappened(end)) return;
+    Complain(Severity::kError, Fault::kStreamRace,
+             "aclrtEventElapsedTime reads an event that its stream may not have reached; needs "
+             "aclrtSynchronizeStream or aclrtSynchronizeEvent before it");
   });
 }

@@ -7,8 +7,11 @@
 #include <vector>
 
 #include "acl/capture.h"
+#include "acl/device.h"
 #include "acl/stream.h"
+#include "acl/stream_races.h"
 #include "asctwin/acl/cpu_debug.h"
+#include "asctwin/acl/runtime.h"
 #include "asctwin/base/error.h"
 #include "asctwin/device/fault.h"
 #include "launch/argument_names.h"
@@ -30,7 +33,7 @@ double TimeoutSeconds() {
 }
 
 launch::Outcome RunOrRefuse(launch::Build build, const KernelLaunch& launch,
-                            FunctionRef<void()> kernel) {
+                            FunctionRef<void()> kernel, std::vector<GmUse>* uses) {
   try {
     CheckStream(launch.stream);
     device::LaunchOptions options = build.Options();
@@ -38,6 +41,7 @@ launch::Outcome RunOrRefuse(launch::Build build, const KernelLaunch& launch,
     options.tiling_key = tiling_key;
     options.dynamic_ub_bytes = launch.dynamic_ub_bytes;
     options.kernel_name = launch.name;
+    options.gm_uses = uses;
     options.timeout_seconds = TimeoutSeconds();
     launch::ArgumentNames names;
     if (build.checked) {
@@ -51,24 +55,37 @@ launch::Outcome RunOrRefuse(launch::Build build, const KernelLaunch& launch,
   }
 }
 
+// To the program it has only been queued, so what it touches is in use until its lane is waited
+// for.
+void LaunchOnLane(Lane lane, launch::Build build, const KernelLaunch& launch, BoundKernel& kernel) {
+  std::vector<GmUse> uses;
+  const launch::Outcome outcome = RunOrRefuse(
+      build, launch, [&] { kernel.Run(); }, UsesRuntime() ? &uses : nullptr);
+  if (!outcome.ok()) FailStream(launch.stream, outcome.report);
+  AddTask(lane, launch.name, std::move(uses));
+}
+
 }  // namespace
 
 launch::Outcome Launch(launch::Build build, const KernelLaunch& launch,
                        FunctionRef<void()> kernel) {
-  launch::Outcome outcome = RunOrRefuse(build, launch, kernel);
+  launch::Outcome outcome = RunOrRefuse(build, launch, kernel, nullptr);
   if (!outcome.ok()) FailStream(launch.stream, outcome.report);
   return outcome;
 }
 
 void LaunchOrCapture(launch::Build build, const KernelLaunch& launch, BoundKernel& kernel) {
+  if (build.checked) asctwin_check_host_calls();
+  CheckDeviceIsSet(launch.name, DeviceNeed::kLaunch);
+  if (launch.stream == nullptr) CheckNoCaptureOnThread("a launch on the default stream");
   if (!IsCapturing(launch.stream)) {
-    Launch(build, launch, [&] { kernel.Run(); });
+    LaunchOnLane(LaneOf(launch.stream), build, launch, kernel);
   } else if (const std::shared_ptr<BoundKernel> copy{kernel.Copy()}) {
     const std::vector<const void*> arguments(launch.arguments.begin(), launch.arguments.end());
-    Submit(launch.stream, launch.name, [=, replay = launch](aclrtStream stream) mutable {
-      replay.stream = stream;
+    Submit(launch.stream, launch.name, [=, replay = launch](const Placement& placement) mutable {
+      replay.stream = placement.stream;
       replay.arguments = arguments;
-      Launch(build, replay, [&] { copy->Run(); });
+      LaunchOnLane(placement.lane, build, replay, *copy);
     });
   } else {
     const launch::Outcome refusal = launch::ReportHostError(

@@ -8,6 +8,7 @@ target_sources(asctwin PRIVATE
   gm_flags.cc
   gm_races.cc
   hooks.cc
+  host_accesses.cc
   local_races.cc
   membars.cc
   memory_map.cc
@@ -15,6 +16,7 @@ target_sources(asctwin PRIVATE
   ordering.cc
   pipe_hazard.cc
   protocol.cc
+  provenance.cc
   scalar_caches.cc
   thread_races.cc
   thread_screens.cc)

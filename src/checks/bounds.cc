@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "asctwin/base/arithmetic.h"
 #include "asctwin/base/error.h"
 
 namespace asctwin::checks {
@@ -183,8 +184,31 @@ bool Bounds::ReportLocalOverrun(Core& core, const LocalBuffer* buffer, const Acc
   return false;
 }
 
-bool Bounds::ReportGmOverrun(Core& core, const Access& access) {
+void Bounds::ReportHostMemory(Core& core, const Access& access) {
+  RawFinding* finding = log_.Open(core, Fault::kOutOfBounds, core.site);
+  if (finding == nullptr) return;
+  finding->message =
+      Action(core, access) +
+      memory_.Describe(core, MemoryOf(access), access.offset, access.end(), *finding) +
+      ", which is from aclrtMallocHost; the card cannot reach host memory";
+  finding->AddNote({access.region->allocated_at}, "the memory was allocated here");
+}
+
+bool Bounds::AdmitGmOverrun(Core& core, const Access& access) {
   const GmRegion& region = *access.region;
+  const arch::GmAllocator& allocator = core.chip->gm_allocator;
+  const int64_t rounded = RoundUp(region.bytes, allocator.size_multiple) + allocator.extra_bytes;
+  if (region.source == device::GmSource::kDeviceMalloc && access.offset >= 0 &&
+      access.offset < rounded && access.end() <= rounded) {
+    if (RawFinding* finding =
+            log_.Open(core, Fault::kOutOfBounds, core.site, {}, Severity::kWarning)) {
+      finding->message =
+          Concat(Action(core, access),
+                 memory_.Describe(core, MemoryOf(access), access.offset, access.end(), *finding),
+                 ", which is safe only because aclrtMalloc rounds its size up to ", rounded);
+    }
+    return true;
+  }
   if (RawFinding* finding = log_.Open(core, Fault::kOutOfBounds, core.site)) {
     finding->message =
         Action(core, access) +

@@ -18,9 +18,12 @@ class Bounds {
       ReportNowhere(core, access);
     CheckAlignment(core, access, access.address, access.alignment);
     if (!access.in_gm()) return AdmitLocal(core, access);
+    if (access.region->source == device::GmSource::kHostMalloc) [[unlikely]] {
+      ReportHostMemory(core, access);
+    }
     const int64_t bytes = access.region->bytes;
     return (access.offset >= 0 && access.offset < bytes && access.end() <= bytes) ||
-           ReportGmOverrun(core, access);
+           AdmitGmOverrun(core, access);
   }
 
   // The same for a register's. One that may overrun is cut at its buffer's end.
@@ -45,9 +48,11 @@ class Bounds {
   // false.
   bool JudgeStrayLoad(Core& core, const LocalBuffer* owner, const Access& access);
   void ReportMisaligned(Core& core, const Access& access, const void* address, int32_t alignment);
-  // These two always return false. `buffer` may be null.
+  // Always returns false. `buffer` may be null.
   bool ReportLocalOverrun(Core& core, const LocalBuffer* buffer, const Access& access);
-  bool ReportGmOverrun(Core& core, const Access& access);
+  // Always reports, and admits what the allocator's rounding covers.
+  bool AdmitGmOverrun(Core& core, const Access& access);
+  void ReportHostMemory(Core& core, const Access& access);
   [[noreturn]] void ReportNowhere(Core& core, const Access& access);
 
   FindingLog& log_;

@@ -16,6 +16,7 @@
 #include "checks/thread_races.h"
 #include "checks/thread_screens.h"
 #include "checks/wasted_copies.h"
+#include "checks/wrapped_offsets.h"
 
 namespace asctwin::checks {
 namespace {
@@ -26,7 +27,7 @@ using device::QueueSlot;
 
 // To add a check, add it here.
 using Checks = std::tuple<LocalRaces, GmRaces, ScalarCaches, NdCaches, ThreadRaces, Membars,
-                          Definedness, Protocol, CoreFlags, WastedCopies>;
+                          Definedness, Protocol, CoreFlags, WastedCopies, WrappedOffsets>;
 
 #define ASCTWIN_TELL_CHECKS(call) std::apply([&](auto&... check) { (check.call, ...); }, checks_)
 
@@ -51,6 +52,7 @@ class AllChecks final : public Checker, public device::BatchObserver {
   std::vector<RawFinding> Finish(const std::optional<device::Failure>& failure) override {
     if (!failure) ASCTWIN_TELL_CHECKS(OnLaunchEnd());
     std::vector<RawFinding> findings = log_.Take();
+    if (!failure) std::get<WrappedOffsets>(checks_).AddFindings(findings);
     if (failure && !log_.stopped_launch()) findings.push_back(FindingOf(*failure));
     return findings;
   }
@@ -109,11 +111,14 @@ class AllChecks final : public Checker, public device::BatchObserver {
     if (valid_write == nullptr && !write.in_gm()) return MarkWritten(core, write);
     ASCTWIN_TELL_CHECKS(OnCopied(core, valid_write, valid_read));
   }
+  void OnEmptyStore(Core& core, const device::RegisterAccess& store) override {
+    ASCTWIN_TELL_CHECKS(OnEmptyStore(core, store));
+  }
+  void OnNarrowIndex(Core& core, const GmRegion& region, int64_t offset, int64_t period) override {
+    ASCTWIN_TELL_CHECKS(OnNarrowIndex(core, region, offset, period));
+  }
   void OnPoisonUsed(Core& core, const char* use) override {
     ASCTWIN_TELL_CHECKS(OnPoisonUsed(core, use));
-  }
-  bool KnowsAsUnwritten(const device::GmAllocation& gm, int64_t begin, int64_t end) override {
-    return std::get<Definedness>(checks_).KnowsAsUnwritten(gm, begin, end);
   }
 
   void OnSignal(Core& core, const Edge& edge) override {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "asctwin/base/error.h"
+#include "device/gm_activity.h"
 
 namespace asctwin::checks {
 
@@ -20,18 +21,8 @@ constexpr int64_t kLargestNumber = 8;
 
 }  // namespace
 
-void Definedness::RememberScratch(Core& core, const Access& access) {
-  constexpr size_t kMostRemembered = 16;
-  std::vector<Scratch>& known = scratch_[core];
-  std::erase_if(known, [&](const Scratch& old) {
-    return old.begin >= access.offset && old.end <= access.end();
-  });
-  if (known.size() == kMostRemembered) known.pop_back();
-  known.insert(known.begin(), {access.offset, access.end(), core.site});
-}
-
 void Definedness::OnCoreBegin(Core& core) {
-  scratch_.Begin(core).clear();
+  provenance_.BeginCore(core);
   for (const device::LocalMemory& memory : core.memories) {
     if (memory.bytes == 0) continue;
     std::memset(memory.shadow(), kPoison, memory.bytes + device::kLocalSlackBytes);
@@ -51,31 +42,12 @@ void Definedness::OnQueueStep(Core& core, const device::QueueSlot& slot, device:
       left_over_[shadow] = gap != nullptr ? gap - shadow : bytes;
     }
     std::memset(shadow, kPoison, bytes);
-    const int64_t begin = core.ub().OffsetOf(slot.origin.base);
-    std::erase_if(scratch_[core],
-                  [&](const Scratch& old) { return old.begin < begin + bytes && begin < old.end; });
+    provenance_.OnAllocTensor(core, slot.origin);
   } else if (step == device::SlotState::kEnqueued && pipe == Pipe::kMte2 &&
              std::all_of(shadow, shadow + bytes, [](uint8_t bits) { return bits == kPoison; })) {
     // Broadcasting kernels skip the copy when the buffer still holds the tile that they need.
     std::memset(shadow, 0, std::min(left_over_[shadow], bytes));
   }
-}
-
-ByteMap& Definedness::Written(const GmRegion& region) {
-  gm_written_[region].Allocate(region.bytes);
-  if (touched_.size() <= region.index) touched_.resize(region.index + 1);
-  touched_[region.index] = &region;
-  return gm_written_[region];
-}
-
-bool Definedness::KnowsAsUnwritten(const device::GmAllocation& gm, int64_t begin, int64_t end) {
-  const auto region = std::ranges::find_if(
-      touched_, [&](const GmRegion* next) { return next != nullptr && next->base == gm.base; });
-  if (region == touched_.end()) return true;
-  bool has_gap = false;
-  gm_written_[**region].Read(begin, end,
-                             [&](uint32_t is_data, int64_t, int64_t) { has_gap |= is_data == 0; });
-  return has_gap;
 }
 
 bool Definedness::ReportLocal(Core& core, Space space, int64_t begin, int64_t end, const char* verb,
@@ -90,16 +62,9 @@ bool Definedness::ReportLocal(Core& core, Space space, int64_t begin, int64_t en
         std::find_if(first, shadow + end, [](uint8_t bits) { return bits != kPoison; });
     finding->message =
         Concat(Subject(core.site), " ", verb, " ",
-               memory_.Describe(core, {space}, first - shadow, last - shadow, *finding), ending);
-    const auto scratch = std::ranges::find_if(scratch_[core], [&](const Scratch& used) {
-      return space == Space::kUb && used.begin <= first - shadow && first - shadow < used.end;
-    });
-    if (scratch == scratch_[core].end()) {
-      finding->message += ", but they were never written or come from bytes that were not";
-    } else {
-      finding->message += ", but they hold no data";
-      finding->AddNote(scratch->site, Concat(Subject(scratch->site), " used them as scratch here"));
-    }
+               memory_.Describe(core, {space}, first - shadow, last - shadow, *finding), ending,
+               ", but they were never written or come from bytes that were not");
+    provenance_.ExplainLocal(core, space, first - shadow, *finding);
   }
   return true;
 }
@@ -115,27 +80,18 @@ void Definedness::CheckLocalValue(Core& core, const Access& access) {
 }
 
 void Definedness::CheckFreshGm(Core& core, const Access& access) {
-  ByteMap& written = Written(*access.region);
-  const bool uses_contents =
-      access.kind == AccessKind::kAtomic ||
-      (access.kind == AccessKind::kRead && access.form == AccessForm::kValue);
+  if (access.kind == AccessKind::kRead && access.form != AccessForm::kValue) return;
   access.ForEachRun([&](int64_t begin, int64_t end) {
-    bool has_gap = false, has_data = false;
-    if (uses_contents) {
-      written.Read(begin, end, [&](uint32_t is_data, int64_t, int64_t) {
-        (is_data != 0 ? has_data : has_gap) = true;
-      });
-    }
+    const device::ByteSpan gap =
+        access.region->activity->FirstUnwritten(begin, std::min(end, access.region->bytes));
     const bool is_struct = access.kind == AccessKind::kRead && access.bytes > kLargestNumber;
-    RawFinding* finding = has_gap && !(is_struct && has_data)
-                              ? log_.Open(core, Fault::kUninitialized, core.site)
-                              : nullptr;
-    if (finding != nullptr) {
+    if (gap.empty() || (is_struct && gap != device::ByteSpan{begin, end})) return;
+    if (RawFinding* finding = log_.Open(core, Fault::kUninitialized, core.site)) {
       finding->message = Concat(Subject(core.site), " ", Verb(access.kind), " ",
                                 memory_.Describe(core, MemoryOf(access), begin, end, *finding),
                                 ", which neither the host nor a kernel has written");
+      Provenance::ExplainGm(*access.region, gap.begin, *finding);
     }
-    if (access.writes()) written.Write(begin, end, [](uint32_t) { return 1; });
   });
 }
 
@@ -143,14 +99,18 @@ void Definedness::CopyFromGm(Core& core, const Access& to, const Access* from) {
   to.ForEachRun([&](int64_t begin, int64_t end) {
     std::memset(Shadow(core, to.space, begin), 0, end - begin);
   });
-  if (from == nullptr || from->region->contents == device::GmContents::kInitialized) return;
+  if (from == nullptr || (from->region->contents == device::GmContents::kInitialized &&
+                          from->end() <= from->region->bytes)) {
+    return;
+  }
+  const device::GmActivity& activity = *from->region->activity;
   for (int64_t run = 0; run < to.count; ++run) {
-    const int64_t source = from->offset + run * from->pitch;
+    const int64_t source = from->offset + run * from->pitch, end = source + to.bytes;
     uint8_t* shadow = Shadow(core, to.space, to.offset + run * to.pitch);
-    Written(*from->region)
-        .Read(source, source + to.bytes, [&](uint32_t is_data, int64_t begin, int64_t end) {
-          if (is_data == 0) std::memset(shadow + (begin - source), kPoison, end - begin);
-        });
+    for (device::ByteSpan gap = activity.FirstUnwritten(source, end); !gap.empty();
+         gap = activity.FirstUnwritten(gap.end, end)) {
+      std::memset(shadow + (gap.begin - source), kPoison, gap.end - gap.begin);
+    }
   }
 }
 
@@ -159,9 +119,15 @@ void Definedness::OnCopied(Core& core, const Access* to, const Access* from) {
   if (to->in_gm()) {
     for (int64_t run = 0; from != nullptr && run < from->count; ++run) {
       const int64_t begin = from->offset + run * from->pitch;
-      if (ReportLocal(core, from->space, begin, begin + from->bytes, "copies", " to GM")) return;
+      // What lands in the allocator's rounding is no result.
+      const int64_t bytes = std::min(from->bytes, to->region->bytes - to->offset - run * to->pitch);
+      if (bytes <= 0 || ReportLocal(core, from->space, begin, begin + bytes, "copies", " to GM"))
+        return;
     }
-  } else if (from == nullptr || from->in_gm()) {
+    return;
+  }
+  provenance_.OnCopy(core, *to, from);
+  if (from == nullptr || from->in_gm()) {
     CopyFromGm(core, *to, from);
   } else {
     for (int64_t run = 0; run < to->count; ++run) {
@@ -174,6 +140,7 @@ void Definedness::OnCopied(Core& core, const Access* to, const Access* from) {
 void Definedness::OnPoisonUsed(Core& core, const char* use) {
   if (RawFinding* finding = log_.Open(core, Fault::kUninitialized, core.site)) {
     finding->message = Concat(Subject(core.site), " uses an uninitialized value as ", use);
+    provenance_.ExplainOperand(core, *finding);
   }
 }
 

@@ -1,11 +1,12 @@
 // The calls that -fsanitize=thread puts into a checked kernel, in place of libtsan. They turn
-// accesses through raw pointers into events. Host code in the same files passes straight through.
+// accesses through raw pointers into events. Host code is seen only in watched memory.
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
 #include "asctwin/device/mapping.h"
 #include "asctwin/device/observer.h"
+#include "checks/host_accesses.h"
 #include "device/tracer.h"
 
 namespace asctwin::checks {
@@ -37,6 +38,7 @@ ASCTWIN_INLINE bool IsWorthSeeing(AccessKind kind, const void* address) {
 ASCTWIN_INLINE void SeeAccess(AccessKind kind, const volatile void* address, int64_t bytes,
                               int32_t alignment, bool signals, const void* return_address) {
   const auto* const plain = const_cast<const void*>(address);
+  if (device::current_core == nullptr) return SeeHostAccess(kind, plain, bytes);
   if (!IsWorthSeeing(kind, plain)) return;
   Emit(*device::current_core, kind, plain, bytes, alignment, signals, return_address);
 }
@@ -51,6 +53,7 @@ template <AccessKind kKind, int kBytes, int kAlignment>
 
 template <AccessKind kKind, int kBytes, int kAlignment>
 ASCTWIN_INLINE void SeeValue(const void* address, const void* return_address) {
+  if (device::current_core == nullptr) return SeeHostAccess(kKind, address, kBytes);
   if (IsWorthSeeing(kKind, address))
     BatchOrEmit<kKind, kBytes, kAlignment>(address, return_address);
 }

@@ -6,13 +6,16 @@ target_link_libraries(asctwin PRIVATE Boost::context)
 target_sources(asctwin PRIVATE
   atomic_copy.cc
   auto_sync.cc
+  byte_set.cc
   core_pool.cc
   dma.cc
   dma_steps.cc
   fault.cc
   fiber.cc
   global_memory.cc
+  gm_activity.cc
   gm_map.cc
+  gm_pages.cc
   interrupts.cc
   launch.cc
   library_code.cc
@@ -27,6 +30,7 @@ target_sources(asctwin PRIVATE
   threads.cc
   trace_accesses.cc
   trace_edges.cc
+  trace_index.cc
   trace_registers.cc
   tracer.cc
   unified_buffer.cc

@@ -23,6 +23,8 @@ GmMap::Stretch GmMap::Find(uintptr_t address) {
     stretch.region =
         &regions_.emplace_back(GmRegion{*found.allocation, regions_.size(),
                                         argument != arguments_.end() ? argument->name : nullptr});
+    stretch.region->activity = &activities_.emplace_back(
+        found, uses_ != nullptr ? GmTracking::kEveryAccess : GmTracking::kFirstWrites);
   }
   stretches_.insert(after, stretch);
   return stretch;

@@ -2,6 +2,7 @@
 // a launch costs the same however many the process has.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <span>
@@ -9,12 +10,20 @@
 
 #include "asctwin/device/access.h"
 #include "asctwin/device/launch.h"
+#include "device/gm_activity.h"
 
 namespace asctwin::device {
 
 class GmMap {
  public:
-  explicit GmMap(std::span<const NamedAddress> arguments) : arguments_(arguments) {}
+  explicit GmMap(const LaunchOptions& options)
+      : arguments_(options.arguments), uses_(options.gm_uses) {}
+  // What the launch wrote counts as initialized from now on.
+  ~GmMap() {
+    for (GmActivity& activity : activities_) activity.Finish(uses_);
+  }
+  GmMap(const GmMap&) = delete;
+  GmMap& operator=(const GmMap&) = delete;
 
   // The region that holds the address, or has it in its slack, or null. `hint` is any number that
   // tends to be the same for addresses in one region.
@@ -27,7 +36,11 @@ class GmMap {
     return recent.region;
   }
 
-  const std::deque<GmRegion>& regions() const { return regions_; }
+  // Whether a program that uses the host runtime gave the kernel this very pointer.
+  bool IsRuntimeArgument(const void* pointer) const {
+    return uses_ != nullptr && pointer != nullptr &&
+           std::ranges::count(arguments_, pointer, &NamedAddress::address) > 0;
+  }
 
   static constexpr size_t kHints = 64;
 
@@ -42,7 +55,9 @@ class GmMap {
   Stretch Find(uintptr_t address);
 
   std::span<const NamedAddress> arguments_;
+  std::vector<GmUse>* uses_;
   std::deque<GmRegion> regions_;
+  std::deque<GmActivity> activities_;
   std::vector<Stretch> stretches_;  // Sorted.
   std::array<Stretch, kHints> recent_;
 };

@@ -72,6 +72,7 @@ void ThreadBatch::Flush(Core& core) {
       window.highest = std::max(window.highest, end);
       Aim(core, window, begin, end);
       observer_->OnThreadRun(core, window.run);
+      if (window.run.region != nullptr) window.run.region->activity->Record(window.run);
     }
   }
   // Auto-sync keeps just one range for a site.

@@ -62,6 +62,10 @@ void TraceValue(Core& core, AccessKind kind, const Range& range) {
   if (access.in_gm() && access.region == nullptr && range.origin.base == nullptr) {
     // A kernel's arguments, its constants and its threads' stacks are in the host's memory.
     core.tracer->last_foreign_address = range.address;
+    if (core.tracer->gm.IsRuntimeArgument(range.address)) [[unlikely]] {
+      Complain(Severity::kError, Fault::kOutOfBounds,
+               "a pointer argument is in no GM allocation; the card cannot reach host memory");
+    }
     if (core.simt_thread >= 0) core.tracer->HostWordSlot(range.address) = range.address;
     return;
   }

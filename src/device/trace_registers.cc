@@ -169,9 +169,12 @@ uint64_t TraceRegisterLoad(Core& core, RegisterAccess load) {
 }
 
 void TraceRegisterStore(Core& core, const RegisterAccess& store, const uint8_t* shadow) {
+  bool is_empty = true;
   ForEachActiveRun(core, store, AccessKind::kWrite, [&](const Access& run, int at) ASCTWIN_LAMBDA {
     std::memcpy(LocalShadow(run.address), shadow + at, run.bytes);
+    is_empty = false;
   });
+  if (is_empty) TellAtOnce<&Observer::OnEmptyStore>(core, store);
 }
 
 }  // namespace asctwin::device

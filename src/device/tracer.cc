@@ -7,18 +7,12 @@ namespace asctwin::device {
 Tracer::Tracer(const LaunchOptions& options, std::span<Observer* const> observers)
     : auto_sync(options.auto_sync),
       marks_vector_functions(options.marks_vector_functions),
-      gm(options.arguments),
+      gm(options),
       thread_batch(observers.size() == 1 ? dynamic_cast<BatchObserver*>(observers[0]) : nullptr),
       observers_(observers.begin(), observers.end()),
       wants_instructions_(std::ranges::any_of(observers, &Observer::WantsInstructions)) {
   observers_.push_back(nullptr);
   host_words_.fill(this);  // Not null, which a kernel may read by mistake.
-}
-
-Tracer::~Tracer() {
-  for (const GmRegion& region : gm.regions()) {
-    if (region.written) MarkGmInitialized(region.base);
-  }
 }
 
 void Tracer::Attach(Core& core) {

@@ -18,8 +18,6 @@ namespace asctwin::device {
 class Tracer {
  public:
   Tracer(const LaunchOptions& options, std::span<Observer* const> observers);
-  // What the launch wrote counts as initialized from now on.
-  ~Tracer();
   Tracer(const Tracer&) = delete;
   Tracer& operator=(const Tracer&) = delete;
 
@@ -69,7 +67,9 @@ ASCTWIN_INLINE void AwaitPrerequisites(Core& core, const Access& access) {
 
 ASCTWIN_INLINE void Remember(Core& core, const Access& access) {
   if (core.tracer->auto_sync) core.tracer->resident(core).auto_sync.Record(access, core.site);
-  if (access.writes() && access.region != nullptr) access.region->written = true;
+  if (access.region == nullptr) return;
+  access.region->written |= access.writes();
+  access.region->activity->Record(access);
 }
 
 // TraceValue, for an access that the batch has not taken.

@@ -11,6 +11,7 @@
 #include "asctwin/base/error.h"
 #include "checks/checker.h"
 #include "checks/finite_results.h"
+#include "launch/host_findings.h"
 #include "launch/printing.h"
 #include "launch/refused_calls.h"
 #include "profile/counter.h"
@@ -103,6 +104,16 @@ Outcome RunAndReport(Build build, const device::LaunchOptions& options,
   Outcome outcome = Run(build, options, kernel);
   PrintNewFindings(outcome.findings, options.kernel_name);
   return outcome;
+}
+
+void ReportHostFinding(const checks::RawFinding& finding) {
+  const report::Suppressions suppressions(Setting("ASCTWIN_DISABLE"));
+  const Outcome outcome = Summarize(report::Resolve({finding}, suppressions, "", {}), "");
+  PrintNewFindings(outcome.findings, "");
+  const std::string_view json_path = Setting("ASCTWIN_REPORT_JSON");
+  if (json_path.empty() || outcome.findings.empty()) return;
+  AppendLine(json_path.data(), report::ToJson({.blocks = 0, .kernel_name = "host code"},
+                                              /*checked=*/true, outcome.findings, {}));
 }
 
 Outcome ReportHostError(device::Fault fault, const std::string& message) {

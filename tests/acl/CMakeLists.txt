@@ -2,3 +2,6 @@ asctwin_add_test(acl_runtime_test bounded_strings_test.cc queries_test.cc runtim
 
 asctwin_add_test(kernel_call_test kernel_call_test.asc)
 asctwin_compile_kernels(kernel_call_test)
+
+asctwin_add_test(host_findings_test host_findings_test.asc)
+asctwin_compile_kernels(host_findings_test)

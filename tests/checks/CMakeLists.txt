@@ -5,6 +5,7 @@ asctwin_add_test(checks_test
   limits_test.cc
   memory_test.cc
   other_chip_test.cc
+  provenance_test.cc
   register_batch_test.cc
   register_test.cc
   synchronization_test.cc

@@ -1,5 +1,6 @@
-// The vendor's runtime calls. Every device id names the one modelled device, and work on a stream
-// is complete when the call that queued it returns. A call that fails says why on standard error.
+// The vendor's runtime calls. There is one device, and work on a stream is complete when the call
+// that queued it returns. A call that fails says why on standard error. One that would go wrong
+// only on the card does its work, and is a finding in a checked program.
 #pragma once
 
 #include "asctwin/acl/types.h"
@@ -31,6 +32,14 @@ typedef enum {
   ACL_MODEL_RI_CAPTURE_MODE_THREAD_LOCAL,
   ACL_MODEL_RI_CAPTURE_MODE_RELAXED,
 } aclmdlRICaptureMode;
+
+// asctwin's own: switches on the findings about host code, as every checked file does.
+void asctwin_check_host_calls(void);
+#if defined(ASCTWIN_CHECKED) && ASCTWIN_CHECKED
+__attribute__((constructor(101))) static void asctwin_on_checked_file(void) {
+  asctwin_check_host_calls();
+}
+#endif
 
 aclError aclInit(const char* config_path);
 aclError aclFinalize(void);
@@ -81,9 +90,11 @@ aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t bytes
                           aclrtStream stream);
 
 // Between these two, work on the stream is recorded and does not run. So is work on any stream that
-// waits for one of its events. Every mode acts as RELAXED.
+// waits for one of its events.
 aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
 aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* model);
+// Swaps `*mode` with the calling thread's, which starts as GLOBAL.
+aclError aclmdlRICaptureThreadExchangeMode(aclmdlRICaptureMode* mode);
 aclError aclmdlRIExecuteAsync(aclmdlRI model, aclrtStream stream);
 // Writes a list with the "name" and "stream" of each task.
 aclError aclmdlRIDebugJsonPrint(aclmdlRI model, const char* path, uint32_t flags);

@@ -79,6 +79,7 @@ inline constexpr Generation kAscend950 = [] {
                  .gm_stride_bytes = Largest(40),
                  .loop_size = Largest(21),
                  .nd_size = Largest(20)},
+      .gm_allocator = {.size_multiple = 32, .extra_bytes = 0},
       .simt = {.warp_threads = 32, .block_threads = 2048, .default_launch_bound = 1024},
       .control = {.at_reset = Bit(60) | Bit(3),
                   .at_launch = Bit(60) | Bit(48) | Bit(3),

@@ -87,6 +87,12 @@ struct CopyLimits {
   int64_t nd_size;    // Also a dimension's stride in UB.
 };
 
+// aclrtMalloc rounds a size up to a multiple, and then adds some more.
+struct GmAllocator {
+  int64_t size_multiple;
+  int64_t extra_bytes;
+};
+
 struct SimtLimits {
   int warp_threads;
   int block_threads;
@@ -130,6 +136,7 @@ struct Generation {
   BufferLimits buffers;
   CacheRules caches;
   CopyLimits copies;
+  GmAllocator gm_allocator;
   SimtLimits simt;
   ControlRegister control;
   const HighLevelRules* high_level;

@@ -64,15 +64,21 @@ struct RegisterAccess {
 };
 
 struct ByteSpan {
+  bool empty() const { return begin >= end; }
+  bool operator==(const ByteSpan&) const = default;
+
   int64_t begin = 0;
   int64_t end = 0;
 };
+
+class GmActivity;
 
 // A GM allocation that the launch has touched.
 struct GmRegion : GmAllocation {
   size_t index = 0;            // In the order in which they were first touched.
   const char* name = nullptr;  // Of the kernel's first argument that points into it.
   bool written = false;        // In this launch, before the access at hand.
+  GmActivity* activity = nullptr;
 };
 
 enum class AccessForm : uint8_t { kValue, kTensor, kCopy, kRegister };

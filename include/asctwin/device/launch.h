@@ -15,6 +15,7 @@
 namespace asctwin::device {
 
 class Observer;
+struct GmUse;
 
 inline constexpr int64_t kMaxCores = 1024;
 
@@ -52,6 +53,7 @@ struct LaunchOptions {
   CoreGroup group = {};
   // As the vendor's compiler does, order the scalar pipe with the others where data passes between.
   bool auto_sync = true;
+  std::vector<GmUse>* gm_uses = nullptr;  // A launch with observers adds the GM that it touches.
   std::span<const NamedAddress> arguments = {};
   // False under --cce-no-dcache-flush: a core that ends drops what its scalar cache still holds.
   bool cleans_cache_at_end = true;

@@ -39,12 +39,12 @@ class Observer {
     OnAccess(core, from);
     OnAccess(core, to);
   }
+  // A register's store whose mask leaves it no access.
+  virtual void OnEmptyStore(Core&, const RegisterAccess&) {}
+  // A 32-bit index gave this offset, and would also have given the one `period` bytes on.
+  virtual void OnNarrowIndex(Core&, const GmRegion&, int64_t /*offset*/, int64_t /*period*/) {}
   // An uninitialized value became `use`: "an address", "a scalar".
   virtual void OnPoisonUsed(Core&, const char* /*use*/) {}
-  // For DumpTensor, about an allocation that began the launch with nothing in it.
-  virtual bool KnowsAsUnwritten(const GmAllocation&, int64_t /*begin*/, int64_t /*end*/) {
-    return false;
-  }
 
   // The first half of an edge that has a channel.
   virtual void OnSignal(Core&, const Edge&) {}

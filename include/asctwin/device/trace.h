@@ -30,6 +30,9 @@ ASCTWIN_INLINE RegisterBatch* AddToBatch(Core& core, const void* reg, const void
   return batch.Add(core.site.return_address, kKind, reg, address, kBytes) ? &batch : nullptr;
 }
 
+// The user's code chose this element of GM by a 32-bit index. Any code may call this.
+void TraceNarrowIndex(const Site& site, const void* element, int element_bits);
+
 void TraceSignal(Core& core, const Edge& edge);
 void TraceEdge(Core& core, const Edge& edge);
 // `to` waits for all that `from` has been given.

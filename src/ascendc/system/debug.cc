@@ -10,6 +10,7 @@
 
 #include "asctwin/device/global_memory.h"
 #include "asctwin/device/observer.h"
+#include "device/tracer.h"
 
 namespace asctwin::debug {
 namespace {
@@ -111,10 +112,9 @@ class DumpedMemory {
     if (shadow_ != nullptr) return std::count(shadow_ + begin, shadow_ + end, device::kPoison) > 0;
     if (!gm_ || gm_->contents == device::GmContents::kInitialized) return false;
     if (offset + begin < 0 || offset + end > gm_->bytes) return true;
-    for (device::Observer* const* next = core_.observers; *next != nullptr; ++next) {
-      if ((*next)->KnowsAsUnwritten(*gm_, offset + begin, offset + end)) return true;
-    }
-    return false;
+    const device::GmRegion* region = core_.tracer->gm.RegionAt(gm_->base, 0);
+    return region != nullptr &&
+           !region->activity->FirstUnwritten(offset + begin, offset + end).empty();
   }
 
   const char* position = "REG";

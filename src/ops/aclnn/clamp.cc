@@ -101,7 +101,8 @@ Work CheckScalarBounds(const Tensor& self, const std::array<std::optional<Scalar
             }
             ClampAs(common, operands, y, execution);
           },
-          {y}};
+          {y},
+          {self.AsView()}};
 }
 
 Work CheckTensorBounds(const Tensor& self, const std::array<std::optional<Tensor>, 2>& bounds,
@@ -117,7 +118,9 @@ Work CheckTensorBounds(const Tensor& self, const std::array<std::optional<Tensor
   const Dims shape = ClipShape("clamp", self.Shape(), shapes[0], shapes[1]);
   Require(y.shape == shape, out.name, " has shape ", y.shape, "; expected ", shape);
   const Operands operands{self.AsView(), ViewOf(bounds[0]), ViewOf(bounds[1])};
-  return {[=](const Execution& execution) { ClampAs(common, operands, y, execution); }, {y}};
+  return {[=](const Execution& execution) { ClampAs(common, operands, y, execution); },
+          {y},
+          {operands.begin(), operands.end()}};
 }
 
 template <class Bound>

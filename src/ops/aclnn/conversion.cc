@@ -60,7 +60,8 @@ Work CheckCast(const Tensor& self, aclDataType type, const Tensor& out) {
             ConvertToType(from, type, between.view());
             ConvertToType(between.view(), out_type, to);
           },
-          {to}};
+          {to},
+          {from}};
 }
 
 }  // namespace

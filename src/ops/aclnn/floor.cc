@@ -35,7 +35,8 @@ Work CheckFloor(const Tensor& self, const Tensor& out) {
             if (IsFloat(dtype) && dtype != kF64) return Floor(x, y, execution);
             if (execution.engine != Engine::kPlanOnly) FloorWithoutKernel(x, y);
           },
-          {y}};
+          {y},
+          {self.AsView()}};
 }
 
 }  // namespace

@@ -1,12 +1,17 @@
 #include "ops/aclnn/phases.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <string_view>
+#include <utility>
 
 #include "acl/capture.h"
+#include "acl/device.h"
+#include "acl/findings.h"
 #include "acl/handles.h"
 #include "acl/status.h"
 #include "acl/stream.h"
+#include "acl/stream_races.h"
 #include "asctwin/base/float_mode.h"
 #include "asctwin/device/global_memory.h"
 #include "asctwin/device/launch.h"
@@ -26,16 +31,66 @@ Execution ExecutionFromEnvironment() {
   return {engine == "host" ? Engine::kHost : Engine::kDevice, device::DefaultPlatform()};
 }
 
+// The bytes of the view, counted from `base`.
+std::vector<device::ByteSpan> SpansOf(const ConstView& view, const uint8_t* base) {
+  const ConstView items = view.Storage();
+  int64_t first = reinterpret_cast<const uint8_t*>(items.data) - base;
+  std::vector<std::pair<int64_t, int64_t>> axes;  // Stride and extent.
+  for (int axis = 0; axis < items.rank(); ++axis) {
+    first += std::min<int64_t>(items.strides[axis], 0) * (items.shape[axis] - 1);
+    axes.emplace_back(std::abs(items.strides[axis]), items.shape[axis]);
+  }
+  std::ranges::sort(axes);
+  int64_t run = ItemBytes(items.dtype);
+  auto outer = axes.begin();
+  for (; outer != axes.end() && outer->first <= run; ++outer) {
+    run += outer->first * (outer->second - 1);
+  }
+  device::ByteSet bytes;
+  int64_t end = first;
+  const auto insert = [&](const auto& self, auto axis, int64_t at) -> void {
+    if (axis == outer) {
+      end = at + run;
+      return bytes.Insert(at, end);
+    }
+    --axis;
+    for (int64_t i = 0; i < axis->second; ++i) self(self, axis, at + i * axis->first);
+  };
+  insert(insert, axes.end(), first);
+  return bytes.Spans(first, end);
+}
+
+void AddUse(const char* name, acl::AccessKind kind, const ConstView& view,
+            std::vector<acl::GmUse>& uses) {
+  if (view.Count() == 0) return;
+  const std::optional<device::GmAllocation> allocation = device::FindGm(view.data);
+  if (!allocation || allocation->source == device::GmSource::kHostMalloc) {
+    return acl::Complain(
+        acl::Severity::kError, acl::Fault::kOutOfBounds,
+        Concat(name, " is given a tensor in host memory, which the card cannot reach"));
+  }
+  if (kind == acl::AccessKind::kRead && !acl::ChecksHost()) return;
+  uses.push_back({*allocation, kind, SpansOf(view, allocation->base)});
+  if (kind == acl::AccessKind::kWrite) device::MarkGmWritten(uses.back());
+}
+
 aclnnStatus PhaseTwo(const char* name, aclOpExecutor* executor, aclrtStream stream) {
   return Guarded(name, [&] {
     RequireNotNull(executor, "executor");
+    acl::CheckDeviceIsSet(name, acl::DeviceNeed::kLaunch);
     acl::CheckStream(stream);
     const Work work = executors.Get(executor);
     executors.Destroy(executor);
-    acl::Submit(stream, name, [work](aclrtStream) {
+    acl::Submit(stream, name, [=](const acl::Placement& placement) {
       const ScopedFloatMode float_mode;
+      const device::ScopedKnownWrites known_writes;
       if (work.run) work.run(ExecutionFromEnvironment());
-      for (const View& output : work.outputs) device::MarkGmInitialized(output.data);
+      std::vector<acl::GmUse> uses;
+      for (const auto& input : work.inputs) {
+        if (input) AddUse(name, acl::AccessKind::kRead, *input, uses);
+      }
+      for (const View& output : work.outputs) AddUse(name, acl::AccessKind::kWrite, output, uses);
+      acl::AddTask(placement.lane, name, std::move(uses));
     });
   });
 }

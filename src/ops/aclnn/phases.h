@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -33,6 +34,7 @@ aclnnStatus Guarded(const char* name, FunctionRef<void()> body);
 struct Work {
   std::function<void(const Execution&)> run;  // Empty if there is nothing to do.
   std::vector<View> outputs;
+  std::vector<std::optional<ConstView>> inputs;
 };
 
 aclnnStatus PhaseOne(const char* name, uint64_t* workspace_size, aclOpExecutor** executor,

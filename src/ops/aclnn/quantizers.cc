@@ -111,7 +111,8 @@ Work CheckGeluQuant(const aclTensor* self, const aclTensor* scale, const aclTens
   Require(!call.x.IsEmpty() && !(call.scale && call.scale->IsEmpty()), "a tensor is empty");
   call.CheckAsTheOperatorDoes(mode);
 
-  Work work{{}, {call.y.AsView()}};
+  Work work{{}, {call.y.AsView()}, {call.x.AsView(), ViewOf(call.scale)}};
+  if (!dynamic) work.inputs.emplace_back(ViewOf(call.offset));
   if (dynamic) work.outputs.push_back(call.out_scale->AsView());
   work.run = [options, x = call.x.AsView(), scales = ViewOf(call.scale),
               offsets = dynamic ? std::nullopt : ViewOf(call.offset), codes = work.outputs[0],
@@ -159,7 +160,8 @@ Work CheckQuantize(const Tensor& x, const Tensor& scales, const std::optional<Te
            zero_points = ViewOf(zero_points)](const Execution& execution) {
             Quantize(x, scales, zero_points, y, {axis, execution});
           },
-          {y}};
+          {y},
+          {x.AsView(), scales.AsView(), ViewOf(zero_points)}};
 }
 
 void RequireScaleShape(const Tensor& scale, const Tensor& x, int axis) {
@@ -206,7 +208,8 @@ Work CheckAscendQuant(const Tensor& x, const Tensor& scale, const std::optional<
             AscendQuant(x, scale, offset, nibbles.view(), options);
             if (execution.engine != Engine::kPlanOnly) Cast({nibbles.data(), kI32, out.shape}, out);
           },
-          {out}};
+          {out},
+          {x.AsView(), scale.AsView(), ViewOf(offset)}};
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "asctwin/ascendc/high_level/shared_structs.h"
 #include "asctwin/ascendc/language/builtins.h"
 #include "asctwin/ascendc/language/constants.h"
+#include "asctwin/ascendc/memory/gm_index.h"
 #include "asctwin/device/dma.h"
 #include "asctwin/device/events.h"
 #include "asctwin/device/sync.h"
@@ -218,13 +219,15 @@ class GlobalTensor {
     return reinterpret_cast<T*>(At(offset).address);
   }
 
-  ASCTWIN_API_INLINE T GetValue(uint64_t index) const {
+  ASCTWIN_API_INLINE T GetValue(asctwin::GmIndex index) const {
+    TraceIndex(index, __builtin_return_address(0));
     ASCTWIN_ENTER();
     asctwin::device::YieldIfPolling(asctwin::device::CurrentCore(), At(index).address);
     return *asctwin::TouchValue<T>(asctwin::device::AccessKind::kRead, At(index));
   }
 
-  ASCTWIN_API_INLINE void SetValue(uint64_t index, T value) const {
+  ASCTWIN_API_INLINE void SetValue(asctwin::GmIndex index, T value) const {
+    TraceIndex(index, __builtin_return_address(0));
     ASCTWIN_ENTER();
     *asctwin::TouchValue<T>(asctwin::device::AccessKind::kWrite, At(index)) = value;
   }
@@ -235,7 +238,8 @@ class GlobalTensor {
     return *GetPhyAddr(index);
   }
 
-  ASCTWIN_API_INLINE GlobalTensor operator[](uint64_t offset) const {
+  ASCTWIN_API_INLINE GlobalTensor operator[](asctwin::GmIndex offset) const {
+    TraceIndex(offset, __builtin_return_address(0));
     GlobalTensor rest = *this;
     rest.start_ = At(offset);
     rest.count_ = offset < count_ ? count_ - offset : 0;
@@ -267,6 +271,16 @@ class GlobalTensor {
 
   ASCTWIN_INLINE asctwin::device::Endpoint At(uint64_t index) const {
     return asctwin::Offset(start_, asctwin::BytesOf<T>(index));
+  }
+
+  // A tensor that states a size which 32 bits can count needs no wider index.
+  ASCTWIN_INLINE void TraceIndex([[maybe_unused]] auto index,
+                                 [[maybe_unused]] const void* caller) const {
+    if constexpr (std::is_class_v<decltype(index)>) {
+      if (index.may_have_wrapped && count_ - 1 >= UINT32_MAX) {
+        asctwin::device::TraceNarrowIndex({caller}, At(index).address, asctwin::kElementBits<T>);
+      }
+    }
   }
 
   asctwin::device::Endpoint start_;
