@@ -20,7 +20,8 @@ from plant import Mutant, plant_mutants
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 REQUIRED_SHARE = 0.95
-FINDING = re.compile(r"error: (?!timeout|crash|trap)([a-z-]+): ")
+FINDING = re.compile(r"(?:error:|note: related) (?!timeout|crash|trap)([a-z-]+): ")
+WARNING = re.compile(r"warning: ([a-z-]+): ")
 
 RUN = "-m asctwin run --cce-auto-sync=off --timeout=300 -O0"
 GTEST = "-lgtest_main -lgtest -- --gtest_fail_fast"
@@ -28,6 +29,7 @@ GTEST = "-lgtest_main -lgtest -- --gtest_fail_fast"
 SUBJECTS = {
     "examples/add.asc examples/host.h": f"{RUN} examples/add.asc",
     "examples/quantize_registers.asc": f"{RUN} examples/quantize_registers.asc",
+    "examples/row_totals.asc": f"{RUN} examples/row_totals.asc",
     "examples/cmake_project/relu.asc": (
         f"{RUN} examples/cmake_project/relu.asc examples/cmake_project/relu_test.cpp {GTEST}"
     ),
@@ -65,6 +67,8 @@ def judge(root: Path, arguments: str, number: int, mutant: Mutant) -> str:
     flag = f" -DCOMPILED_MUTANT={number}" if change.is_compiled else ""
     result = run(root, arguments + flag, number)
     found = list(dict.fromkeys(FINDING.findall(result.stdout)))
+    if change.is_warning:
+        found += WARNING.findall(result.stdout)
     if any(kind in change.kinds.split() or not change.kinds for kind in found):
         verdict = "caught"
     else:

@@ -21,6 +21,7 @@ class Change:
     name: str
     kinds: str = ""  # The findings that catch it. Any does, if it names none.
     is_compiled: bool = False  # The card's compiler refuses it, so it cannot sit behind a switch.
+    is_warning: bool = False  # It breaks the reference, but the card gets the result right.
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ _PASS_LIMIT = Change("pass a limit", "queue-misuse flag-misuse invalid-argument"
 _SHRINK_SCRATCH = Change("shrink the scratch", "out-of-bounds invalid-argument")
 _DROP_STREAM_WAIT = Change("drop a stream wait", "stream-race")
 _MISUSE_HOST = Change("misuse the host API", "host-misuse")
+_SWAP_DIRECTION = Change("swap a copy's direction", "host-misuse", is_warning=True)
 _HOST_AS_GM = Change("use host memory as GM", "out-of-bounds host-misuse")
 _SHORTEN_UPLOAD = Change("shorten an upload", "uninitialized")
 
@@ -60,8 +62,8 @@ _DROPPED_STATEMENTS = {
     "aclrtSetDevice": _MISUSE_HOST,
 }
 _SWAPPED_NAMES = {
-    "ACL_MEMCPY_HOST_TO_DEVICE": ("ACL_MEMCPY_DEVICE_TO_HOST", _MISUSE_HOST),
-    "ACL_MEMCPY_DEVICE_TO_HOST": ("ACL_MEMCPY_HOST_TO_DEVICE", _MISUSE_HOST),
+    "ACL_MEMCPY_HOST_TO_DEVICE": ("ACL_MEMCPY_DEVICE_TO_HOST", _SWAP_DIRECTION),
+    "ACL_MEMCPY_DEVICE_TO_HOST": ("ACL_MEMCPY_HOST_TO_DEVICE", _SWAP_DIRECTION),
     "aclrtFree": ("aclrtFreeHost", _MISUSE_HOST),
     "aclrtMalloc": ("mutation::MallocOnHost", _HOST_AS_GM),
 }
