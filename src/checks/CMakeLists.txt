@@ -14,10 +14,12 @@ target_sources(asctwin PRIVATE
   memory_map.cc
   nd_caches.cc
   ordering.cc
+  own_arrays.cc
   pipe_hazard.cc
   protocol.cc
   provenance.cc
   scalar_caches.cc
+  thread_caches.cc
   thread_races.cc
   thread_screens.cc)
 # Otherwise the library would call a checked program's instrumented copies of standard templates.

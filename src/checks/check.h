@@ -4,6 +4,7 @@
 #include "asctwin/device/observer.h"
 #include "checks/finding_log.h"
 #include "checks/memory_map.h"
+#include "checks/store_watch.h"
 
 namespace asctwin::checks {
 
@@ -13,12 +14,14 @@ struct CheckContext {
   FindingLog& log;
   MemoryMap& memory;
   Ordering& ordering;
+  StoreWatch& stores;
 };
 
 // The Checker calls a check by its final type, so the methods that it leaves alone cost nothing.
 class Check : public device::Observer {
  public:
-  explicit Check(const CheckContext& context) : log_(context.log), memory_(context.memory) {}
+  explicit Check(const CheckContext& context)
+      : log_(context.log), memory_(context.memory), stores_(context.stores) {}
 
   // Follows the OnAccess calls for a copy's two ends. Null is an end out of bounds.
   virtual void OnCopied(Core&, const Access* /*to*/, const Access* /*from*/) {}
@@ -30,6 +33,7 @@ class Check : public device::Observer {
  protected:
   FindingLog& log_;
   MemoryMap& memory_;
+  StoreWatch& stores_;
 };
 
 // Between threads and between cores, a signal counts as an atomic. Reading one changes nothing, so

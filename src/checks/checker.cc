@@ -11,8 +11,10 @@
 #include "checks/membars.h"
 #include "checks/nd_caches.h"
 #include "checks/ordering.h"
+#include "checks/own_arrays.h"
 #include "checks/protocol.h"
 #include "checks/scalar_caches.h"
+#include "checks/thread_caches.h"
 #include "checks/thread_races.h"
 #include "checks/thread_screens.h"
 #include "checks/wasted_copies.h"
@@ -26,8 +28,9 @@ using device::Origin;
 using device::QueueSlot;
 
 // To add a check, add it here.
-using Checks = std::tuple<LocalRaces, GmRaces, ScalarCaches, NdCaches, ThreadRaces, Membars,
-                          Definedness, Protocol, CoreFlags, WastedCopies, WrappedOffsets>;
+using Checks =
+    std::tuple<LocalRaces, GmRaces, ScalarCaches, NdCaches, ThreadCaches, ThreadRaces, OwnArrays,
+               Membars, Definedness, Protocol, CoreFlags, WastedCopies, WrappedOffsets>;
 
 #define ASCTWIN_TELL_CHECKS(call) std::apply([&](auto&... check) { (check.call, ...); }, checks_)
 
@@ -42,11 +45,12 @@ void MarkWritten(const Core& core, const Access& write) {
 class AllChecks final : public Checker, public device::BatchObserver {
  public:
   AllChecks()
-      : context_{log_, memory_, ordering_},
+      : context_{log_, memory_, ordering_, stores_},
         ordering_(context_),
         bounds_(context_),
         checks_(MakeChecks(std::make_index_sequence<std::tuple_size_v<Checks>>())) {
     std::get<ScalarCaches>(checks_).Consult(std::get<GmRaces>(checks_));
+    std::get<ThreadCaches>(checks_).Consult(std::get<GmRaces>(checks_));
   }
 
   std::vector<RawFinding> Finish(const std::optional<device::Failure>& failure) override {
@@ -63,6 +67,7 @@ class AllChecks final : public Checker, public device::BatchObserver {
     ASCTWIN_TELL_CHECKS(OnCoreBegin(core));
   }
   void OnCoreEnd(Core& core) override {
+    stores_.Settle();
     ASCTWIN_TELL_CHECKS(BeforeSynchronization(core));
     ASCTWIN_TELL_CHECKS(OnCoreEnd(core));
   }
@@ -76,6 +81,7 @@ class AllChecks final : public Checker, public device::BatchObserver {
 
   void OnAccess(Core& core, const Access& access) override {
     if (access.form == AccessForm::kRegister) return OnRegisterAccess(core, access);
+    if (access.writes() || access.form != AccessForm::kValue) stores_.Settle();
     if (!bounds_.Admit(core, access)) return;
     if (access.form != AccessForm::kValue) return TellAccess(core, access);
     // A fence and then a plain store is how threads commonly release a lock or raise a flag.
@@ -85,6 +91,11 @@ class AllChecks final : public Checker, public device::BatchObserver {
       signal.signals = true;
       return OnValueAccess(core, signal);
     }
+    if (core.simt_thread >= 0 && access.in_gm() && !access.writes() && !access.signals &&
+        access.region->written && std::get<GmRaces>(checks_).SeesThreadFlag(core, access)) {
+      ASCTWIN_TELL_CHECKS(BeforeSynchronization(core));
+      ordering_.OnAtomic(core, access);
+    }
     OnValueAccess(core, access);
   }
   device::ByteSpan BatchableAround(Core& core, const Access& access) override {
@@ -93,8 +104,9 @@ class AllChecks final : public Checker, public device::BatchObserver {
     return {buffer->begin, buffer->end};
   }
   device::WindowOffer OfferWindow(Core& core, const Access& access) override {
-    return checks::OfferWindow(
-        {memory_, std::get<GmRaces>(checks_), std::get<ThreadRaces>(checks_)}, core, access);
+    return checks::OfferWindow({memory_, stores_, std::get<GmRaces>(checks_),
+                                std::get<ThreadCaches>(checks_), std::get<ThreadRaces>(checks_)},
+                               core, access);
   }
   void OnThreadRun(Core& core, const Access& run) override {
     // A screen has done the work of the check that tells threads apart.
@@ -104,6 +116,7 @@ class AllChecks final : public Checker, public device::BatchObserver {
     std::apply([&](auto&... check) { (tell(check), ...); }, checks_);
   }
   void OnCopy(Core& core, const Access& write, const Access& read) override {
+    stores_.Settle();
     const Access* valid_read = bounds_.Admit(core, read) ? &read : nullptr;
     const Access* valid_write = bounds_.Admit(core, write) ? &write : nullptr;
     if (valid_read != nullptr) TellAccess(core, read);
@@ -167,16 +180,26 @@ class AllChecks final : public Checker, public device::BatchObserver {
     ASCTWIN_TELL_CHECKS(OnScalarCacheClean(core, address));
   }
   void OnNdCacheInvalidate(Core& core) override { ASCTWIN_TELL_CHECKS(OnNdCacheInvalidate(core)); }
+  void OnThreadCacheInvalidate(Core& core, const void* address) override {
+    ASCTWIN_TELL_CHECKS(OnThreadCacheInvalidate(core, address));
+  }
+  void OnUnwrittenArrayRead(Core& core) override {
+    ASCTWIN_TELL_CHECKS(OnUnwrittenArrayRead(core));
+  }
   void OnMemoryBarrier(Core& core, unsigned earlier, unsigned later) override {
     ASCTWIN_TELL_CHECKS(OnMemoryBarrier(core, earlier, later));
   }
   void OnVectorScopeEdge(Core& core) override {
     // The standard library may call a checked program's instrumented templates.
     const device::ScopedApiDepth busy(core, device::kLibraryDepth);
+    stores_.Settle();
     bounds_.OnVectorScopeEdge();
     ASCTWIN_TELL_CHECKS(OnVectorScopeEdge(core));
   }
-  void OnThreadBarrier(Core& core) override { ASCTWIN_TELL_CHECKS(OnThreadBarrier(core)); }
+  void OnThreadBarrier(Core& core) override {
+    stores_.Settle();
+    ASCTWIN_TELL_CHECKS(OnThreadBarrier(core));
+  }
   void OnWarpSync(Core& core, int warp, uint32_t lanes) override {
     ASCTWIN_TELL_CHECKS(OnWarpSync(core, warp, lanes));
   }
@@ -217,6 +240,7 @@ class AllChecks final : public Checker, public device::BatchObserver {
 
   FindingLog log_;
   MemoryMap memory_;
+  StoreWatch stores_{log_};
   CheckContext context_;
   Ordering ordering_;
   Bounds bounds_;

@@ -14,6 +14,15 @@ std::vector<const void*> CurrentStack() {
   return stack;
 }
 
+std::vector<const void*> StackFrom(const Site& site) {
+  std::vector<const void*> stack = CurrentStack();
+  if (site.return_address == nullptr) return stack;
+  stack.erase(stack.begin(), std::ranges::find(stack, site.return_address));
+  // A site that is no longer on the stack has no known callers.
+  if (stack.empty()) stack = {site.return_address};
+  return stack;
+}
+
 RawFinding* FindingLog::Open(int32_t core_number, Fault fault, const Site& site, const Site& other,
                              Severity severity) {
   const auto [entry, is_new] = index_.try_emplace(
@@ -24,13 +33,7 @@ RawFinding* FindingLog::Open(int32_t core_number, Fault fault, const Site& site,
     findings_[last_opened_].cores.insert(core_number);
     return nullptr;
   }
-  // A site that is no longer on the stack has no known callers.
-  std::vector<const void*> stack = CurrentStack();
-  if (site.return_address != nullptr) {
-    stack.erase(stack.begin(), std::ranges::find(stack, site.return_address));
-    if (stack.empty()) stack = {site.return_address};
-  }
-  findings_.push_back({fault, severity, std::move(stack), core_number});
+  findings_.push_back({fault, severity, StackFrom(site), core_number});
   findings_.back().cores.insert(core_number);
   return &findings_.back();
 }

@@ -77,6 +77,7 @@ class FindingLog {
 
   // Takes back one occurrence of a finding, which later events have explained.
   void Withdraw(size_t finding) { --findings_[finding].count; }
+  void WithdrawAll(size_t finding) { findings_[finding].count = 0; }
   size_t last_opened() const { return last_opened_; }
 
   bool stopped_launch() const { return stopped_launch_; }
@@ -94,5 +95,7 @@ class FindingLog {
 
 // The return addresses that led here, innermost first.
 std::vector<const void*> CurrentStack();
+// Those from the site on.
+std::vector<const void*> StackFrom(const Site& site);
 
 }  // namespace asctwin::checks

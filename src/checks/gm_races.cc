@@ -54,15 +54,41 @@ void GmRaces::FollowScalarCache(const Core& core, const Access& access) {
   cache.just_invalidated = false;
 }
 
+GmRaces::ThreadRole GmRaces::RoleOf(const Core& core, const Access& access) const {
+  if (core.simt_thread < 0) return ThreadRole::kNone;
+  if (!access.writes()) {
+    return access.path == device::CachePath::kBypass ? ThreadRole::kUncachedRead
+                                                     : ThreadRole::kCachedRead;
+  }
+  const bool raises =
+      access.signals && access.kind == AccessKind::kWrite && ordering_.IsFenced(core);
+  return raises ? ThreadRole::kRaisesFlag : ThreadRole::kNone;
+}
+
+bool GmRaces::SeesThreadFlag(Core& core, const Access& read) {
+  const GmStamp* flag = nullptr;
+  const auto look = [&](const GmStamp& write, int64_t, int64_t) {
+    if (write.role != ThreadRole::kRaisesFlag) return;
+    if (!ordering_.HappensBefore(write, core, Pipe::kVector)) flag = &write;
+  };
+  ForEachWrite(*read.region, read.offset, read.end(), look);
+  if (flag != nullptr && RoleOf(core, read) == ThreadRole::kCachedRead) {
+    ReportCoreRace(core, read, *flag, read.offset, read.end());
+  }
+  return flag != nullptr;
+}
+
 uint32_t GmRaces::StampNumber(const Core& core, const Access& access) {
   const Epoch epoch = ordering_.Now(core, access.pipe);
   const size_t line = SiteHash(core.site, recent_stamps_.size()) ^ access.writes();
   const GmStamp& last = stamps_[recent_stamps_[line]];
   const bool may_poll = MayPoll(core, access);
+  const ThreadRole role = RoleOf(core, access);
   if (last.epoch != epoch || last.site.return_address != core.site.return_address ||
-      last.kind != access.kind || last.pipe != access.pipe || last.may_poll != may_poll) {
+      last.kind != access.kind || last.pipe != access.pipe || last.may_poll != may_poll ||
+      last.role != role) {
     recent_stamps_[line] = stamps_.size();
-    stamps_.push_back({{core.number, epoch, access.pipe, access.kind, core.site}, may_poll});
+    stamps_.push_back({{core.number, epoch, access.pipe, access.kind, core.site}, may_poll, role});
   }
   return recent_stamps_[line];
 }
@@ -124,6 +150,9 @@ void GmRaces::Compare(Core& core, const Access& access, const ByteMap& earlier, 
                     MemoryOf(access), rival_begin, rival_end);
     return flags_.OnRace(core, access);
   }
+  if (other.role == ThreadRole::kUncachedRead && RoleOf(core, access) == ThreadRole::kRaisesFlag) {
+    return;
+  }
   if (MayPoll(core, access)) {
     ordering_.OnPolled(core, other.core, {});
     flags_.Acquire(core, access);
@@ -159,7 +188,10 @@ void GmRaces::Record(const Core& core, const GmRegion& region, AccessKind kind, 
 
 void GmRaces::ReportCoreRace(Core& core, const Access& access, const GmStamp& earlier,
                              int64_t begin, int64_t end) {
-  const bool may_be_flag = earlier.may_poll || MayPoll(core, access);
+  const auto [first_role, second_role] = std::minmax({earlier.role, RoleOf(core, access)});
+  const bool may_be_flag =
+      earlier.may_poll || MayPoll(core, access) ||
+      (first_role == ThreadRole::kRaisesFlag && second_role == ThreadRole::kCachedRead);
   RawFinding* finding = log_.Open(core, Fault::kCoreRace, core.site, earlier.site,
                                   may_be_flag ? Severity::kWarning : Severity::kError);
   if (finding == nullptr) return;

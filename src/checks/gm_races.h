@@ -40,20 +40,30 @@ class GmRaces final : public Check {
     }
   }
 
-  // Calls visit(stamp, begin, end) for the stretches whose last write may be later than the core's
-  // next scalar access.
+  // Calls visit(stamp, begin, end) for each stretch's last write, and for an atomic update of it.
   template <class Visit>
-  void ForEachUnorderedWrite(const Core& core, const GmRegion& region, int64_t begin, int64_t end,
-                             Visit visit) {
+  void ForEachWrite(const GmRegion& region, int64_t begin, int64_t end, Visit visit) {
     for (const AccessKind kind : {AccessKind::kWrite, AccessKind::kAtomic}) {
       const ByteMap& writes = regions_[region].stamps[static_cast<int>(kind)];
       if (!writes.allocated()) continue;
       writes.Read(begin, end, [&](uint32_t stamp, int64_t part_begin, int64_t part_end) {
-        if (stamp == 0 || ordering_.HappensBefore(stamps_[stamp], core, Pipe::kScalar)) return;
-        visit(stamps_[stamp], part_begin, part_end);
+        if (stamp != 0) visit(stamps_[stamp], part_begin, part_end);
       });
     }
   }
+
+  // The same for those that may be later than the core's next scalar access.
+  template <class Visit>
+  void ForEachUnorderedWrite(const Core& core, const GmRegion& region, int64_t begin, int64_t end,
+                             Visit visit) {
+    ForEachWrite(region, begin, end, [&](const Stamp& write, int64_t part_begin, int64_t part_end) {
+      if (!ordering_.HappensBefore(write, core, Pipe::kScalar)) visit(write, part_begin, part_end);
+    });
+  }
+
+  // Whether a thread's plain read finds a flag that another core's thread has raised, and so comes
+  // after it. Only a loop around the read makes that sound, so a cached one gets a warning.
+  bool SeesThreadFlag(Core& core, const Access& read);
 
  private:
   static constexpr size_t kMaxEarlyReads = 1 << 17;
@@ -66,8 +76,12 @@ class GmRaces final : public Check {
     bool just_invalidated;  // Since then the core has touched GM only by scalar reads.
   };
 
+  // Threads raise a flag by a store after a fence, and wait for it with volatile or these reads.
+  enum class ThreadRole : uint8_t { kNone, kRaisesFlag, kCachedRead, kUncachedRead };
+
   struct GmStamp : Stamp {
     bool may_poll;
+    ThreadRole role;
   };
 
   struct EarlyRead {
@@ -98,6 +112,7 @@ class GmRaces final : public Check {
   bool MayPoll(const Core& core, const Access& access) const {
     return access.pipe == Pipe::kScalar && caches_[core].just_invalidated;
   }
+  ThreadRole RoleOf(const Core& core, const Access& access) const;
   uint32_t StampNumber(const Core& core, const Access& access);
   void Defer(const Core& core, const Access& access);
   void CheckAccess(Core& core, const Access& access);

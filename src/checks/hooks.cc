@@ -6,6 +6,7 @@
 
 #include "asctwin/device/mapping.h"
 #include "asctwin/device/observer.h"
+#include "asctwin/device/thread_memory.h"
 #include "checks/host_accesses.h"
 #include "device/tracer.h"
 
@@ -26,13 +27,32 @@ ASCTWIN_INLINE bool InUserKernelCode(const device::Core* core) {
   return core != nullptr && core->api_depth == 0 && core->observed();
 }
 
+// Most accesses are to the fiber's own stack, which has a guard this large above it.
+ASCTWIN_INLINE bool IsNearOnStack(const void* address) {
+  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa()) <
+         device::kMappingUnit;
+}
+
 ASCTWIN_INLINE bool IsWorthSeeing(AccessKind kind, const void* address) {
-  // Most accesses are to the fiber's own stack, which has a guard this large above it.
-  const uintptr_t above_frame =
-      reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa());
   const device::Core* const core = device::current_core;
-  return above_frame >= device::kMappingUnit && InUserKernelCode(core) &&
+  return !IsNearOnStack(address) && InUserKernelCode(core) &&
          (kind != AccessKind::kRead || core->tracer->HostWordSlot(address) != address);
+}
+
+// A narrower value could match by chance, so its whole word must.
+ASCTWIN_INLINE bool IsInUnwrittenWord(const void* address) {
+  uint32_t word = 0;
+  const size_t within = reinterpret_cast<uintptr_t>(address) % sizeof word;
+  std::memcpy(&word, static_cast<const uint8_t*>(address) - within, sizeof word);
+  return word == device::kUnwrittenWord;
+}
+
+[[gnu::noinline]] void EmitUnwrittenRead(const void* return_address) {
+  if (!InUserKernelCode(device::current_core)) return;
+  device::Core& core = *device::current_core;
+  const device::ScopedApiDepth busy(core, device::kLibraryDepth);
+  core.site = {return_address, nullptr};
+  device::Tell<&device::Observer::OnUnwrittenArrayRead>(core);
 }
 
 ASCTWIN_INLINE void SeeAccess(AccessKind kind, const volatile void* address, int64_t bytes,
@@ -54,6 +74,9 @@ template <AccessKind kKind, int kBytes, int kAlignment>
 template <AccessKind kKind, int kBytes, int kAlignment>
 ASCTWIN_INLINE void SeeValue(const void* address, const void* return_address) {
   if (device::current_core == nullptr) return SeeHostAccess(kKind, address, kBytes);
+  if (kKind == AccessKind::kRead && IsNearOnStack(address) && IsInUnwrittenWord(address)) {
+    return EmitUnwrittenRead(return_address);
+  }
   if (IsWorthSeeing(kKind, address))
     BatchOrEmit<kKind, kBytes, kAlignment>(address, return_address);
 }

@@ -47,6 +47,13 @@ void Ordering::OnEdge(Core& core, const device::Edge& edge) {
   meetings_.erase({edge.id, edge.round - kRoundsKept});
 }
 
+Ordering::Knowledge Ordering::KnownTo(const Core& core, Pipe pipe) const {
+  Knowledge known{cores_[core].others};
+  if (std::ssize(known.cores) <= core.number) known.cores.resize(core.number + 1);
+  known.cores[core.number] = cores_[core].clocks.KnownTo(pipe);
+  return known;
+}
+
 void Ordering::OnAtomic(const Core& core, const Access& access) {
   State& state = cores_[core];
   // SIMT atomics are relaxed: only a fence before one makes it publish earlier writes.

@@ -40,6 +40,20 @@ class Ordering final : public Check {
     return stamp.core < std::ssize(others) && stamp.epoch <= others[stamp.core][stamp.pipe];
   }
 
+  // All that is complete, at one time, before a pipe's next instruction.
+  struct Knowledge {
+    bool Includes(const Stamp& stamp) const {
+      return stamp.core < std::ssize(cores) && stamp.epoch <= cores[stamp.core][stamp.pipe];
+    }
+    bool operator==(const Knowledge&) const = default;
+
+    std::vector<Clock> cores;
+  };
+  Knowledge KnownTo(const Core& core, Pipe pipe) const;
+
+  // Whether the next atomic write of the core's threads publishes what came before it.
+  bool IsFenced(const Core& core) const { return cores_[core].fenced; }
+
   // An atomic on GM, by a scalar or a SIMT thread.
   void OnAtomic(const Core& core, const Access& access);
 

@@ -68,8 +68,7 @@ void ThreadRaces::CheckAccess(Core& core, const Access& access) {
       ForEachWord(state, access.region, read.offset, read.offset + read.bytes,
                   [&](Word& word, unsigned mask) {
                     read.touch.bytes = mask;
-                    Record(state, word.touches[static_cast<int>(AccessKind::kRead)], read.touch,
-                           AccessKind::kRead);
+                    Record(state, word, read.touch, AccessKind::kRead);
                   });
     }
   }
@@ -77,31 +76,110 @@ void ThreadRaces::CheckAccess(Core& core, const Access& access) {
   if (access.kind == AccessKind::kAtomic || access.signals)
     state.threads[core.simt_thread].atomic = now_;
   Touch touch = Describe(core);
+  if (access.signals && !access.in_gm()) CheckVolatile(core, access, touch);
   ForEachWord(state, access.region, access.offset, access.end(), [&](Word& word, unsigned mask) {
+    const auto races_with = [&](AccessKind kind) {
+      const Touch& earlier = word.touches[static_cast<int>(kind)];
+      return (earlier.bytes & mask) != 0 && Conflicts(access, kind) &&
+             !IsOrdered(state, earlier, core.simt_thread);
+    };
     for (const AccessKind kind : {AccessKind::kRead, AccessKind::kWrite, AccessKind::kAtomic}) {
       const Touch& earlier = word.touches[static_cast<int>(kind)];
-      if ((earlier.bytes & mask) == 0 || !Conflicts(access, kind)) continue;
-      if (!IsOrdered(state, earlier, core.simt_thread)) Report(core, access, earlier, kind);
+      // What a thread reads back is at risk only if its write is.
+      if (earlier.reads_back != 0 && races_with(AccessKind::kWrite)) continue;
+      if (races_with(kind)) Judge(core, access, earlier, kind);
     }
     touch.bytes = mask;
-    const AccessKind kind = RaceKind(access);
-    if (IsRemembered(access)) Record(state, word.touches[static_cast<int>(kind)], touch, kind);
+    if (IsRemembered(access)) Record(state, word, touch, RaceKind(access));
   });
 }
 
-void ThreadRaces::Report(Core& core, const Access& access, const Touch& earlier,
-                         AccessKind earlier_kind) {
-  const Site& other = sites_[earlier.site];
-  RawFinding* finding = log_.Open(core, Fault::kThreadRace, core.site, other);
+// Volatile accesses do not race, but they are the usual way to count on lockstep. A thread that has
+// fenced is raising a flag instead.
+void ThreadRaces::CheckVolatile(Core& core, const Access& access, Touch touch) {
+  State& state = cores_[core];
+  for (ZeroedArray<Touch>& touches : state.volatile_ub) {
+    touches.Allocate(core.ub().bytes / kWordBytes + 1);
+  }
+  const int64_t word = access.offset / kWordBytes;
+  touch.bytes = ((1U << std::min(access.bytes, kWordBytes)) - 1) << access.offset % kWordBytes;
+  Touch& read = state.volatile_ub[0][word];
+  Touch& write = state.volatile_ub[1][word];
+  const auto is_neighbours = [&](const Touch& earlier) {
+    return (earlier.bytes & touch.bytes) != 0 &&
+           earlier.thread / kWarpSize == touch.thread / kWarpSize &&
+           !IsOrdered(state, earlier, touch.thread);
+  };
+  const auto has_fenced = [&](int thread) {
+    return state.threads[thread].fence > state.last_barrier;
+  };
+  if (access.writes()) {
+    if (is_neighbours(read) && !has_fenced(touch.thread))
+      Judge(core, access, read, AccessKind::kRead);
+    write = touch;
+    return;
+  }
+  if (is_neighbours(write) && !has_fenced(write.thread))
+    Judge(core, access, write, AccessKind::kWrite);
+  if (!is_neighbours(read)) read = touch;
+}
+
+void ThreadRaces::Judge(Core& core, const Access& access, const Touch& earlier,
+                        AccessKind earlier_kind) {
+  const Side later{core.site, core.simt_thread, access.kind};
+  const Side other{sites_[earlier.site], earlier.thread, earlier_kind};
+  const bool both_store = later.kind == AccessKind::kWrite && other.kind == AccessKind::kWrite;
+  const bool in_one_warp = later.thread / kWarpSize == other.thread / kWarpSize;
+  const bool are_one_instruction = later.site.return_address == other.site.return_address;
+  if (!both_store) {
+    return Explain(log_.Open(core, Fault::kThreadRace, later.site, other.site,
+                             in_one_warp ? Severity::kWarning : Severity::kError),
+                   in_one_warp ? Verdict::kLockstep : Verdict::kRace, core, access, later, other);
+  }
+  const Verdict if_changed =
+      in_one_warp && !are_one_instruction ? Verdict::kLockstep : Verdict::kRace;
+  stores_.Watch(core, access, [=, this, &core](StoreWatch::Bytes before, StoreWatch::Bytes after) {
+    const Verdict verdict = std::ranges::equal(before, after) ? Verdict::kSameValue : if_changed;
+    Explain(stores_.Open(core, Fault::kThreadRace, later.site, other.site,
+                         verdict == Verdict::kRace ? Severity::kError : Severity::kWarning),
+            verdict, core, access, later, other);
+  });
+}
+
+void ThreadRaces::Explain(RawFinding* finding, Verdict verdict, const Core& core,
+                          const Access& access, const Side& later, const Side& earlier) {
   if (finding == nullptr) return;
-  const int thread = earlier.thread;
-  finding->AddNote(other, Concat("thread ", thread, " ", Verb(earlier_kind), " them here"));
-  const bool both_write = access.kind == AccessKind::kWrite && earlier_kind == AccessKind::kWrite;
-  finding->message = Concat(
-      "thread ", core.simt_thread, " ", Verb(access.kind), " ",
-      memory_.Describe(core, MemoryOf(access), access.offset, access.end(), *finding),
-      ", which thread ", thread, " ", Verb(earlier_kind), " in no fixed order with it; needs ",
-      both_write ? "atomics, or " : "", "asc_syncthreads between these two");
+  const std::array sites{later.site.return_address, earlier.site.return_address};
+  if (verdict == Verdict::kRace) {
+    racing_sites_.insert(sites.begin(), sites.end());
+  } else {
+    warnings_.push_back({log_.last_opened(), sites});
+  }
+  const bool both_store = later.kind == AccessKind::kWrite && earlier.kind == AccessKind::kWrite;
+  const std::string ending =
+      verdict == Verdict::kLockstep ? " in the same warp. On the card its lanes run in lockstep, "
+                                      "but here they take turns, so "
+                                      "the result may differ; a barrier or a warp operation "
+                                      "between these two makes it the same"
+      : verdict == Verdict::kSameValue
+          ? " in no fixed order with it; both write the same value"
+          : Concat(" in no fixed order with it; needs ", both_store ? "atomics, or " : "",
+                   "asc_syncthreads between these two");
+  finding->AddNote(earlier.site,
+                   Concat("thread ", earlier.thread, " ", Verb(earlier.kind), " them here"));
+  finding->message =
+      Concat("thread ", later.thread, " ", Verb(later.kind), " ",
+             memory_.Describe(core, MemoryOf(access), access.offset, access.end(), *finding),
+             ", which thread ", earlier.thread, " ", Verb(earlier.kind), ending);
+}
+
+// A missing barrier shows within warps too, where it would only distract from the error.
+void ThreadRaces::OnLaunchEnd() {
+  for (const auto& [finding, sites] : warnings_) {
+    if (racing_sites_.contains(sites[0]) || racing_sites_.contains(sites[1])) {
+      log_.WithdrawAll(finding);
+    }
+  }
 }
 
 ThreadRaces::Shortcut::Shortcut(ThreadRaces& races, const Core& core, const Access& first)

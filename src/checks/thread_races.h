@@ -1,8 +1,12 @@
 // thread-race: two SIMT threads of a block touch the same bytes with no barrier between them.
+//
+// Two kinds are only warnings. A warp's lanes run in lockstep on the card, which orders their
+// different instructions, though here they take turns. And stores of one value give that value.
 #pragma once
 
 #include <array>
 #include <bitset>
+#include <set>
 #include <vector>
 
 #include "asctwin/device/threads.h"
@@ -34,6 +38,7 @@ class ThreadRaces final : public Check {
   void OnThreadBarrier(Core& core) override { cores_[core].last_barrier = Tick(); }
   void OnWarpSync(Core& core, int warp, uint32_t lanes) override;
   void OnFence(Core& core) override;
+  void OnLaunchEnd() override;
 
   // Whether the running thread has accessed nothing since a fence. Ask once for each access.
   bool TakeFence(const Core& core) {
@@ -55,8 +60,23 @@ class ThreadRaces final : public Check {
   struct Touch {
     Time time;
     uint16_t site;
-    uint16_t thread : 12;
-    uint16_t bytes : 4;  // A mask of the word's four.
+    uint16_t thread : 11;
+    uint16_t bytes : 4;           // A mask of the word's four.
+    uint16_t reads_back : 1 = 0;  // It reads what its own thread has just written.
+  };
+  static_assert(kMaxThreads <= 1 << 11);
+
+  struct Side {
+    Site site;
+    int thread;
+    AccessKind kind;
+  };
+
+  enum class Verdict : uint8_t { kRace, kLockstep, kSameValue };
+
+  struct Warning {
+    size_t finding;
+    std::array<const void*, 2> sites;
   };
 
   // A 4-byte word's last write, last read and last atomic, by AccessKind.
@@ -83,6 +103,7 @@ class ThreadRaces final : public Check {
     std::bitset<kMaxThreads> just_fenced;
     ZeroedArray<ThreadTimes> threads;
     ZeroedArray<Word> ub;
+    ZeroedArray<Touch> volatile_ub[2];  // The last reads, and the last writes.
     ZeroedArray<Word> gm;  // A cache: of two words that share a place, the older is forgotten.
   };
 
@@ -93,12 +114,17 @@ class ThreadRaces final : public Check {
   void ForEachWord(State& state, const GmRegion* gm, int64_t begin, int64_t end, Visit visit);
   static Word& GmWord(State& state, uintptr_t address);
   static bool IsOrdered(const State& state, const Touch& earlier, int thread);
-  static void Record(const State& state, Touch& slot, Touch touch, AccessKind kind);
-  void Report(Core& core, const Access& access, const Touch& earlier, AccessKind earlier_kind);
+  static void Record(const State& state, Word& word, Touch touch, AccessKind kind);
+  void CheckVolatile(Core& core, const Access& access, Touch touch);
+  void Judge(Core& core, const Access& access, const Touch& earlier, AccessKind earlier_kind);
+  void Explain(RawFinding* finding, Verdict verdict, const Core& core, const Access& access,
+               const Side& later, const Side& earlier);
 
   Time now_ = 1;
   PerCore<State> cores_;
   SiteTable sites_;
+  std::vector<Warning> warnings_;
+  std::set<const void*> racing_sites_;
   // Most allocations are only ever read, so their reads are just listed until the first write.
   PerRegion<std::vector<EarlyRead>> early_reads_;
 };
@@ -123,8 +149,12 @@ ASCTWIN_INLINE bool ThreadRaces::IsOrdered(const State& state, const Touch& earl
   return first.fence >= earlier.time && second.atomic > earlier.time;
 }
 
-ASCTWIN_INLINE void ThreadRaces::Record(const State& state, Touch& slot, Touch touch,
+ASCTWIN_INLINE void ThreadRaces::Record(const State& state, Word& word, Touch touch,
                                         AccessKind kind) {
+  Touch& slot = word.touches[static_cast<int>(kind)];
+  const Touch& write = word.touches[static_cast<int>(AccessKind::kWrite)];
+  touch.reads_back =
+      kind == AccessKind::kRead && write.thread == touch.thread && write.time > state.last_barrier;
   if (slot.time == touch.time && slot.thread == touch.thread) touch.bytes |= slot.bytes;
   // Of many readers, the first is the one that a later thread's write would race with.
   const bool keep = kind != AccessKind::kWrite && (touch.bytes & ~slot.bytes) == 0 &&
@@ -168,7 +198,7 @@ class ThreadRaces::Shortcut {
           races_with(AccessKind::kAtomic)) {
         return false;
       }
-      Record(state_, word.touches[static_cast<int>(kKind)], touch, kKind);
+      Record(state_, word, touch, kKind);
     }
     return true;
   }

@@ -24,15 +24,27 @@ template <AccessKind kKind, int kBytes>
 class GmScreen final : public device::Screen {
  public:
   GmScreen(const ScreenedChecks& checks, Core& core, const Access& access)
-      : cores_(checks.gm_races, core, *access.region),
+      : core_(core),
+        region_(*access.region),
+        stores_(checks.stores),
+        cache_(ThreadCaches::IsCachedRead(access) ? &checks.thread_caches : nullptr),
+        cores_(checks.gm_races, core, *access.region),
         threads_(checks.thread_races, core, access) {}
 
   bool Passes(int64_t offset) override {
-    return cores_.IsClear<kKind>(offset, offset + kBytes) &&
+    const bool is_plain =
+        kKind == AccessKind::kWrite
+            ? stores_.lets_stores_pass()
+            : cache_ == nullptr || cache_->IsFresh(core_, region_, offset, offset + kBytes);
+    return is_plain && cores_.IsClear<kKind>(offset, offset + kBytes) &&
            threads_.TryToRecord<Space::kGm, kKind, kBytes>(offset);
   }
 
  private:
+  const Core& core_;
+  const GmRegion& region_;
+  const StoreWatch& stores_;
+  const ThreadCaches* cache_;
   GmRaces::Shortcut cores_;
   ThreadRaces::Shortcut threads_;
 };
@@ -41,12 +53,15 @@ template <AccessKind kKind, int kBytes>
 class UbScreen final : public device::Screen {
  public:
   UbScreen(const ScreenedChecks& checks, Core& core, const Access& access)
-      : shadow_(core.ub().shadow()), threads_(checks.thread_races, core, access) {}
+      : shadow_(core.ub().shadow()),
+        stores_(checks.stores),
+        threads_(checks.thread_races, core, access) {}
 
   bool Passes(int64_t offset) override {
     constexpr uint8_t kDefined[kBytes] = {};
     uint8_t* const shadow = shadow_ + offset;
     if (kKind != AccessKind::kWrite && std::memcmp(shadow, kDefined, kBytes) != 0) return false;
+    if (kKind != AccessKind::kRead && !stores_.lets_stores_pass()) return false;
     if (!threads_.TryToRecord<Space::kUb, kKind, kBytes>(offset)) return false;
     // The next thread may read it before the batch is told.
     if (kKind == AccessKind::kWrite) std::memcpy(shadow, kDefined, kBytes);
@@ -55,6 +70,7 @@ class UbScreen final : public device::Screen {
 
  private:
   uint8_t* shadow_;
+  const StoreWatch& stores_;
   ThreadRaces::Shortcut threads_;
 };
 

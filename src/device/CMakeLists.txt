@@ -26,6 +26,7 @@ target_sources(asctwin PRIVATE
   streaming_copy.cc
   sync.cc
   thread_batch.cc
+  thread_memory.cc
   thread_scheduler.cc
   threads.cc
   trace_accesses.cc

@@ -79,6 +79,8 @@ struct BlockState {
   uint32_t queues = 0;
   int next_slot = 0;
   int64_t static_bytes = 0;
+  int64_t declared_static_bytes = 0;  // Without the gaps that checked mode adds.
+  bool crowds_thread_cache = false;   // That has been reported.
   std::vector<StaticArray> static_arrays;
   std::vector<SiteNote> failure_notes;
   LoopMode loop_modes[2];  // From GM, and to GM.
@@ -123,6 +125,10 @@ inline CoreInternals& CurrentInternals() { return *CurrentCore().internals; }
 
 std::unique_ptr<CoreInternals> BorrowCore();
 void ReturnCore(std::unique_ptr<CoreInternals> core);
+
+// The threads' cache is a part of UB. These complain if the kernel's own parts leave it too little.
+void CheckUbDeclaredBesideThreads(Core& core);
+void CheckUbUsedBesideThreads(Core& core);
 
 [[noreturn]] void FailWithTimeout();
 

@@ -19,6 +19,8 @@ struct Clock {
   Epoch& operator[](Pipe pipe) { return epochs[static_cast<int>(pipe)]; }
   Epoch operator[](Pipe pipe) const { return epochs[static_cast<int>(pipe)]; }
 
+  bool operator==(const Clock&) const = default;
+
   void Merge(const Clock& other) {
     for (size_t index = 0; index < epochs.size(); ++index) {
       epochs[index] = std::max(epochs[index], other.epochs[index]);

@@ -58,7 +58,7 @@ void ThreadBatch::Aim(Core& core, Window& window, int64_t begin, int64_t end) {
   window.run.bytes = end - begin;
 }
 
-void ThreadBatch::Flush(Core& core) {
+void ThreadBatch::TellRuns(Core& core) {
   const ScopedApiDepth busy(core, kLibraryDepth);
   const Site own_site = core.site;
   for (auto [key, bits] : std::span(storage_->marks).first(std::exchange(mark_count_, 0))) {
@@ -85,7 +85,7 @@ void ThreadBatch::Flush(Core& core) {
 }
 
 void ThreadBatch::Close(Core& core) {
-  if (mark_count_ != 0) Flush(core);
+  Flush(core);
   last_window_ = nullptr;
   for (; window_count_ > 0; --window_count_) {
     Bucket(storage_->windows[window_count_ - 1].return_address) = nullptr;

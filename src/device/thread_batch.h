@@ -67,12 +67,15 @@ class ThreadBatch {
 
   // These two go before and after a thread's access that is told singly.
   void MakeWayFor(Core& core, const Access& access) {
-    if (mark_count_ != 0) Flush(core);
+    Flush(core);
     // Screens may count on a region's being unwritten.
     if (access.writes() && access.region != nullptr && !access.region->written) Close(core);
   }
   void TryToOpen(Core& core, const Access& access);
 
+  void Flush(Core& core) {
+    if (mark_count_ != 0) TellRuns(core);
+  }
   // Flushes, and closes every window.
   void Close(Core& core);
 
@@ -167,7 +170,7 @@ class ThreadBatch {
     if (wanted < table.values * table.bytes) __builtin_prefetch(table.address + wanted);
   }
 
-  void Flush(Core& core);
+  void TellRuns(Core& core);
   static void Aim(Core& core, Window& window, int64_t begin, int64_t end);
 
   BatchObserver* observer_;

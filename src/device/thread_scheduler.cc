@@ -69,7 +69,6 @@ void ThreadScheduler::PublishCall() const {
 }
 
 void ThreadScheduler::Run(Dim3 grid, Dim3 extent, RowFunction run_row, const void* closure) {
-  const ScopedApiDepth library_code(core_, kLibraryDepth);
   if (!stack_) stack_.emplace();
   call_ = {grid, extent, static_cast<int>(Volume(extent)), run_row, closure};
   // A call that failed leaves its threads behind.

@@ -33,7 +33,13 @@ void RunThreads(Dim3 grid, Dim3 threads, RowFunction run_row, const void* closur
          current_core->id.block, threads.x, threads.y, threads.z, most_threads);
   }
   turn_left = kFullTurn;
+  Core& core = CurrentCore();
+  const ScopedApiDepth library_code(core, kLibraryDepth);
   CurrentInternals().threads.Run(grid, threads, run_row, closure);
+  if (!core.observed()) return;
+  core.site = {__builtin_return_address(0), "a SIMT call"};
+  CheckUbDeclaredBesideThreads(core);
+  CheckUbUsedBesideThreads(core);
 }
 
 int RunningThread() { return ActiveScheduler() ? ActiveScheduler()->RunningThread() : -1; }

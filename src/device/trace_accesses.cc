@@ -1,6 +1,8 @@
 // Locates each access, gives it the waits that auto-sync would, and tells the observers.
 #include "asctwin/device/sync.h"
+#include "asctwin/device/threads.h"
 #include "asctwin/device/trace.h"
+#include "device/core_internals.h"
 #include "device/tracer.h"
 
 namespace asctwin::device {
@@ -74,7 +76,16 @@ void TraceValue(Core& core, AccessKind kind, const Range& range) {
     YieldIfPolling(core, range.address);
   }
   const bool is_threads = core.simt_thread >= 0;
-  if (is_threads) core.tracer->thread_batch.MakeWayFor(core, access);
+  // On the card, another lane of the warp may have written it one instruction ago.
+  if (is_threads && kind == AccessKind::kRead && access.space == Space::kUb &&
+      IsInUb(core, range.address) && *LocalShadow(range.address) == kPoison) {
+    LetOthersRun();
+  }
+  if (is_threads) {
+    // A launch of threads has no line of the kernel's to report at, so this is the first.
+    CheckUbDeclaredBesideThreads(core);
+    core.tracer->thread_batch.MakeWayFor(core, access);
+  }
   AwaitPrerequisites(core, access);
   if (core.traces_instructions) TraceValueInstruction(core, access);
   Announce(core, access);

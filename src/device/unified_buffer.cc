@@ -160,6 +160,8 @@ void* StaticUbArray(const void* key, int64_t bytes, int64_t alignment) {
          bytes, taken + block.static_bytes, core.ub().bytes);
   }
   block.static_bytes = core.ub().bytes - offset;
+  block.declared_static_bytes += RoundUp(bytes, kUbBlockBytes);
+  if (core.simt_thread >= 0) CheckUbDeclaredBesideThreads(core);
   block.static_arrays.push_back({key, core.ub().base + offset});
   return Announce(core, BufferKind::kArray, offset, bytes).base;
 }

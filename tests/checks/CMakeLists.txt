@@ -9,6 +9,7 @@ asctwin_add_test(checks_test
   register_batch_test.cc
   register_test.cc
   synchronization_test.cc
+  thread_memory_test.cc
   thread_screens_test.cc
   threads_test.cc)
 asctwin_kernel_target(checks_test CHECKED)

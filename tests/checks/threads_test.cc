@@ -45,12 +45,12 @@ TEST_F(ThreadRaceTest, TheLastThreadWritesWhatAllHaveRead) {
 
 TEST_F(ThreadRaceTest, NeighbouringBytesAreSeparate) {
   ExpectRace("thread 1 writes bytes [0, 1)", [&](bool broken) {
-    Shared<int8_t>()[threadIdx.x / (broken ? 2 : 1)] = 1;  // error, and other
+    Shared<int8_t>()[threadIdx.x / (broken ? 2 : 1)] = threadIdx.x;  // error, and other
   });
 }
 
 TEST_F(ThreadRaceTest, AtomicsRaceOnlyWithPlainAccesses) {
-  ExpectRace("thread 1 atomically updates", [&](bool broken) {
+  ExpectRace("thread 32 atomically updates", [&](bool broken) {
     if (threadIdx.x == 0) Shared()[0] = 0;  // other
     if (!broken) asc_syncthreads();
     asc_atomic_add(Shared(), 1);  // error
@@ -69,7 +69,8 @@ TEST_F(ThreadRaceTest, AFlagPublishesDataOnlyAfterAFence) {
   for (const int64_t blocks : {1, 2}) {
     const Fault fault = blocks == 1 ? Fault::kThreadRace : Fault::kCoreRace;
     ExpectCaught(fault, "reads bytes [4, 8)", {blocks}, [&](bool broken) {
-      RunBlock(blocks == 1 ? 2 : 1, [&] {
+      RunBlock(blocks == 1 ? 33 : 1, [&] {
+        if (laneid() != 0) return;
         volatile int32_t* const flag = gm;
         if (threadIdx.x + blockIdx.x == 0) {
           gm[1] = 7;  // other
@@ -87,7 +88,8 @@ TEST_F(ThreadRaceTest, APlainStoreRaisesAFlagRightAfterAFence) {
   for (const int64_t blocks : {1, 2}) {
     const Fault fault = blocks == 1 ? Fault::kThreadRace : Fault::kCoreRace;
     ExpectCaught(fault, "reads bytes [0, 4)", {blocks}, [&](bool broken) {
-      RunBlock(blocks == 1 ? 2 : 1, [&] {
+      RunBlock(blocks == 1 ? 33 : 1, [&] {
+        if (laneid() != 0) return;
         volatile int32_t* const flag = gm;
         if (threadIdx.x + blockIdx.x == 0) {
           gm[1] = 7;
@@ -99,6 +101,64 @@ TEST_F(ThreadRaceTest, APlainStoreRaisesAFlagRightAfterAFence) {
       });
     });
   }
+}
+
+TEST_F(ThreadRaceTest, AnExchangeWithinAWarpIsAWarningAndFindsTheData) {
+  ExpectWarned(Fault::kThreadRace, "in the same warp", {}, [&](bool broken) {
+    RunBlock(kThreads, [&] {
+      int32_t* const shared = Shared();
+      shared[threadIdx.x] = threadIdx.x + (broken ? 100 : 0);
+      if (!broken) asc_shfl(1, 0);
+      gm[threadIdx.x] = shared[threadIdx.x | 31];  // warning
+    });
+  });
+  EXPECT_EQ(gm[0], 131);
+  EXPECT_EQ(gm[32], 163);
+}
+
+TEST_F(ThreadRaceTest, SoIsOneThroughVolatileMemory) {
+  ExpectWarned(Fault::kThreadRace, "in the same warp", {}, [&](bool broken) {
+    RunBlock(kThreads, [&] {
+      volatile int32_t* const shared = Shared();
+      shared[threadIdx.x] = 1;
+      asc_syncthreads();
+      const int32_t next = shared[threadIdx.x | 1];
+      if (!broken) asc_shfl(1, 0);
+      shared[threadIdx.x] = next + 1;  // warning
+    });
+  });
+}
+
+TEST_F(ThreadRaceTest, LanesInLockstepStillLoseEachOthersUpdates) {
+  ExpectCaught(Fault::kThreadRace, "needs atomics", {}, [&](bool broken) {
+    RunBlock(32, [&] { gm[broken ? 0 : threadIdx.x] += 1; });  // error, and other
+  });
+}
+
+TEST_F(ThreadRaceTest, StoresOfOneValueAreAWarning) {
+  for (const int64_t blocks : {1, 2}) {
+    const Fault fault = blocks == 1 ? Fault::kThreadRace : Fault::kCoreRace;
+    ExpectWarned(fault, "both write the same value", {blocks}, [&](bool broken) {
+      RunBlock(blocks == 1 ? kThreads : 1, [&] {
+        if (broken || threadIdx.x + blockIdx.x == 0) gm[0] = 7;  // warning
+      });
+    });
+  }
+}
+
+TEST_F(ThreadRaceTest, AThreadMayReadBackTheValueThatAllStore) {
+  ExpectWarned(Fault::kThreadRace, "both write the same value", {}, [&](bool broken) {
+    RunBlock(kThreads, [&] {
+      Shared()[broken ? 0 : threadIdx.x] = 7;  // warning
+      gm[threadIdx.x] = Shared()[broken ? 0 : threadIdx.x];
+    });
+  });
+}
+
+TEST_F(ThreadRaceTest, OneOtherValueAmongThemIsAnError) {
+  ExpectRace("thread 63 writes", [&](bool broken) {
+    gm[broken ? 0 : threadIdx.x] = threadIdx.x == kThreads - 1 ? 8 : 7;  // error, and other
+  });
 }
 
 TEST(ThreadFailureTest, NamesTheThread) {

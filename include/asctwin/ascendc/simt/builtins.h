@@ -6,6 +6,7 @@
 
 #include "asctwin/arch/target.h"
 #include "asctwin/device/events.h"
+#include "asctwin/device/thread_memory.h"
 #include "asctwin/device/threads.h"
 
 // The compile driver defines these two as themselves, and turns them into RequireLaunchBound.
@@ -102,6 +103,16 @@ ASCTWIN_API_INLINE void SpendTurn(TurnCost amount) {
 // In the condition of a loop that may be polling volatile memory.
 constexpr void CountLoopTurn() {
   if (!std::is_constant_evaluated()) SpendTurn(kLoopTurn);
+}
+
+// Follows the declaration of a local array that has no initializer.
+template <class T>
+[[gnu::always_inline]] constexpr void MarkArrayUnwritten(T* array, [[maybe_unused]] size_t bytes) {
+  if constexpr (kChecked && std::is_trivially_default_constructible_v<T> &&
+                !std::is_volatile_v<T>) {
+    if (!std::is_constant_evaluated())
+      device::MarkArrayUnwritten(const_cast<std::remove_cv_t<T>*>(array), bytes);
+  }
 }
 
 // Lives for a statement that holds a warp operation.

@@ -6,6 +6,7 @@ from contextlib import suppress
 from asctwin.driver.errors import SourceError
 from asctwin.driver.rewrite.launch_bounds import LaunchBounds
 from asctwin.driver.rewrite.outer_ub_arrays import OuterUbArrays
+from asctwin.driver.rewrite.own_arrays import may_declare_arrays, rewrite_own_arrays
 from asctwin.driver.rewrite.reconvergence import Reconvergence
 from asctwin.driver.rewrite.spin_loops import rewrite_spin_loops
 from asctwin.driver.rewrite.tokens import LINE_MARKER, Tokens
@@ -37,6 +38,8 @@ class SimtRewriter:
                 piece = _apply(rewrite_spin_loops, piece)
             if self._reconvergence.concerns(piece):
                 piece = _apply(self._reconvergence.rewrite, piece)
+            if may_declare_arrays(piece):
+                piece = _apply(rewrite_own_arrays, piece)
         return piece
 
 
