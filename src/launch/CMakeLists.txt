@@ -1,1 +1,2 @@
-target_sources(asctwin PRIVATE exit_calls.cc module.cc printing.cc refused_calls.cc run.cc)
+target_sources(asctwin PRIVATE
+  exit_calls.cc host_misuse.cc module.cc printing.cc refused_calls.cc run.cc)

@@ -6,5 +6,6 @@
 #include <cstring>  // The toolkit's headers bring it in, and sources rely on that.
 
 #include "asctwin/ascendc/language/builtins.h"
+#include "asctwin/ascendc/language/refusals.h"
 #include "asctwin/ascendc/simt/builtins.h"
 #include "asctwin/launch/ub_variable.h"

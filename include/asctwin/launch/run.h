@@ -60,6 +60,9 @@ Outcome RunAndReport(Build build, const device::LaunchOptions& options, Function
 // Reports a mistake in host code, at the user's line that led here, as RunAndReport would.
 Outcome ReportHostError(device::Fault fault, const std::string& message);
 
+// The driver puts a call of this into a host function that the card's compiler would change.
+void ReportHostMisuse(const char* message);
+
 inline namespace ASCTWIN_ABI {
 
 #if ASCTWIN_CHECKED && defined(ASCTWIN_BUILT_BY_DRIVER)

@@ -103,7 +103,7 @@ def _preprocess(stages: Stages, source: Source, output: Path | None) -> str:
         _show(rule)
     elif rule_file:
         rule_file.write_bytes(rule)
-    return text
+    return text if stages.command.goal is Goal.PREPROCESSED else stages.apply_rules(source, text)
 
 
 def _protect(stages: Stages, outputs: Sequence[Path], headers: Iterable[str]) -> None:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 # Defined as themselves, so that they reach the rewriter.
 KEPT_QUALIFIERS = ("__ubuf__", "__global__", "__simd_vf__", "__simt_vf__", "__launch_bounds__")
+# Likewise in a checked build, for the rules on device code.
+CHECKED_QUALIFIERS = ("__aicore__", "__gm__")
 
 _FILE = Path(__file__).with_name("flags.ini")
 

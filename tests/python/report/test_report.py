@@ -9,7 +9,7 @@ NAME = "<img src=x> & 核.asc"
 SOURCE = """#include "tikicpulib.h"
 __global__ void copy(GM_ADDR x) {
   AscendC::GlobalTensor<float> from;
-  from.SetGlobalBuffer((float*)x);
+  from.SetGlobalBuffer((__gm__ float*)x);
   auto to = AscendC::LocalMemAllocator<>().Alloc<float, 64>();
   AscendC::DataCopy(to, from, AscendC::GetBlockIdx() < 3 ? 8 : 64);  // </pre><script> 越界
 }

@@ -14,20 +14,24 @@
 #define ASC_DEVKIT_MAJOR 9
 #endif
 
-// The compile driver defines these two as themselves, to find them in the preprocessed text.
+// The compile driver defines these as themselves, to find them in the preprocessed text.
 #ifndef __global__
 #define __global__
 #endif
 #ifndef __ubuf__
 #define __ubuf__
 #endif
-
+#ifndef __aicore__
 #define __aicore__
+#endif
+#ifndef __gm__
+#define __gm__
+#endif
+
 #define __host__
 #define __vector__
 #define __mix__(cube_cores, vector_cores)
 #define __schedmode__(mode)
-#define __gm__
 #define __local_mem__ __ubuf__
 #define __tiling_data_ptr__
 #define __kfc_workspace__
@@ -36,7 +40,7 @@
 #define __out_pipe__(...)
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
-#define __simd_callee__
+#define __simd_callee__ __aicore__
 
 // A vector function may be called directly, so the driver puts a VectorScope in its body. Without
 // the driver it stays out of line, where its entry and exit reach the checker.

@@ -17,8 +17,8 @@
 #define __launch_bounds__(threads)
 #endif
 #define LAUNCH_BOUND(threads) __launch_bounds__(threads)
-#define __simt_callee__
-#define __callee__
+#define __simt_callee__ __aicore__
+#define __callee__ __aicore__
 
 using dim3 = asctwin::device::Dim3;
 

@@ -84,7 +84,7 @@ def _build_object(stages: Stages, source: Source, held: ExitStack) -> Path:
     started_ns = time.time_ns()
     text = stages.preprocess(source)
     files = {str(source.path), *included_files(text)}
-    text, spellings = with_absolute_paths(text)
+    text, spellings = with_absolute_paths(stages.apply_rules(source, text))
     is_opaque = _ASSEMBLER_INPUT.search(text) is not None
     key = digest(
         [stages.options.recipe(source), digest(text.encode(ENCODING)), is_opaque and started_ns]

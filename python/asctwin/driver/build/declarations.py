@@ -22,13 +22,13 @@ def declared_form(preprocessed: str, path: str, line: int, column: int) -> str |
     if not name:
         return None
     after = _MARKER.sub("", preprocessed[name.end() : name.end() + _LONGEST_DECLARATION])
-    parameters = _split_list(after, ")")
+    parameters = split_list(after, ")")
     before = preprocessed[max(name.start() - _LONGEST_DECLARATION, 0) : name.start()]
     _, is_template, header = re.split(r"\}\s|;", before)[-1].partition("template")
     # Only those that the call has to spell out.
     required = [
         word
-        for parameter in (_split_list(header.partition("<")[2], ">") if is_template else [])
+        for parameter in (split_list(header.partition("<")[2], ">") if is_template else [])
         for word in re.findall(r"\s(\w+)$", parameter)
         if "=" not in parameter and not re.search(rf"\b{word}\b", " ".join(parameters))
     ]
@@ -47,7 +47,7 @@ def _line_start(text: str, path: str, line: int) -> int | None:
     return None
 
 
-def _split_list(text: str, closer: str) -> list[str]:
+def split_list(text: str, closer: str) -> list[str]:
     """The items up to the bracket that closes the list."""
     items, depth = [""], 0
     for token in re.findall(r"<<|->|.", " ".join(text.split())):

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Set
 
-_LITERAL = r"""R"(?P<delimiter>[^ ()\\\n]*)\((?s:.*?)\)(?P=delimiter)"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.[^'\n]*)'"""  # noqa: E501
-_BRACE = re.compile(rf"\n#.*|{_LITERAL}|(?P<brace>[{{}}])")
-_TOKEN = re.compile(rf"\n#.*|{_LITERAL}|(?P<token>\w+|::|->|\S)")
+from asctwin.driver.rewrite.tokens import NOT_CODE
+
+_BRACE = re.compile(rf"{NOT_CODE}|(?P<brace>[{{}}])")
+_TOKEN = re.compile(rf"{NOT_CODE}|(?P<token>\w+|::|->|\S)")
 _NAMESPACE = re.compile(r"(?P<inline>\binline\s+)?\bnamespace\b\s*(?P<name>[\w:]*)[^;]*$")
 _TRANSPARENT = re.compile(
     r'(?:\bextern\s*"C(?:\+\+)?"\s*|\benum\b(?!\s+(?:class|struct)\b)[^;(]*)$'
@@ -13,11 +14,12 @@ _TRANSPARENT = re.compile(
 _OPENED = re.compile(r"\nusing namespace (?:\w*::)*(\w+);")
 _AFTER_A_DECLARED_NAME = frozenset(("(", ";", "=", "[", "{", "}", ",", ":", "::", "asm", "final"))
 # C++ leaves it open which of its own headers another one includes, so `std` is no new name.
+# The prelude has already declared `asctwin`.
 _NO_NAMES = frozenset(
-    """std alignas asm auto bool char const constexpr decltype default delete double enum explicit
-    extern false final float inline int long namespace noexcept nullptr operator public requires
-    short signed sizeof static static_assert struct template throw true typedef typename union
-    unsigned using void volatile""".split()  # noqa: SIM905
+    """std asctwin alignas asm auto bool char const constexpr decltype default delete double
+    enum explicit extern false final float inline int long namespace noexcept nullptr operator
+    public requires short signed sizeof static static_assert struct template throw true typedef
+    typename union unsigned using void volatile""".split()  # noqa: SIM905
 )
 # libstdc++'s <stdlib.h> declares these again with `using`, which adds nothing to them.
 _DECLARED_AGAIN = re.compile(

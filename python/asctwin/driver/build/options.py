@@ -8,10 +8,11 @@ from pathlib import Path
 from asctwin.driver.arguments import Command, Source
 from asctwin.driver.build.compiler import Compiler, ask_compiler, files_named_by
 from asctwin.driver.cache_folder import Stamp, digest, stamp
-from asctwin.driver.flags import FLAGS, KEPT_QUALIFIERS, SIMD_FLAGS
+from asctwin.driver.flags import CHECKED_QUALIFIERS, FLAGS, KEPT_QUALIFIERS, SIMD_FLAGS
 from asctwin.driver.toolchain import best_simd_target, driver_files, find_toolchain
 
 _PRELUDE = ("-include", "asctwin/launch/prelude.h", "-include", "asctwin/acl/kernel_call.h")
+_CPU_MODE_MACROS = ("ASCENDC_CPU_DEBUG", "__CCE_KT_TEST__")
 
 
 class Options:
@@ -46,8 +47,9 @@ class Options:
             flags.append("-DASCTWIN_HOST_CODE")
         elif not source.is_c:
             flags += FLAGS["highway"]
+            kept = [*KEPT_QUALIFIERS, *(CHECKED_QUALIFIERS if self.applies_rules() else ())]
             macros = [
-                *(f"{qualifier}={qualifier}" for qualifier in KEPT_QUALIFIERS),
+                *(f"{qualifier}={qualifier}" for qualifier in kept),
                 f"ASCTWIN_CHECKED={self.command.checked:d}",
                 f"ASCTWIN_AUTO_SYNC={self.command.auto_sync:d}",
                 f"ASCTWIN_ENABLE_SIMT={self.command.simt:d}",
@@ -61,6 +63,11 @@ class Options:
     def user_values(self, *options: str) -> list[tuple[str, str]]:
         """Each use of these preprocessor options on the command line, with its value."""
         return [pair for pair in pairwise(self.command.preprocessor_flags) if pair[0] in options]
+
+    def applies_rules(self) -> bool:
+        """Code for the vendor's CPU mode is not meant for the card's compiler."""
+        names = {value.partition("=")[0] for _, value in self.user_values("-D")}
+        return self.command.checked and names.isdisjoint((*_CPU_MODE_MACROS, *CHECKED_QUALIFIERS))
 
     def main_file(self, source: Source) -> Path:
         """The source, or the kernel's file that is included before a generated source."""

@@ -3,7 +3,7 @@
 import codecs
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -12,10 +12,12 @@ from asctwin.driver.build.conditional_lines import remember_lines, remembered_li
 from asctwin.driver.build.options import Options
 from asctwin.driver.build.precompiled import Precompiler
 from asctwin.driver.build.tools import Outcome, run_tool
+from asctwin.driver.cache_folder import generated_file
 from asctwin.driver.errors import CompilerError, SourceError
 from asctwin.driver.rewrite.conditionals import ambiguous_conditionals
 from asctwin.driver.rewrite.passes import resolve_conditionals, rewrite
 from asctwin.driver.rewrite.tokens import ENCODING
+from asctwin.driver.rules.marking import mark_violations, without_marks
 
 _Words = Sequence[str | Path]
 
@@ -34,6 +36,27 @@ class Stages:
         arguments = [*flags, *extra_flags, "-E", "-x", language, str(source.path)]
         return self._finish(self._explained(self._call(arguments), "")).decode(ENCODING)
 
+    def apply_rules(self, source: Source, preprocessed: str) -> str:
+        """Adds the calls that report C++ which the card's compiler would refuse."""
+        if source.is_c or not self.options.applies_rules():
+            return preprocessed
+
+        def host_pass(macros: Set[str]) -> str | None:
+            given = {value.partition("=")[0] for _, value in self.options.user_values("-D")}
+            lines = "".join(f"#undef {macro}\n" for macro in sorted(macros - given))
+            outcome = self._call(
+                [
+                    *self.options.code_flags(source),
+                    *self.options.own_preprocessor_flags(source),
+                    *("-include", generated_file("host_pass.h", lines)),
+                    *self.command.preprocessor_flags,
+                    *("-E", "-x", "c++", source.path),
+                ]
+            )
+            return outcome.output.decode(ENCODING) if outcome.succeeded else None
+
+        return mark_violations(preprocessed, host_pass)
+
     def compile(
         self,
         source: Source,
@@ -48,6 +71,9 @@ class Stages:
                 outcome = self._call([*arguments, "-x", "cpp-output", "-"], preprocessed)
             else:
                 outcome = self._compile_cxx(source, arguments, preprocessed)
+                # A rule that misread the source must not keep it from building.
+                if not outcome.succeeded and (plain := without_marks(preprocessed)) != preprocessed:
+                    outcome = self._compile_cxx(source, arguments, plain)
         except SourceError as error:
             raise SourceError(_respell(str(error), spellings or {})) from None
         outcome = self._explained(outcome, preprocessed)

@@ -4,25 +4,29 @@ import re
 from collections.abc import Set
 from itertools import pairwise
 
-from asctwin.driver.flags import KEPT_QUALIFIERS
+from asctwin.driver.flags import CHECKED_QUALIFIERS, KEPT_QUALIFIERS
 from asctwin.driver.rewrite.conditionals import rewrite_conditionals
 from asctwin.driver.rewrite.early_returns import EarlyReturns
 from asctwin.driver.rewrite.entries import rewrite_entries
 from asctwin.driver.rewrite.launches import rewrite_launches
 from asctwin.driver.rewrite.simt import SimtRewriter
-from asctwin.driver.rewrite.tokens import LINE_MARKER, Location, Tokens, marker_path
+from asctwin.driver.rewrite.tokens import LINE_MARKER, NOT_CODE, Location, Tokens, marker_path
 from asctwin.driver.rewrite.ub_variables import rewrite_ub_variables
 from asctwin.driver.rewrite.vector_functions import rewrite_vector_functions
 from asctwin.driver.rewrite.vector_typedefs import ATTRIBUTE, rewrite_vector_typedefs
 
 _ENTERS_FILE, _RESUMES_FILE = " 1", " 2"
+_CHECKED_QUALIFIER = re.compile(
+    "|".join([NOT_CODE, *(rf"{word}\b(?<!\w{word})" for word in CHECKED_QUALIFIERS)])
+)
 
 
 def rewrite(text: str) -> str:
     """Raises SourceError for a launch or a declaration that is malformed."""
     # Most of the text is system headers with nothing to rewrite, so only some pieces are tokenized.
     simt, returns = SimtRewriter(), EarlyReturns()
-    return "".join(_rewrite_piece(returns.rewrite(simt.rewrite(piece))) for piece in _pieces(text))
+    pieces = map(_without_checked_qualifiers, _pieces(text))
+    return "".join(_rewrite_piece(returns.rewrite(simt.rewrite(piece))) for piece in pieces)
 
 
 def resolve_conditionals(text: str, lines: Set[Location]) -> str:
@@ -37,6 +41,12 @@ def resolve_conditionals(text: str, lines: Set[Location]) -> str:
         return tokens.edited_text()
 
     return "".join(map(resolve, _pieces(text))) if lines else text
+
+
+def _without_checked_qualifiers(text: str) -> str:
+    if not any(word in text for word in CHECKED_QUALIFIERS):
+        return text
+    return _CHECKED_QUALIFIER.sub(lambda m: " " * len(m[0]) if m[0][0] == "_" else m[0], text)
 
 
 def _pieces(text: str) -> list[str]:

@@ -12,11 +12,17 @@ ENCODING = "latin-1"
 
 LINE_MARKER = re.compile(r'^# (?P<line>\d+) "(?P<file>(?:[^"\\\n]|\\.)*)"(?P<flags>[ \d]*)$', re.M)
 
+_LITERAL = (
+    r'R"(?P<delimiter>[^ ()\\\n]*)\((?s:.*?)\)(?P=delimiter)"'
+    r"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+)
+# Directives, literals, and numbers with digit separators: where no name or bracket counts.
+NOT_CODE = rf"\n[ \t]*#.*|[0-9](?<!\w[0-9])\w*(?:'\w+)+|{_LITERAL}"
+
 _TOKEN = re.compile(
-    r"""
+    rf"""
     (?P<directive>^[ \t]*\#.*)
-    | (?:u8|[uUL])?R"(?P<delimiter>[^ ()\\\n]*)\((?s:.*?)\)(?P=delimiter)"
-    | (?:u8|[uUL])?(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')
+    | (?:u8|[uUL])?(?:{_LITERAL})
     | \.?[0-9](?:[eEpP][+-]|'?[0-9A-Za-z_]|\.)*
     | [A-Za-z_$\\\x80-\xff][0-9A-Za-z_$\\\x80-\xff]*
     | <<<|<<|<=|::|->|[^ \t\r\n\f\v]
