@@ -37,7 +37,7 @@ float ValueAt(const uint8_t* element, Dtype dtype) {
 void CheckOverlap(const device::Core& core, const Call& call, arch::Overlap rule) {
   using enum arch::Overlap;
   if (rule == kAnywhere) return;
-  std::optional<std::pair<ByteSpan, ByteSpan>> in_place;
+  std::optional<std::pair<ByteSpan, ByteSpan>> harmless;
   for (size_t i = 0; i < call.results.size(); ++i) {
     const ByteSpan result(call.results[i]);
     for (const Stretch& weights : call.weights) {
@@ -48,18 +48,20 @@ void CheckOverlap(const device::Core& core, const Call& call, arch::Overlap rule
     for (size_t j = 0; j < call.sources.size(); ++j) {
       const ByteSpan source(call.sources[j]);
       if (!result.Meets(source)) continue;
-      const bool fits = i == 0 || i == j ? result.end <= source.end : result.end == source.end;
-      if (rule == kApart || result.begin != source.begin || !fits) {
+      const bool may_replace =
+          i == 0 || i == j ? result.bytes() <= source.bytes() : result.bytes() == source.bytes();
+      // A result that trails its source, too, replaces only what has been read.
+      if (rule == kApart || !may_replace || result.begin > source.begin) {
         return ComplainOfOverlap(
             core, result, source, Severity::kError,
             rule == kInPlace ? "they must be the same or apart" : "they must be apart");
       }
-      in_place = {result, source};
+      if (rule == kInPlaceWorks || result.begin < source.begin) harmless = {result, source};
     }
   }
-  if (in_place && rule == kInPlaceWorks) {
-    ComplainOfOverlap(core, in_place->first, in_place->second, Severity::kWarning,
-                      "this gives the right result here, but the reference does not allow it");
+  if (harmless) {
+    ComplainOfOverlap(core, harmless->first, harmless->second, Severity::kWarning,
+                      "this gives the right result, but the reference does not allow it");
   }
 }
 

@@ -280,6 +280,12 @@ TEST(Overlap, InPlaceIsAllowedOrAWarning) {
   });
 }
 
+TEST(Overlap, ThatTrailsItsSourceIsAWarning) {
+  ExpectWarned(Fault::kOverlap, "reference does not allow", {}, [](bool broken) {
+    SoftMax<float>(Empty(0), Empty(0)[broken ? 8 : 0], Bytes(4096), {}, {2, 8, 2, 8});  // warning
+  });
+}
+
 TEST(Overlap, ThatChangesTheResultIsAnError) {
   ExpectCaught(Fault::kOverlap, "the same or apart", {}, [](bool broken) {
     SoftMax<float>(Empty(0)[broken ? 8 : 0], Empty(0), Bytes(4096), {}, {2, 8, 2, 8});  // error
