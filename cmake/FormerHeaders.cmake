@@ -12,7 +12,7 @@ set(former_headers
   ascendc/atomics=ascendc/memory/atomics
   ascendc/builtins=ascendc/language/builtins
   ascendc/constants=ascendc/language/constants
-  ascendc/copies=ascendc/copies/data_copy
+  ascendc/copies=ascendc/basic_api
   ascendc/copy_params=ascendc/copies/params
   ascendc/core_groups=ascendc/sync/groups
   ascendc/core_sync=ascendc/sync/cores
