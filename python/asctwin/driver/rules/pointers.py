@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Set
 
 from asctwin.driver.rules.calls import calls_of
-from asctwin.driver.rules.outline import Function, Outline, Violation
+from asctwin.driver.rules.outline import WORD, Function, Outline, Violation
 
 _SPACE = r"__(?P<space>gm|ubuf)__"
 _POINTER = rf"{_SPACE}[\w\s:]*\*\s*"
@@ -15,8 +15,10 @@ _INITIALIZED = re.compile(rf"{_DECLARATION.pattern}={_VALUE}")
 _CAST = re.compile(rf"{_POINTER}[)>]{_VALUE}")
 _ASSIGNED = re.compile(rf"[;{{}}]\s*(?P<name>\w+)\s*={_VALUE}")
 _PLAIN_GLOBAL_BUFFER = re.compile(
-    rf"SetGlobalBuffer\s*\(\s*(?:\(|\w+_cast\s*<)(?![^*]*__(?:gm|ubuf)__)[\w\s:]*\*\s*[)>]{_VALUE}"
+    r"SetGlobalBuffer\s*\(\s*(?:\(|\w+_cast\s*<)(?![^*]*__(?:gm|ubuf)__)"
+    rf"(?P<type>[\w\s:]*)\*\s*[)>]{_VALUE}"
 )
+_GM_ALIAS = re.compile(r"using\s+(\w+)\s*=[^;]*__gm__|typedef\b[^;]*__gm__[^;]*\b(\w+)\s*;")
 
 
 def wrong_spaces(outline: Outline, words: dict[Function, Set[str]]) -> Iterator[Violation | None]:
@@ -57,7 +59,9 @@ def _uses(
         if use["name"] in spaces:
             yield use.start("value"), use["value"], spaces[use["name"]]
     for use in _PLAIN_GLOBAL_BUFFER.finditer(*span):
-        yield use.start("value"), use["value"], ""
+        aliases = {"".join(names) for names in _GM_ALIAS.findall(outline.code)}
+        if aliases.isdisjoint(WORD.findall(use["type"])):
+            yield use.start("value"), use["value"], ""
     for name in sorted(callees):
         callee = outline.by_name[name][0]
         if "__gm__" not in callee.head and "__ubuf__" not in callee.head:

@@ -109,6 +109,8 @@ def messages(code):
         "__aicore__ void F(__gm__ int* p) { auto a = (__gm__ char*)p; auto b = (__ubuf__ int*)p[0]; }",
         "__aicore__ void F(__gm__ int* p) { { long p = 0; auto b = (__ubuf__ int*)p; } }",
         "__aicore__ void F(__gm__ char* p) { g.SetGlobalBuffer((__gm__ int*)p); }",
+        "using G = __gm__ int; __aicore__ void F(__gm__ char* p) { g.SetGlobalBuffer((G*)p); }",
+        "typedef __gm__ int G; __aicore__ void F(__gm__ char* p) { g.SetGlobalBuffer((G*)p); }",
         "template <class T> class S : B<sizeof(T) <= sizeof(int)> {}; __aicore__ int F() { return sizeof(1); }",
     ],
 )
