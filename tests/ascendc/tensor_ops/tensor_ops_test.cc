@@ -88,8 +88,8 @@ TEST(TensorExtent, BadArgumentsEndTheLaunch) {
   EXPECT_TRUE(fails("outside UB", [](auto& x) { Add(x, x, x, 1 << 20); }));
   EXPECT_TRUE(fails("has no buffer", [](auto& x) { Add(x, x, LocalTensor<float>(), 1); }));
   EXPECT_TRUE(
-      fails("does not take rounding odd", [](auto& x) { Cast(x, x, RoundMode::CAST_ODD, 1); }));
-  EXPECT_TRUE(fails("Cast does not convert", [](const LocalTensor<float>& x) {
+      fails("writes nothing with CAST_ODD", [](auto& x) { Cast(x, x, RoundMode::CAST_ODD, 1); }));
+  EXPECT_TRUE(fails("Cast from float to uint8_t", [](const LocalTensor<float>& x) {
     Cast(x.ReinterpretCast<uint8_t>(), x, RoundMode::CAST_NONE, 1);
   }));
 }

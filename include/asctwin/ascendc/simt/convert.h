@@ -74,10 +74,12 @@ To ConvertInThread(From value, bool wants_saturation = false) {
     // The device rounds these twice.
     return ConvertInThread<To, kRounding>(ConvertValue<float>(value, kRounding), wants_saturation);
   } else {
+    // Unlike a vector's Cast, a thread's from half to bfloat16_t saturates as arithmetic does.
+    constexpr bool kGainsRange = std::is_same_v<From, half> && std::is_same_v<To, bfloat16_t>;
+    constexpr Dtype kFrom = kGainsRange ? kDtypeOf<To> : kDtypeOf<From>;
     const Saturation saturation =
-        sizeof(To) == 4
-            ? Saturation::kOff
-            : vec::CastSaturation(kDtypeOf<From>, kDtypeOf<To>, wants_saturation, Control());
+        sizeof(To) == 4 ? Saturation::kOff
+                        : vec::CastSaturation(kFrom, kDtypeOf<To>, wants_saturation, Control());
     if constexpr (std::is_same_v<From, To>) {
       return FromCode<To>(RoundToIntegral(CodeOf(value), kDtypeOf<To>, kRounding, saturation));
     } else {
