@@ -5,3 +5,4 @@ asctwin_compile_kernels(kernel_call_test)
 
 asctwin_add_test(host_findings_test host_findings_test.asc)
 asctwin_compile_kernels(host_findings_test)
+target_compile_options(host_findings_test PRIVATE $<$<CONFIG:Release>:-O0>)

@@ -66,13 +66,14 @@ int64_t Clock();
 namespace AscendC {
 inline namespace ASCTWIN_ABI {
 
+// By value, so that the caller reads the arguments, where the checker sees it.
 template <class... Arguments>
-ASCTWIN_API int printf(const char* format, const Arguments&... arguments) {
+ASCTWIN_API int printf(const char* format, Arguments... arguments) {
   return asctwin::debug::Print(format, {arguments...});
 }
 
 template <class... Arguments>
-ASCTWIN_API int PRINTF(const char* format, const Arguments&... arguments) {
+ASCTWIN_API int PRINTF(const char* format, Arguments... arguments) {
   return asctwin::debug::Print(format, {arguments...});
 }
 
