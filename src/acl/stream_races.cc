@@ -81,6 +81,7 @@ void FindRaces(std::optional<Lane> lane, const GmUse& use, std::vector<Race>& ra
   const auto found = all_streams->pending.find(use.allocation.base);
   if (found == all_streams->pending.end()) return;
   std::vector<PendingUse>& pending = found->second;
+  // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile this library's views.
   for (auto earlier = pending.rbegin(); earlier != pending.rend(); ++earlier) {
     const Moment moment = earlier->task->moment;
     if (earlier->kind == use.kind && use.kind != AccessKind::kWrite) continue;

@@ -35,6 +35,7 @@ constexpr Size Times(int64_t factor, int64_t bytes) {
 // So many temporaries as large as the source.
 template <int kOfFloat, int kOfHalf, int kOfReusedFloat = kOfFloat>
 constexpr Size Temporaries(const Workload& call) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): most functions gain nothing from reuse.
   const int of_float = call.reuses_source ? kOfReusedFloat : kOfFloat;
   return Times(IsWide(call) ? of_float : kOfHalf, call.bytes());
 }

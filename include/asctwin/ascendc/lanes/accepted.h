@@ -43,7 +43,7 @@
         #function, form, __builtin_bit_cast(::asctwin::arch::Usage, kAsctwinUsage), accepted_by); \
   } while (false)
 #else
-#define ASCTWIN_ACCEPTED_USAGE(...) static_cast<void>(0)
+#define ASCTWIN_ACCEPTED_USAGE(function, form, ...) static_cast<void>(form)
 #endif
 
 namespace asctwin::vec::inline ASCTWIN_ABI {
