@@ -17,9 +17,11 @@ add_subdirectory(numerics)
 add_subdirectory(tensor)
 add_subdirectory(arch)
 add_subdirectory(ops)
-# Sanitized, the rest take far longer to optimize than to run.
+# The rest take far longer to optimize than to run.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   add_compile_options(-O0)
+else()
+  add_compile_options($<$<CONFIG:Release>:-O1>)
 endif()
 add_subdirectory(device)
 add_subdirectory(checks)

@@ -96,6 +96,7 @@ void AutoSync::Add(Pipe pipe, bool writes, Span span) {
   pending.latest = span.epoch = clocks_.Now(pipe);
   std::vector<Span>& spans = pending.spans[writes];
   // Loops touch the same tiles again, or go on where they left off.
+  // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile this library's views.
   for (auto known = spans.rbegin(); known != spans.rend(); ++known) {
     if (known->begin == span.begin && known->end == span.end && known->pitch == span.pitch &&
         (span.pitch == 0 || known->bytes == span.bytes)) {

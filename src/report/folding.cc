@@ -44,6 +44,8 @@ bool LeadsTo(const ResolvedFinding& earlier, const ResolvedFinding& later) {
 bool Repeats(const ResolvedFinding& earlier, const ResolvedFinding& later) {
   const checks::RawFinding& a = *earlier.raw;
   const checks::RawFinding& b = *later.raw;
+  // Each refused call needs its own change.
+  if (a.fault == Fault::kUnsupported && a.message != b.message) return false;
   if (a.remedy != b.remedy) {
     // A pipe's own accesses are ordered through other pipes, until one of those waits is missing.
     return SameBuffer(a, b) && b.remedy.starts_with("PipeBarrier");

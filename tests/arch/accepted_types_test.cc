@@ -27,6 +27,7 @@ bool Lists(const std::string& words, const std::string& word) {
 
 std::vector<Element> AllElements() {
   std::vector<Element> all;
+  all.reserve(static_cast<size_t>(Element::kAbsent));
   for (int i = 0; i < static_cast<int>(Element::kAbsent); ++i)
     all.push_back(static_cast<Element>(i));
   return all;
@@ -52,8 +53,9 @@ std::vector<std::string> FormsOf(const std::string& function, const std::string&
       {std::regex("form=INTRINSIC"), {""}},
       {std::regex("form=DOUBLE_FLOAT_TECH"), {"precise"}},
   };
+  const std::string text = function + " " + note;
   for (const auto& [pattern, forms] : kForms) {
-    if (std::regex_search(function + " " + note, pattern)) return forms;
+    if (std::regex_search(text, pattern)) return forms;
   }
   static const std::regex kPlain("form=(count|mask|pattern|16x16|NCHW|MaskReg|[A-Z]+_[A-Z_]+)");
   std::smatch match;

@@ -95,7 +95,8 @@ Verdict Judge(const std::vector<Step>& steps, AccessCounter* counter) {
                          : asctwin::Concat(finding.count, " at ", site, ": ", finding.message));
   }
   std::ranges::sort(verdict.findings);
-  verdict.findings.erase(std::ranges::unique(verdict.findings).begin(), verdict.findings.end());
+  verdict.findings.erase(std::unique(verdict.findings.begin(), verdict.findings.end()),
+                         verdict.findings.end());
   return verdict;
 }
 

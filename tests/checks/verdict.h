@@ -47,7 +47,7 @@ inline report::Finding ExpectWarned(Fault fault, const char* text, Conditions co
                                     FunctionRef<void(bool broken)> kernel) {
   EXPECT_EQ(Check(conditions, [&] { kernel(false); }).report, "") << text;
   const launch::Outcome broken = Check(conditions, [&] { kernel(true); });
-  const report::Finding finding = broken.findings.empty() ? report::Finding{} : broken.findings[0];
+  report::Finding finding = broken.findings.empty() ? report::Finding{} : broken.findings[0];
   EXPECT_TRUE(broken.errors == 0 && broken.warnings == 1 && finding.fault == fault &&
               finding.message.find(text) != std::string::npos &&
               IsMarked(finding.place, "// warning"))

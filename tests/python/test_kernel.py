@@ -124,7 +124,7 @@ def test_an_edited_source_is_loaded_anew(tmp_path):
 
 def test_the_checker_knows_each_arrays_exact_size(axpb):
     whole = np.zeros(8, np.float32)
-    with pytest.raises(asctwin.KernelError, match=":14: error: out-of-bounds"):
+    with pytest.raises(asctwin.KernelError, match=":15: error: out-of-bounds"):
         axpb(*arguments(y=whole[:3]))
     assert not whole.any()
 

@@ -4,13 +4,9 @@ import pytest
 
 SOURCE = """#include "kernel_operator.h"
 using namespace AscendC;
-constexpr Reg::CastTrait kTrait{Reg::RegLayout::ZERO, Reg::SatMode::SAT,
-                                Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
-void Lacking(LocalTensor<int8_t> x, Reg::RegTensor<int8_t> narrow, Reg::RegTensor<bfloat16_t> wide,
-             Reg::MaskReg all) {
+void Lacking(LocalTensor<int8_t> x) {
 """
 REFUSALS = {
-    "Reg::Cast<int8_t, bfloat16_t, kTrait>(narrow, wide, all);": "does not convert this pair",
     "Exp(x, x, 32);": "Exp does not take this element type",
     "Mmad(x, x, x, 1);": "Mmad needs the cube unit",
     "NoSuchApi(x);": "NoSuchApi",

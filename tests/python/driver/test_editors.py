@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 pytestmark = pytest.mark.skipif(not shutil.which("clangd"), reason="needs clangd")
 
 KERNEL = """#include "simt_api/asc_simt.h"

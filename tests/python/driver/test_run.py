@@ -206,6 +206,7 @@ def test_bad_input(command, tmp_path, words, status, message):
     assert (result.returncode, message in result.stderr) == (status, True), result.stderr
 
 
+@pytest.mark.slow
 def test_gdb_stops_on_one_core_and_prints_values(command, tmp_path):
     (tmp_path / "k.asc").write_text("""#include "kernel_operator.h"
         __global__ void k() {

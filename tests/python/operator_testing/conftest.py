@@ -78,7 +78,7 @@ class Spec:
     "tests/st/ttk_fold.csv": "testcase_name,input_dtypes,input_shapes,attributes\n"
     + """pair,"('int32', 'int64')","(((4,), (4,)), (1,))",{'step': [100]}\n""",
     "../../common/inc/op_kernel/shared.h": """
-template <class T> T Combine(bool sum, T a, T b) { return sum ? a + b : max(a, b); }
+template <class T> __aicore__ T Combine(bool sum, T a, T b) { return sum ? a + b : max(a, b); }
 """,
     "../../scripts/kernel/binary_config/ascendc_config.json": """
 [{"name": "Fold", "compute_units": ["ascend950"], "auto_sync": {"ascend950": false}}]

@@ -184,6 +184,7 @@ def test_a_report_has_the_launches(run, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
+@pytest.mark.slow
 def test_gdb_stops_in_the_kernel_and_prints_its_tensors(command):
     words = ["--input=float32:7", "--range=3,3", "--attr=alpha=2", "--gdb"]
     script = "break scaled_add.cpp:31\nrun\noutput y_ub\nprint $core()\ndelete\ncontinue\n"

@@ -192,6 +192,7 @@ atexit.register(lambda: print(launch({NONE})))"""
     assert output == "7\nNone\n"
 
 
+@pytest.mark.slow
 def test_gdb_stops_in_a_kernel_that_python_launched(command, tmp_path):
     (tmp_path / "it.py").write_text(script(f"launch({DRAFT})"))
     session = f"break faults.asc:{line_of('race')}\nrun\nprint a\nprint $core()\nkill\n"

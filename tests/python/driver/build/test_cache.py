@@ -120,7 +120,7 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@pytest.mark.parametrize("compiler", ["g++", pytest.param("clang++", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", CHANGES)
 def test_a_change_is_seen(run, name, compiler):
     flags, start, files, change = CHANGES[name]

@@ -6,6 +6,8 @@ import pytest
 
 from asctwin.driver.build.global_names import global_names
 
+pytestmark = pytest.mark.slow
+
 SIMT = '#include "simt_api/asc_simt.h"\n'  # the smallest of the API's headers
 COMPILERS = pytest.mark.parametrize("compiler", ["g++", "clang++"])
 
