@@ -35,7 +35,7 @@ TEST(Queries, TheSystemWorkspaceIsTheOneLastSet) {
 // Copies through UB, with `between` as the only thing that could order the two copies.
 launch::Outcome CopyWith(FunctionRef<void(const GlobalTensor<uint64_t>&)> between) {
   const GmArray<uint64_t> in(Iota<uint64_t>(4)), out(4);
-  const launch::Outcome outcome = RunKernel(1, [&] {
+  launch::Outcome outcome = RunKernel(1, [&] {
     const auto tile = Local<uint64_t>(0, 4);
     DataCopy(tile, Global(in), 4);
     between(Global(in));
