@@ -47,7 +47,7 @@ template <class T>
 [[gnu::noinline]] int64_t Touch(Act act, void* memory, int index) {
   T* const value = static_cast<T*>(memory) + index;
   if (act == kRead) return *value;
-  if (act == kWrite) return *value = static_cast<T>(threadIdx.x + 100 * blockIdx.x);
+  if (act == kWrite) return *value = static_cast<T>(threadIdx.x + uint64_t{100} * blockIdx.x);
   return asc_atomic_add(static_cast<uint32_t*>(memory) + index, 1);
 }
 

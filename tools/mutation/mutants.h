@@ -25,7 +25,7 @@ inline constexpr int kTooManyBuffers = 65;
 inline constexpr int kMissingEvent = 8;
 
 template <class Size>
-auto& LengthOf(Size& size) {
+__aicore__ auto& LengthOf(Size& size) {
   if constexpr (requires { size.blockLen; }) {
     return size.blockLen;
   } else if constexpr (requires { size.loopInfo; }) {
@@ -36,38 +36,38 @@ auto& LengthOf(Size& size) {
 }
 
 template <class Size>
-Size Enlarged(int mutant, Size size) {
+__aicore__ Size Enlarged(int mutant, Size size) {
   if (mutant == kLive) LengthOf(size) += kExtra;
   return size;
 }
 
 // In whole words, so that a length in bytes still counts whole elements.
 template <class Size>
-Size Halved(int mutant, Size size) {
+__aicore__ Size Halved(int mutant, Size size) {
   if (mutant == kLive) LengthOf(size) = LengthOf(size) / 16 * 8;
   return size;
 }
 
 template <class Value>
-Value Replaced(int mutant, int wrong, Value value) {
+__aicore__ Value Replaced(int mutant, int wrong, Value value) {
   return mutant == kLive ? static_cast<Value>(wrong) : value;
 }
 
 template <class T>
-AscendC::LocalTensor<T> Shifted(int mutant, const AscendC::LocalTensor<T>& tensor) {
+__aicore__ AscendC::LocalTensor<T> Shifted(int mutant, const AscendC::LocalTensor<T>& tensor) {
   return mutant == kLive ? tensor[1] : tensor;
 }
 
 // A result that starts one block into its source.
 template <class T>
-AscendC::LocalTensor<T> Inside(int mutant, const AscendC::LocalTensor<T>& source,
-                               const AscendC::LocalTensor<T>& result) {
+__aicore__ AscendC::LocalTensor<T> Inside(int mutant, const AscendC::LocalTensor<T>& source,
+                                          const AscendC::LocalTensor<T>& result) {
   return mutant == kLive ? source[AscendC::ONE_BLK_SIZE / sizeof(T)] : result;
 }
 
 // A scalar store that is still in the cache when the copy lands.
 template <class T>
-AscendC::GlobalTensor<T> Dirtied(int mutant, AscendC::GlobalTensor<T> tensor) {
+__aicore__ AscendC::GlobalTensor<T> Dirtied(int mutant, AscendC::GlobalTensor<T> tensor) {
   if (mutant == kLive) {
     tensor.SetValue(0, T());
     AscendC::PipeBarrier<PIPE_ALL>();
@@ -89,13 +89,14 @@ inline aclError MallocOnHost(void** memory, size_t bytes, aclrtMemMallocPolicy /
 inline std::map<const void*, AscendC::LocalTensor<uint8_t>> last_enqueued;
 
 template <class Queue, class T>
-const AscendC::LocalTensor<T>& Remembered(Queue& queue, const AscendC::LocalTensor<T>& tensor) {
+__aicore__ const AscendC::LocalTensor<T>& Remembered(Queue& queue,
+                                                     const AscendC::LocalTensor<T>& tensor) {
   last_enqueued[&queue] = tensor.template ReinterpretCast<uint8_t>();
   return tensor;
 }
 
 template <class T, class Queue>
-AscendC::LocalTensor<T> LastEnqueued(Queue& queue) {
+__aicore__ AscendC::LocalTensor<T> LastEnqueued(Queue& queue) {
   return last_enqueued.at(&queue).template ReinterpretCast<T>();
 }
 

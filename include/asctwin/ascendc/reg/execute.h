@@ -2,6 +2,7 @@
 // checked build, carry the shadows along and emit the events.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <type_traits>
 
@@ -163,8 +164,8 @@ template <int kWidth, class To, class... From>
 ASCTWIN_INLINE void Taint(To& to, const From&... from) {
   if constexpr (kChecked) {
     using Op = std::conditional_t<kWidth == 0, UnionOp, TaintOp>;
-    Elementwise<Op, UnsignedOfSize<kWidth == 0 ? 1 : kWidth>>(to.poison, sizeof(to.poison),
-                                                              PoisonOf(from)...);
+    Elementwise<Op, UnsignedOfSize<std::max(kWidth, 1)>>(to.poison, sizeof(to.poison),
+                                                         PoisonOf(from)...);
     to.loads = (LoadsOf(from) | ... | 0);
   }
 }
