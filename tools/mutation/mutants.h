@@ -77,8 +77,9 @@ __aicore__ AscendC::GlobalTensor<T> Dirtied(int mutant, AscendC::GlobalTensor<T>
 
 template <int kMutant, const AscendC::Reg::CastTrait& kSound>
 inline constexpr AscendC::Reg::CastTrait kTrait{
-    kSound.layoutMode, kSound.satMode, kSound.mrgMode,
-    kMutant == COMPILED_MUTANT ? AscendC::RoundMode::CAST_ODD : kSound.roundMode};
+    kSound.layoutMode, kSound.satMode,
+    kMutant == COMPILED_MUTANT ? AscendC::Reg::MaskMergeMode::UNKNOWN : kSound.mrgMode,
+    kSound.roundMode};
 
 inline aclError MallocOnHost(void** memory, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
   *memory = std::malloc(bytes);

@@ -41,7 +41,7 @@ _SHORTEN_COPY = Change("shorten a copy in", "uninitialized")
 _MISALIGN_COPY = Change("misalign a copy", "misaligned")
 _DIRTY_LINE = Change("dirty a cache line", "stale-cache")
 _OVERLAP = Change("overlap operands", "overlap")
-_ROUND_TO_ODD = Change("take a missing rounding", "unsupported", is_compiled=True)
+_SPOIL_TRAIT = Change("spoil a cast's trait", "unsupported", is_compiled=True)
 _PASS_LIMIT = Change("pass a limit", "queue-misuse flag-misuse invalid-argument")
 _SHRINK_SCRATCH = Change("shrink the scratch", "out-of-bounds invalid-argument")
 _DROP_STREAM_WAIT = Change("drop a stream wait", "stream-race")
@@ -120,7 +120,7 @@ class _Planter:
         for index in self._find("Cast"):
             trait = self._next(index, "(") - 2
             if self._file.startswith("examples/"):  # The operators take long to compile.
-                number = self._add(index, _ROUND_TO_ODD)
+                number = self._add(index, _SPOIL_TRAIT)
                 self.tokens.replace(trait, f"mutation::kTrait<{number}, {self.tokens[trait]}>")
 
     def _find(self, *names: str) -> list[int]:
