@@ -15,7 +15,8 @@ Mapping::~Mapping() { munmap(start_, bytes_); }
 
 uint8_t* Mapping::Open(int64_t offset, int64_t bytes) {
   uint8_t* first = static_cast<uint8_t*>(start_) + offset;
-  if (mprotect(first, bytes, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+  // qemu refuses an empty range.
+  if (bytes > 0 && mprotect(first, bytes, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
   return first;
 }
 
