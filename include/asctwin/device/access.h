@@ -123,7 +123,9 @@ struct Site {
 
 // Spreads the few sites of an inner loop over a small cache.
 [[gnu::always_inline]] inline size_t SiteHash(const Site& site, size_t cache_size) {
-  return (reinterpret_cast<uintptr_t>(site.return_address) * 0x9E3779B97F4A7C15 >> 40) % cache_size;
+  // Only these bits are the same in every run, and so must a finding's range and count be.
+  const uintptr_t in_page = reinterpret_cast<uintptr_t>(site.return_address) & 0xFFF;
+  return (in_page * 0x9E3779B97F4A7C15 >> 40) % cache_size;
 }
 
 }  // namespace asctwin::device
