@@ -5,11 +5,10 @@ if (idle) return;    becomes    if (idle) { <note this line>; return; }
 
 import re
 
-from asctwin.driver.rewrite.tokens import LINE_MARKER, Tokens
+from asctwin.driver.rewrite.tokens import Tokens, is_system_header
 
 _WAITS_FOR_CORES = re.compile(r"\b(?:SyncAll|CrossCoreWaitFlag|IBWait|WaitPreBlock)\s*[<(]")
 _BARE_RETURN = re.compile(r"\breturn\s*;")
-_SYSTEM_HEADER = "3"
 
 
 class EarlyReturns:
@@ -18,8 +17,7 @@ class EarlyReturns:
 
     def rewrite(self, piece: str) -> str:
         """Call it on each stretch of one file, in order. Only kernels that wait pay for it."""
-        marker = LINE_MARKER.match(piece)
-        if marker is not None and _SYSTEM_HEADER in marker["flags"]:
+        if is_system_header(piece):
             return piece
         self._waits = self._waits or _WAITS_FOR_CORES.search(piece) is not None
         if not self._waits or _BARE_RETURN.search(piece) is None:

@@ -9,9 +9,7 @@ from asctwin.driver.rewrite.outer_ub_arrays import OuterUbArrays
 from asctwin.driver.rewrite.own_arrays import may_declare_arrays, rewrite_own_arrays
 from asctwin.driver.rewrite.reconvergence import Reconvergence
 from asctwin.driver.rewrite.spin_loops import rewrite_spin_loops
-from asctwin.driver.rewrite.tokens import LINE_MARKER, Tokens
-
-_SYSTEM_HEADER = "3"
+from asctwin.driver.rewrite.tokens import Tokens, is_system_header
 
 
 class SimtRewriter:
@@ -23,8 +21,7 @@ class SimtRewriter:
 
     def rewrite(self, piece: str) -> str:
         """Call it on each stretch of one file, in order."""
-        marker = LINE_MARKER.match(piece)
-        is_users = marker is None or _SYSTEM_HEADER not in marker["flags"]
+        is_users = not is_system_header(piece)
         self._has_volatile |= is_users and "volatile" in piece
         if self._bounds.concerns(piece):
             piece = _apply(self._bounds.rewrite, piece)

@@ -43,6 +43,12 @@ def is_name(token: str) -> bool:
     return _NAME.fullmatch(token) is not None
 
 
+def is_system_header(piece: str) -> bool:
+    """Whether the line marker that starts this stretch of one file says so."""
+    marker = LINE_MARKER.match(piece)
+    return marker is not None and "3" in marker["flags"]
+
+
 def marker_path(marker: re.Match[str]) -> str:
     """The file that a line marker names, without the preprocessor's escapes."""
     name = marker["file"].encode(ENCODING)
