@@ -28,6 +28,18 @@ function(asctwin_driver_command result)
   set(${result} env ${environment} ${Python_EXECUTABLE} -S -P -m asctwin.driver PARENT_SCOPE)
 endfunction()
 
+# The driver's options for the chip that the toolkit's variables choose. Of a list, the first counts.
+function(asctwin_chip_options result)
+  set(options "")
+  foreach(variable ASCEND_COMPUTE_UNIT SOC_VERSION CMAKE_ASC_ARCHITECTURES)
+    if(${variable})
+      list(GET ${variable} 0 chip)
+      list(APPEND options "--npu-soc=${chip}")
+    endif()
+  endforeach()
+  set(${result} ${options} PARENT_SCOPE)
+endfunction()
+
 # A response file with which clangd can read a kernel. The driver skips it by its name.
 function(asctwin_editor_option result)
   get_property(flags GLOBAL PROPERTY ASCTWIN_INCLUDE_DIRS)
@@ -57,8 +69,9 @@ function(asctwin_compile_kernels target)
   set_source_files_properties(${kernels} TARGET_DIRECTORY ${target} PROPERTIES
     LANGUAGE CXX SKIP_UNITY_BUILD_INCLUSION ON)
   asctwin_driver_command(driver)
+  asctwin_chip_options(chip)
   # CMake puts the compiler's path after the launcher.
-  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${driver} ${ARGN} --compiler)
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${driver} ${chip} ${ARGN} --compiler)
   # asctwin's own clang-tidy reads the sources as plain C++.
   if(NOT PROJECT_NAME STREQUAL "asctwin")
     asctwin_editor_option(editor)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from asctwin._interruptible import call_interruptibly
+from asctwin.arch import card_named, require_chip_name, unmodelled_warning
 from asctwin.driver.build.module import build_module
 from asctwin.driver.errors import CompilerError, SourceError
 from asctwin.kernel_arguments import Argument, BoundArgument, Parameter, bind_arguments
@@ -155,12 +156,14 @@ def compile(
     include_dirs: Iterable[str | os.PathLike[str]] = (),
     checked: bool = True,
     flags: Iterable[str] = (),
+    soc: str | None = None,
 ) -> Kernel:
     """Builds one kernel of a source file, or finds it in the cache.
 
     `entry` is the kernel's name, with a template's arguments as in "add<float, 256>"; the default
-    is the file's stem. `flags` are options of `asctwin cc`. A source that does not build raises
-    ValueError with the compiler's messages.
+    is the file's stem. `flags` are options of `asctwin cc`. `soc` names the card, such as
+    "Ascend910B4"; the default is the 950. A source that does not build raises ValueError with the
+    compiler's messages.
     """
     if isinstance(flags, str) or isinstance(include_dirs, str):
         raise TypeError("compile: flags and include_dirs are lists of strings, not one string")
@@ -173,6 +176,12 @@ def compile(
         "--checked" if checked else "--fast",
         *flags,
     ]
+    if soc is not None:
+        require_chip_name("compile: soc", soc)
+        if card_named(soc):
+            words.append(f"--npu-soc={soc}")
+        else:
+            warnings.warn(unmodelled_warning(soc), KernelWarning, stacklevel=2)
     try:
         return Kernel(build_module(Path(path), entry or Path(path).stem, words))
     except (CompilerError, SourceError, FileNotFoundError) as error:

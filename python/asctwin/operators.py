@@ -23,7 +23,7 @@ Engine: TypeAlias = Literal["host", "device"]
 class Platform(NamedTuple):
     """The modelled device. The defaults are the Ascend 950's."""
 
-    cores: int = default_generation().vector_cores
+    cores: int = default_generation().parts[0].vector_cores
     ub_bytes: int = default_generation().ub_bytes
 
 

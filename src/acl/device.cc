@@ -177,13 +177,20 @@ aclError aclrtGetDeviceCount(uint32_t* count) {
 
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value) {
   return Guarded(__func__, [&] {
-    if (attribute != ACL_DEV_ATTR_VECTOR_CORE_NUM) {
-      throw InvalidArgument("the only attribute is ACL_DEV_ATTR_VECTOR_CORE_NUM");
+    const bool counts_groups =
+        attribute == ACL_DEV_ATTR_AICORE_CORE_NUM || attribute == ACL_DEV_ATTR_CUBE_CORE_NUM;
+    if (!counts_groups && attribute != ACL_DEV_ATTR_VECTOR_CORE_NUM) {
+      throw InvalidArgument("the only attributes are the numbers of AI, cube and vector cores");
     }
     if (std::cmp_not_equal(device, current_device)) CheckedDevice("aclrtGetDeviceInfo", device);
-    Required(value, "value") = device::DefaultPlatform().cores;
+    const arch::Card card = device::InstalledCard();
+    const int64_t vector_cores = device::DefaultPlatform(card).cores;
+    Required(value, "value") =
+        counts_groups ? card.part().CubeCoresBeside(vector_cores) : vector_cores;
   });
 }
+
+const char* aclrtGetSocName() { return device::InstalledCard().part().soc; }
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
   return Guarded(__func__, [&] {

@@ -1,5 +1,8 @@
 target_sources(asctwin PRIVATE
   accepted_types.cc
+  ascend910b_high_level.cc
+  ascend910b_types.cc
   ascend950_high_level.cc
   ascend950_types.cc
-  describe.cc)
+  describe.cc
+  names.cc)

@@ -165,6 +165,10 @@ std::optional<Refusal> RefusalOfCast(const Generation& chip, const Call& call) {
 const char* ElementName(Element element) { return kElementNames[static_cast<int>(element)]; }
 
 std::optional<Refusal> RefusalOf(const Generation& chip, const Call& call) {
+  if (Lacks(chip, call.function)) {
+    return Refusal{Concat(call.function, " does not exist on the ", chip.names.product),
+                   Enforced::kByCompiler};
+  }
   const bool is_cast = call.function == "Cast" || call.function == "Reg::Cast";
   return is_cast ? RefusalOfCast(chip, call) : RefusalOfTypes(chip, call);
 }

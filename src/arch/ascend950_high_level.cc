@@ -1,11 +1,13 @@
 // The rules of the Ascend 950's high-level functions. Most of its element-wise functions work in
 // registers, and leave alone the scratch that their size helpers ask for.
+#include "arch/common_demands.h"
 #include "arch/scratch_formulas.h"
 #include "asctwin/arch/ascend950.h"
 
 namespace asctwin::arch::ascend950 {
 namespace {
 
+using namespace demands;
 using scratch::Exactly, scratch::kBlock, scratch::kRegister, scratch::Size, scratch::Temporaries;
 
 // The sizes that are the 950's own.
@@ -43,15 +45,6 @@ constexpr Size RadixSortSize(const Workload& call) {
   return Exactly(512 + (7 + copied + (makes_indices ? 4 : 0)) * count);
 }
 
-constexpr int64_t MadeIndexBytes(const Workload& call) {
-  if (call.sort.given_index_bytes != 0) return 0;
-  return 4 * (call.sort.small ? call.count() : call.columns);
-}
-
-constexpr Size MergeTopKSize(const Workload& call) {
-  return Exactly((call.sort.small ? 8 * call.count() : 16 * call.columns) + MadeIndexBytes(call));
-}
-
 // Whether it has to change the values into keys that order as unsigned integers.
 constexpr bool RecodesKeys(const Workload& call) {
   return IsFloat(call.dtype) || IsSigned(call.dtype) || !call.sort.descending;
@@ -60,7 +53,7 @@ constexpr bool RecodesKeys(const Workload& call) {
 constexpr Size RadixTopKSize(const Workload& call) {
   const int64_t row_bytes = call.columns * call.width();
   int64_t bytes = call.width() == 8 ? 8 * std::max<int64_t>(call.columns, 256) : row_bytes;
-  bytes += std::max<int64_t>(4 * call.columns, 512) + MadeIndexBytes(call);
+  bytes += std::max<int64_t>(4 * call.columns, 512) + scratch::MadeIndexBytes(call);
   if (RecodesKeys(call) && !call.reuses_source) bytes += row_bytes;
   if (call.sort.sorted) {
     bytes += RadixSortSize({.dtype = call.dtype,
@@ -79,35 +72,9 @@ constexpr Size BroadcastSize(const Workload& call) {
 
 // What the functions do and need.
 
-constexpr double kLargestHalf = 65504;
-constexpr RowLimits kWholeBlocks = {.byte_multiple = kBlock};
-
-constexpr Demands UsesScratch(const Workload&, int64_t least) { return {.scratch_bytes = least}; }
-constexpr Demands TakesBlocks(const Workload&, int64_t) { return {.rows = kWholeBlocks}; }
-constexpr Demands UsesScratchOnBlocks(const Workload&, int64_t least) {
-  return {.scratch_bytes = least, .rows = kWholeBlocks};
-}
-
-constexpr Demands ArcSine(const Workload&, int64_t) {
-  return {.domain = Domain{.lowest = -1, .highest = 1, .defined_from = -1, .defined_to = 1}};
-}
-
-constexpr Demands Acosh(const Workload&, int64_t) {
-  return {.domain = Domain{.lowest = 1, .highest = kLargestHalf, .defined_from = 1}};
-}
-
-constexpr Demands Asinh(const Workload&, int64_t) {
-  return {.domain = Domain{-kLargestHalf, kLargestHalf}};
-}
-
 constexpr Demands Sine(const Workload& call, int64_t least) {
   if (call.algorithm == Algorithm::kPrecise) return {.scratch_bytes = least};
   return {.domain = Domain{-kLargestHalf, kLargestHalf}};
-}
-
-constexpr Demands Tan(const Workload&, int64_t) {
-  constexpr double kFloatBelow = kLargestHalf - 0x1p-8;
-  return {.domain = Domain{-kFloatBelow, kFloatBelow}};
 }
 
 constexpr Demands Exp(const Workload& call, int64_t) {
@@ -116,16 +83,6 @@ constexpr Demands Exp(const Workload& call, int64_t) {
 
 constexpr Demands Power(const Workload& call, int64_t least) {
   return {.scratch_bytes = call.algorithm == Algorithm::kPrecise ? least : 0};
-}
-
-constexpr Demands InPlaceIfTold(const Workload& call, int64_t) {
-  return {.overlap = call.in_place ? Overlap::kInPlace : Overlap::kInPlaceWorks};
-}
-
-constexpr Demands WelfordUpdate(const Workload& call, int64_t least) {
-  Demands demands = InPlaceIfTold(call, least);
-  demands.rows = kWholeBlocks;
-  return demands;
 }
 
 // Partial results go to the scratch, or else to the start of the source. There are none where each
@@ -182,10 +139,6 @@ constexpr Demands RadixSort(const Workload& call, int64_t least) {
   return {.scratch_bytes = least,
           .written_source = reuses ? Corner{1, call.columns} : Corner(),
           .destroys_indices = reuses};
-}
-
-constexpr RowLimits TopKRows(const Workload& call, int64_t most_columns) {
-  return {.column_multiple = 32, .most_columns = call.sort.small ? 32 : most_columns};
 }
 
 // For the smallest it negates the source, and then negates it back.
@@ -312,7 +265,7 @@ constexpr RoutineRules kRoutines[] = {
     {kConcat, kAnywhere, scratch::None},
     {kFullSort, kAnywhere, scratch::Records, FullSort},
     {kMergeSort, kApart, scratch::Records, MergeSort},
-    {kMergeTopK, kApart, MergeTopKSize, MergeTopK},
+    {kMergeTopK, kApart, scratch::MergeTopK, MergeTopK},
     {kMrgSort, kApart},
     {kRadixSort, kApart, RadixSortSize, RadixSort},
     {kRadixTopK, kApart, RadixTopKSize, RadixTopK},

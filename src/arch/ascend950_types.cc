@@ -61,6 +61,7 @@ constexpr TypeRule kCalls[] = {
     {"Compare", "count", {{kInt8, kInts | kFloats | kF64}}, kDstSrc},
     {"Compare", "mask", {{kInt8, kUsual}}, kDstSrc},
     {"Compare", "register", {{kHalfFloat}}},
+    {"Compare", "ordering", {{kInts | kFloats | kF64}}, "", kWhenRun},
     {"Compares CompareScalar", "count", {{kU8, kInts | kFloats | kF64}}, kDstSrc},
     {"Compares CompareScalar", "mask", {{kU8, kUsual}}, kDstSrc},
     {"Select", "count", {{kInts | kFloats | kComplex, kU8 | kU16 | kU32 | kU64}}, "data, selMask"},

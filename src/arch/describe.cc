@@ -9,6 +9,11 @@ namespace {
 
 nlohmann::json Describe(const Generation& generation) {
   const Names& names = generation.names;
+  nlohmann::json parts = nlohmann::json::array();
+  for (const Part& part : generation.parts) {
+    parts.push_back(
+        {{"soc", part.soc}, {"family", part.family}, {"vector_cores", part.vector_cores}});
+  }
   return {
       {"product", names.product},
       {"npu_arch", names.npu_arch},
@@ -17,7 +22,7 @@ nlohmann::json Describe(const Generation& generation) {
       {"folders", names.folders},
       {"entry_suffix", names.entry_suffix},
       {"absent_api", generation.absent_api},
-      {"vector_cores", generation.parts[0].vector_cores},
+      {"parts", parts},
       {"ub_bytes", generation.BytesOf(Space::kUb)},
       {"system_workspace_bytes", generation.system_workspace_bytes},
       {"max_blocks", generation.max_blocks},

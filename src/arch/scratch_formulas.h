@@ -60,6 +60,15 @@ constexpr Size Clamp(const Workload& call) {
 
 constexpr Size Records(const Workload& call) { return Exactly(8 * call.count()); }
 
+constexpr int64_t MadeIndexBytes(const Workload& call) {
+  if (call.sort.given_index_bytes != 0) return 0;
+  return 4 * (call.sort.small ? call.count() : call.columns);
+}
+
+constexpr Size MergeTopK(const Workload& call) {
+  return Exactly((call.sort.small ? 8 * call.count() : 16 * call.columns) + MadeIndexBytes(call));
+}
+
 constexpr Size LayerNorm(const Workload& call) {
   const int64_t copies = IsWide(call) && call.reuses_source ? 2 : 3;
   const int64_t statistics = 2 * RoundUp(4 * call.rows, kBlock);

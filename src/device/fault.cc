@@ -68,6 +68,13 @@ void FailWithTimeout() {
        CurrentInternals().launch->options.timeout_seconds);
 }
 
+void RequireApi(const char* api) {
+  const Core& core = CurrentCore();
+  if (!core.observed() || !arch::Lacks(*core.chip, api)) return;
+  Complain(Severity::kError, Fault::kUnsupported, "%s does not exist on the %s", api,
+           core.chip->names.product);
+}
+
 void Complain(Severity severity, Fault fault, const char* format, ...) {
   if (current_core == nullptr || !current_core->observed()) return;
   const ScopedApiDepth busy(*current_core, kLibraryDepth);

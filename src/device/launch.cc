@@ -134,8 +134,10 @@ void BlameOffset(Failure& failure) {
 
 }  // namespace
 
-LaunchOptions OptionsFor(const arch::Generation& chip) {
-  return {.platform = DefaultPlatform(chip), .control = chip.control.at_launch, .chip = &chip};
+LaunchOptions OptionsFor(const arch::Generation& chip, int part_index) {
+  return {.platform = DefaultPlatform({&chip, part_index}),
+          .control = chip.control.at_launch,
+          .chip = &chip};
 }
 
 std::optional<Failure> Launch(const LaunchOptions& options, FunctionRef<void()> kernel,

@@ -1,4 +1,4 @@
-// The launch defaults that environment variables change.
+// The launch defaults that the build or an environment variable changes.
 #include <charconv>
 #include <cstdlib>
 #include <string_view>
@@ -24,14 +24,20 @@ Number ReadSetting(const char* name, Number fallback, Number lowest, Number high
   return value;
 }
 
+constinit arch::Card installed_card;
+
 }  // namespace
+
+arch::Card InstalledCard() { return installed_card; }
+
+void InstallCard(const arch::Card& card) { installed_card = card; }
 
 // For the command line, which checks its options before it builds.
 extern "C" const int64_t asctwin_cores_range[] = {1, kMaxCores};
 extern "C" const int64_t asctwin_ub_bytes_range[] = {kUbBlockBytes, kMaxLocalBytes};
 
-Platform DefaultPlatform(const arch::Generation& chip) {
-  const Platform standard = PlatformOf(chip);
+Platform DefaultPlatform(const arch::Card& card) {
+  const Platform standard = PlatformOf(card);
   return {ReadSetting<int64_t>("ASCTWIN_CORES", standard.cores, 1, kMaxCores),
           ReadSetting("ASCTWIN_UB_BYTES", standard.ub_bytes, kUbBlockBytes, kMaxLocalBytes)};
 }

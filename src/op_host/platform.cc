@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <string_view>
 #include <utility>
 
@@ -10,28 +11,33 @@
 
 namespace fe {
 
-PlatFormInfos::PlatFormInfos(const asctwin::arch::Generation& chip)
-    : chip_(&chip), platform_(asctwin::device::DefaultPlatform(chip)) {}
+PlatFormInfos::PlatFormInfos() : PlatFormInfos(asctwin::device::InstalledCard()) {}
+
+PlatFormInfos::PlatFormInfos(asctwin::Platform platform)
+    : card_(asctwin::device::InstalledCard()), platform_(platform) {}
+
+PlatFormInfos::PlatFormInfos(const asctwin::arch::Card& card)
+    : card_(card), platform_(asctwin::device::DefaultPlatform(card)) {}
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
-  const asctwin::arch::Part& part = chip().parts[0];
-  return type == "VectorCore"
-             ? platform_.cores
-             : asctwin::CeilDiv(platform_.cores * part.cube_cores, part.vector_cores);
+  return type == "VectorCore" ? platform_.cores : card_.part().CubeCoresBeside(platform_.cores);
 }
 
-// Vector operators size their work by UB and at times by L2. The cube's buffers are not modelled.
+// The size of main memory is not modelled.
 void PlatFormInfos::GetLocalMemSize(LocalMemType type, uint64_t& size) const {
-  size = type == LocalMemType::UB   ? platform_.ub_bytes
-         : type == LocalMemType::L2 ? chip().l2_bytes
-                                    : 0;
+  using enum asctwin::arch::Space;
+  const std::map<LocalMemType, int64_t> sizes = {
+      {LocalMemType::UB, platform_.ub_bytes},     {LocalMemType::L2, chip().l2_bytes},
+      {LocalMemType::L1, chip().BytesOf(kL1)},    {LocalMemType::L0_A, chip().BytesOf(kL0a)},
+      {LocalMemType::L0_B, chip().BytesOf(kL0b)}, {LocalMemType::L0_C, chip().BytesOf(kL0c)}};
+  size = sizes.contains(type) ? sizes.at(type) : 0;
 }
 
 bool PlatFormInfos::GetPlatformRes(const std::string& label, const std::string& key,
                                    std::string& value) const {
   const std::map<std::pair<std::string, std::string>, std::string> known = {
-      {{"version", "SoC_version"}, chip().names.soc},
-      {{"version", "Short_SoC_version"}, chip().names.soc},
+      {{"version", "SoC_version"}, card_.part().soc},
+      {{"version", "Short_SoC_version"}, card_.part().family},
       {{"version", "NpuArch"}, std::to_string(chip().names.npu_arch)},
       {{"SoCInfo", "ai_core_cnt"}, std::to_string(GetCoreNumByType("AiCore"))},
       {{"SoCInfo", "vector_core_cnt"}, std::to_string(platform_.cores)},
@@ -64,14 +70,32 @@ uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores
 }
 
 void PlatformAscendC::GetCoreMemSize(CoreMemType type, uint64_t& size) const {
+  if (type == CoreMemType::FB || type == CoreMemType::BT) {
+    using enum asctwin::arch::Space;
+    size = chip().BytesOf(type == CoreMemType::FB ? kFixpipe : kBias);
+    return;
+  }
   platform_->GetLocalMemSize(static_cast<fe::LocalMemType>(type), size);
-  if (type == CoreMemType::UB) size -= std::min<uint64_t>(size, reserved_bytes_);
+  const uint64_t hidden = reserved_bytes_ + chip().ub_reserve.hidden_from_tiling;
+  if (type == CoreMemType::UB) size -= std::min(size, hidden);
 }
 
-PlatformAscendC* PlatformAscendCManager::GetInstance() {
-  static fe::PlatFormInfos infos;
-  static PlatformAscendC platform(&infos);
-  return &platform;
+PlatformAscendC* PlatformAscendCManager::GetInstance() { return GetInstance(""); }
+
+PlatformAscendC* PlatformAscendCManager::GetInstance(const char* soc_version) {
+  struct Instance {
+    explicit Instance(const asctwin::arch::Card& card) : infos(card) {}
+
+    fe::PlatFormInfos infos;
+    PlatformAscendC platform{&infos};
+  };
+  static std::mutex mutex;
+  static std::map<const asctwin::arch::Part*, Instance> instances;
+  const asctwin::arch::Card card =
+      asctwin::arch::CardNamed(soc_version != nullptr ? soc_version : "")
+          .value_or(asctwin::device::InstalledCard());
+  const std::lock_guard lock(mutex);
+  return &instances.try_emplace(&card.part(), card).first->second.platform;
 }
 
 }  // namespace platform_ascendc

@@ -98,9 +98,11 @@ Size OfNothing(Routine routine) { return SizeOf(routine, {}); }
 Size OfPower(Routine routine, const ge::Shape& bases, const ge::Shape& exponents, bool is_integer,
              uint32_t type_bytes, bool reuses_source) {
   const Dtype dtype = is_integer ? Dtype::kI32 : TypeOfSize(type_bytes);
-  const int64_t count = std::max(MatrixOf(bases, dtype, reuses_source).count(),
-                                 MatrixOf(exponents, dtype, reuses_source).count());
-  return SizeOf(routine, {.dtype = dtype, .columns = count, .reuses_source = reuses_source});
+  const auto [fewer, count] = std::minmax({MatrixOf(bases, dtype, reuses_source).count(),
+                                           MatrixOf(exponents, dtype, reuses_source).count()});
+  return SizeOf(
+      routine,
+      {.dtype = dtype, .columns = count, .reuses_source = reuses_source, .has_scalar = fewer == 1});
 }
 
 Size OfReduction(Routine routine, const ge::Shape& shape, ge::DataType type,
@@ -150,10 +152,12 @@ Size OfLayerNorm(Routine /*routine*/, const ge::Shape& shape, uint32_t type_byte
   return SizeOf(Routine::kLayerNormOfRows, work);
 }
 
-Size OfNormalize(Routine routine, const ge::Shape& shape, uint32_t /*weight_bytes*/,
+Size OfNormalize(Routine routine, const ge::Shape& shape, uint32_t weight_bytes,
                  uint32_t type_bytes, bool reuses_source, bool /*gives_rstd*/,
                  bool /*only_output*/) {
-  return OfMatrix(routine, shape, type_bytes, reuses_source);
+  Workload work = MatrixOf(shape, TypeOfSize(type_bytes), reuses_source);
+  work.has_narrow_weights = weight_bytes == 2;
+  return SizeOf(routine, work);
 }
 
 Size OfWelfordUpdate(Routine routine, const ge::Shape& shape, uint32_t type_bytes,

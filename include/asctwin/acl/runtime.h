@@ -24,7 +24,11 @@ typedef enum {
 } aclrtMemcpyKind;
 
 typedef enum { ACL_RT_THREAD_LEVEL } aclrtLastErrLevel;
-typedef enum { ACL_DEV_ATTR_VECTOR_CORE_NUM = 201 } aclrtDevAttr;
+typedef enum {
+  ACL_DEV_ATTR_AICORE_CORE_NUM = 101,
+  ACL_DEV_ATTR_CUBE_CORE_NUM = 102,
+  ACL_DEV_ATTR_VECTOR_CORE_NUM = 201
+} aclrtDevAttr;
 enum { ACL_EVENT_SYNC = 1, ACL_EVENT_TIME_LINE = 8 };
 
 typedef enum {
@@ -53,6 +57,7 @@ aclError aclrtSetDevice(int32_t device);
 aclError aclrtResetDevice(int32_t device);
 aclError aclrtGetDevice(int32_t* device);
 aclError aclrtGetDeviceCount(uint32_t* count);
+const char* aclrtGetSocName(void);
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value);
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t device);

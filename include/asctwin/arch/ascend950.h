@@ -10,11 +10,12 @@ using enum Space;
 
 inline constexpr const char* kConfigs[] = {"ascend950"};
 inline constexpr const char* kFolders[] = {"arch35"};
-inline constexpr const char* kAbsentApi[] = {"GetSaturationFlag", "SetSaturationFlag",
-                                             "aclnnAscendQuant",
-                                             "aclnnAscendQuantGetWorkspaceSize"};
+inline constexpr const char* kAbsentApi[] = {
+    "GetReduceMaxMinCount", "GetReduceRepeatMaxMinSpr", "GetSaturationFlag",
+    "SetSaturationFlag",    "aclnnAscendQuant",         "aclnnAscendQuantGetWorkspaceSize"};
 
-inline constexpr Part kParts[] = {{32, 64}, {28, 56}, {36, 72}};
+inline constexpr Part kParts[] = {
+    {32, 64, "Ascend950"}, {28, 56, "Ascend950"}, {36, 72, "Ascend950"}};
 
 inline constexpr Memory kMemories[] = {
     {kUb, CoreKind::kVector, 248 << 10, 32},   {kL1, CoreKind::kCube, 512 << 10, 32},
@@ -34,9 +35,6 @@ inline constexpr CopyPath kCopyPaths[] = {
 extern const HighLevelRules kHighLevel;
 extern const TypeRules kTypes;
 
-constexpr uint64_t Bit(int position) { return uint64_t{1} << position; }
-constexpr int64_t Largest(int bits) { return (int64_t{1} << bits) - 1; }
-
 }  // namespace ascend950
 
 inline constexpr Generation kAscend950 = [] {
@@ -47,7 +45,8 @@ inline constexpr Generation kAscend950 = [] {
                 .soc = "Ascend950",
                 .configs = kConfigs,
                 .folders = kFolders,
-                .entry_suffix = "_apt"},
+                .entry_suffix = "_apt",
+                .core = "c310"},
       .absent_api = kAbsentApi,
       .parts = kParts,
       .memories = kMemories,
@@ -72,27 +71,40 @@ inline constexpr Generation kAscend950 = [] {
                                     Pipe::kMte3, Pipe::kFixpipe},
                .sync_all_pipes = {Pipe::kMte2, Pipe::kMte3, Pipe::kAll}},
       .buffers = {.per_pipe = 64, .per_pool = 16, .held_per_position = 8, .take_mutex_ids = true},
+      .ub_reserve = {},
       .caches = {.scalar_line_bytes = 64, .simt_line_bytes = 128, .simt_least_bytes = 32 << 10},
       .copies = {.runs = Largest(12),
                  .run_bytes = Largest(21),
                  .ub_gap_blocks = Largest(16),
                  .gm_stride_bytes = Largest(40),
+                 .gm_stride_may_be_negative = true,
                  .loop_size = Largest(21),
                  .nd_size = Largest(20)},
       .gm_allocator = {.size_multiple = 32, .extra_bytes = 0},
       .simt = {.warp_threads = 32, .block_threads = 2048, .default_launch_bound = 1024},
       .control = {.at_reset = Bit(60) | Bit(3),
                   .at_launch = Bit(60) | Bit(48) | Bit(3),
-                  .writable_bits = Bit(45) | Bit(48) | Bit(50) | Bit(53) | Bit(59) | Bit(60)},
+                  .writable_bits =
+                      Largest(5) << 6 | Bit(45) | Bit(48) | Bit(50) | Bit(53) | Bit(59) | Bit(60),
+                  .float_saturation_clamps_integers = false},
       .high_level = &kHighLevel,
       .vector = {.types = &kTypes,
                  .mask_number_sets_register = false,
+                 .count_goes_through_mask = false,
+                 .compares_whole_repeats = false,
                  .empty_call_does_nothing = false,
                  .reduces_idle_blocks = true,
                  .narrow_offset_limit = 1 << 16,
                  .transposed_extent = Largest(12),
                  .compare_mask_room = 128,
-                 .unaligned_registers = 4},
+                 .unaligned_registers = 4,
+                 .arithmetic = {.keeps_subnormals = false,
+                                .estimates_reciprocals = false,
+                                .rounds_product = false,
+                                .saturates_product = false,
+                                .logic_counts_halfwords = false,
+                                .sums_repeats_in_sequence = false,
+                                .lanewise_sum_bytes = 1024}},
   };
 }();
 

@@ -13,16 +13,23 @@ namespace asctwin::arch {
 struct Names {
   const char* product;                   // For messages.
   int npu_arch;                          // __NPU_ARCH__, and --npu-arch=dav-N.
-  const char* soc;                       // How every part's SoC version starts.
+  const char* soc;                       // What the platform API's SocVersion calls it.
   std::span<const char* const> configs;  // In an operator's AddConfig.
   std::span<const char* const> folders;  // That hold an operator's sources for it alone.
   const char* entry_suffix;              // After the operator's name, in its kernel's file name.
+  const char* core;                      // Also names it, as in --cce-aicore-arch=dav-c310-vec.
 };
 
-// One product, as its core counts.
+// One product.
 struct Part {
   int64_t cube_cores;
   int64_t vector_cores;
+  const char* family = "";  // Its short SoC version. In lower case, operators' AddConfig names it.
+  const char* soc = family;
+
+  constexpr int64_t CubeCoresBeside(int64_t vectors) const {
+    return (vectors * cube_cores + vector_cores - 1) / vector_cores;
+  }
 };
 
 struct Memory {
@@ -69,6 +76,15 @@ struct BufferLimits {
   int per_pool;           // Of a TBufPool.
   int held_per_position;  // Tensors that are allocated and not yet freed.
   bool take_mutex_ids;    // Whether each queue buffer of a TPipe does.
+  // Otherwise its EnQue takes an event ID until the DeQue, and its FreeTensor until the next use.
+  constexpr bool take_event_ids() const { return !take_mutex_ids; }
+};
+
+// The top of UB, in bytes, where that is not all a kernel's own.
+struct UbReserve {
+  int64_t for_basic_calls;     // Some of them work there, wherever the kernel's buffers end.
+  int64_t hidden_from_tiling;  // The platform API leaves it out of UB's size.
+  int64_t hidden_from_stack;   // PopStackBuffer leaves it out.
 };
 
 struct CacheRules {
@@ -83,6 +99,7 @@ struct CopyLimits {
   int64_t run_bytes;
   int64_t ub_gap_blocks;
   int64_t gm_stride_bytes;
+  bool gm_stride_may_be_negative;
   int64_t loop_size;  // Also a loop's stride in UB.
   int64_t nd_size;    // Also a dimension's stride in UB.
 };
@@ -102,27 +119,43 @@ struct SimtLimits {
 struct ControlRegister {
   uint64_t at_reset;
   uint64_t at_launch;
-  uint64_t writable_bits;  // Those that SetCtrlSpr takes one at a time.
+  uint64_t writable_bits;  // Those that SetCtrlSpr takes.
+  // Whether SetSaturationFlag for floats makes integer arithmetic clamp too.
+  bool float_saturation_clamps_integers;
 };
 
 struct HighLevelRules;  // In high_level.h.
 struct TypeRules;
 
+// Where the results of LocalTensor instructions differ between generations.
+struct Arithmetic {
+  bool keeps_subnormals;          // In Exp, Ln, Sqrt and Div, unless an algorithm is named.
+  bool estimates_reciprocals;     // Reciprocal and Rsqrt give 8 bits.
+  bool rounds_product;            // In FusedMulAdd and MulAddRelu, before they add.
+  bool saturates_product;         // Mul does, as Add does, if the control register asks.
+  bool logic_counts_halfwords;    // The count of And and Or does, whatever their type.
+  bool sums_repeats_in_sequence;  // ReduceSum with a count does. Otherwise they form a tree.
+  int64_t lanewise_sum_bytes;     // A counted sum up to this size first adds its repeats.
+};
+
 struct VectorRules {
   const TypeRules* types;
   bool mask_number_sets_register;  // A mask that is an array of bits always does.
+  bool count_goes_through_mask;    // A call with a count leaves normal mode and a full mask.
+  bool compares_whole_repeats;     // Compare with a count drops the elements after them.
   bool empty_call_does_nothing;    // With a count or a repeat of 0.
   bool reduces_idle_blocks;        // A block that has no active element still gives a result.
   int64_t narrow_offset_limit;     // In elements of 1 or 2 bytes, for Gather and Scatter.
   int64_t transposed_extent;       // The most channels, and the largest area, of a Transpose.
   int compare_mask_room;           // The bytes that GetCmpMask's result must have.
   int unaligned_registers;         // For loads, and as many for stores.
+  Arithmetic arithmetic;
 };
 
 struct Generation {
   Names names;
-  // The API that it lacks: a name, a class, or the start of a path in
-  // include/asctwin/ascendc such as "reg/" or "compat/reg_names.h".
+  // The API that it lacks: a name, a class, a form as findings describe it, or the start of a path
+  // in include/asctwin/ascendc such as "reg/" or "compat/reg_names.h".
   std::span<const char* const> absent_api;
   std::span<const Part> parts;  // The first is the default.
   std::span<const Memory> memories;
@@ -134,6 +167,7 @@ struct Generation {
   PipeRules pipes;
   SyncLimits sync;
   BufferLimits buffers;
+  UbReserve ub_reserve;
   CacheRules caches;
   CopyLimits copies;
   GmAllocator gm_allocator;
@@ -153,5 +187,8 @@ struct Generation {
     return kind == CoreKind::kVector ? pipes.of_vector_core : pipes.of_cube_core;
   }
 };
+
+constexpr uint64_t Bit(int position) { return uint64_t{1} << position; }
+constexpr int64_t Largest(int bits) { return (int64_t{1} << bits) - 1; }
 
 }  // namespace asctwin::arch

@@ -65,6 +65,9 @@ struct Workload {
   bool reuses_source = false;
   bool in_place = false;  // Whether it is told that its results replace its sources.
   bool gives_variance = false;
+  bool gives_index = false;         // Of a basic reduction.
+  bool has_scalar = false;          // In place of one of two tensors.
+  bool has_narrow_weights = false;  // A norm's gamma and beta have 16 bits.
   Algorithm algorithm = Algorithm::kUnnamed;
   ExtentForm form = ExtentForm::kCount;
   int rank = 0;              // Of a broadcast, or of random numbers.
@@ -118,6 +121,8 @@ struct Demands {
   int64_t free_ub_bytes = 0;  // Even if it has a scratch tensor.
   int64_t result_bytes = 0;   // The room that it works in, from its first result's start.
   Corner written_source = {};
+  bool fills_scratch =
+      false;  // It works in as much as it is given, up to the helper's larger figure.
   bool shares_scratch = false;  // With its operands, if the caller likes.
   bool restores_source = false;
   bool destroys_indices = false;
@@ -136,6 +141,7 @@ struct RoutineRules {
   std::optional<ScratchSize> (*size)(const Workload&) = nullptr;
   // `least` is that helper's smaller figure. Null for a function with no demands.
   Demands (*demands)(const Workload&, int64_t least) = nullptr;
+  bool exists = true;
 };
 
 // Fill writes GM from a stretch of free UB.
@@ -144,14 +150,15 @@ struct GlobalFillRules {
 };
 
 struct HighLevelRules {
-  std::span<const RoutineRules> routines;  // One that is not listed has no rules.
+  std::span<const RoutineRules> routines;
   GlobalFillRules fill;
+  const HighLevelRules* otherwise = nullptr;  // For a routine that is not listed.
 
   constexpr RoutineRules Of(Routine routine) const {
     for (const RoutineRules& rules : routines) {
       if (rules.routine == routine) return rules;
     }
-    return {routine};
+    return otherwise != nullptr ? otherwise->Of(routine) : RoutineRules{routine};
   }
 };
 

@@ -12,8 +12,8 @@ struct Platform {
   int64_t ub_bytes = arch::kDefaultGeneration.BytesOf(arch::Space::kUb);
 };
 
-constexpr Platform PlatformOf(const arch::Generation& generation) {
-  return {generation.parts[0].vector_cores, generation.BytesOf(arch::Space::kUb)};
+constexpr Platform PlatformOf(const arch::Card& card) {
+  return {card.part().vector_cores, card.generation->BytesOf(arch::Space::kUb)};
 }
 
 }  // namespace asctwin

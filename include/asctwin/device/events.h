@@ -31,6 +31,9 @@
     }                                                                   \
   } while (false)
 
+// In a function that some generation lacks, after ASCTWIN_ENTER().
+#define ASCTWIN_NEEDS(api) (::asctwin::kChecked ? ::asctwin::device::RequireApi(api) : void())
+
 namespace asctwin {
 inline namespace ASCTWIN_ABI {
 

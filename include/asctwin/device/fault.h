@@ -58,6 +58,9 @@ const char* FaultName(Fault fault);
 void Complain(Severity severity, Fault fault, const char* format, ...)
     __attribute__((format(printf, 3, 4)));
 
+// Complains if the core's chip lacks this part of the API, as its description names it.
+void RequireApi(const char* api);
+
 void Complain(Severity severity, Fault fault, const std::string& message,
               std::span<const SiteNote> notes);
 

@@ -19,8 +19,12 @@ struct GmUse;
 
 inline constexpr int64_t kMaxCores = 1024;
 
-// The generation's default part, changed by ASCTWIN_CORES and ASCTWIN_UB_BYTES.
-Platform DefaultPlatform(const arch::Generation& chip = arch::kDefaultGeneration);
+// The card that the host's queries describe: the one that the program was built for.
+arch::Card InstalledCard();
+void InstallCard(const arch::Card& card);
+
+// The card's figures, changed by ASCTWIN_CORES and ASCTWIN_UB_BYTES.
+Platform DefaultPlatform(const arch::Card& card = {});
 // ASCTWIN_TIMEOUT, or 0.
 double DefaultTimeoutSeconds();
 // Whether ASCTWIN_CHECK_FINITE is 1.
@@ -64,7 +68,7 @@ struct LaunchOptions {
 };
 
 // The defaults for a launch on that chip, which must outlive it.
-LaunchOptions OptionsFor(const arch::Generation& chip);
+LaunchOptions OptionsFor(const arch::Generation& chip, int part_index = 0);
 
 // What ended a launch early.
 struct Failure {

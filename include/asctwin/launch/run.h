@@ -33,9 +33,12 @@ struct Build {
   int npu_arch = arch::kDefaultGeneration.names.npu_arch;
   bool cleans_cache_at_end = true;
   CallRecords* calls = nullptr;  // Null unless the driver built it.
+  int part_index = 0;
 
   // The defaults for launching it.
-  device::LaunchOptions Options() const { return device::OptionsFor(arch::GenerationOf(npu_arch)); }
+  device::LaunchOptions Options() const {
+    return device::OptionsFor(arch::GenerationOf(npu_arch), part_index);
+  }
 };
 
 struct Outcome {
@@ -78,8 +81,12 @@ constexpr CallRecords* kCallsOfThisModule = nullptr;
 #endif
 
 // The build of the file that includes this one.
-constexpr Build kThisBuild{kChecked, ASCTWIN_AUTO_SYNC != 0, arch::kTarget.names.npu_arch,
-                           ASCTWIN_CLEANS_CACHE_AT_END != 0, kCallsOfThisModule};
+constexpr Build kThisBuild{kChecked,
+                           ASCTWIN_AUTO_SYNC != 0,
+                           arch::kTarget.names.npu_arch,
+                           ASCTWIN_CLEANS_CACHE_AT_END != 0,
+                           kCallsOfThisModule,
+                           ASCTWIN_PART};
 
 }  // namespace ASCTWIN_ABI
 

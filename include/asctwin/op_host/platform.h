@@ -24,10 +24,10 @@ enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, RESERVED };
 
 class PlatFormInfos {
  public:
-  PlatFormInfos(const asctwin::arch::Generation& chip = asctwin::arch::kDefaultGeneration);
-  explicit PlatFormInfos(asctwin::Platform platform,
-                         const asctwin::arch::Generation& chip = asctwin::arch::kDefaultGeneration)
-      : chip_(&chip), platform_(platform) {}
+  // The default card is the one that the program was built for.
+  PlatFormInfos();
+  explicit PlatFormInfos(asctwin::Platform platform);
+  explicit PlatFormInfos(const asctwin::arch::Card& card);
 
   uint32_t GetCoreNum() const { return platform_.cores; }
   // "AiCore" has two vector cores each; "VectorCore" counts those.
@@ -41,10 +41,10 @@ class PlatFormInfos {
   }
 
   // asctwin's own.
-  const asctwin::arch::Generation& chip() const { return *chip_; }
+  const asctwin::arch::Generation& chip() const { return *card_.generation; }
 
  private:
-  const asctwin::arch::Generation* chip_;
+  asctwin::arch::Card card_;
   asctwin::Platform platform_;
 };
 
@@ -99,7 +99,8 @@ class PlatformAscendC {
 class PlatformAscendCManager {
  public:
   static PlatformAscendC* GetInstance();
-  static PlatformAscendC* GetInstance(const char* /*soc_version*/) { return GetInstance(); }
+  // A chip that asctwin does not model gives the same as no name.
+  static PlatformAscendC* GetInstance(const char* soc_version);
 };
 
 }  // namespace platform_ascendc

@@ -8,6 +8,8 @@ from asctwin.cli.common import ExitCode, Subparsers, positive_count, positive_nu
 
 _BUILD_OPTIONS = """\
 build options:
+  --npu-arch=ARCH         dav-3510 for the Ascend 950 (the default), or dav-2201 for the 910B
+  --npu-soc=PART          one part, such as Ascend910B4, which also sets the number of cores
   --fast                  no checks, and all of this machine's threads
   --cce-auto-sync=on|off  whether the vendor's compiler would add its own waits (default: on)
   --enable-simt           read <<<a, b>>> as a grid and its threads

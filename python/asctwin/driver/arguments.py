@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
-from asctwin.arch import default_generation, generation_named
+from asctwin.arch import Card, card_named, unmodelled_warning
 from asctwin.driver.flags import SIMD_FLAGS
 
 
@@ -44,6 +44,7 @@ class Command:
     dependency_flags: list[str] = field(default_factory=list)
     common_flags: list[str] = field(default_factory=list)
     link_items: list[str | Source] = field(default_factory=list)  # order matters to the linker
+    card: Card | None = None  # None for the default one
     other_device: str | None = None
     response_files: list[Path] = field(default_factory=list)
 
@@ -78,6 +79,7 @@ _DEPENDENCY_OPTIONS = ("-MF", "-MT", "-MQ")
 _LINKER_OPTIONS = ("-l", "-L", "-Xlinker")
 _COMMON_OPTIONS_WITH_SEPARATE_VALUE = ("--param", "--sysroot", "-isysroot", "-target", "-mllvm")
 _LINKER_SWITCHES = ("-Wl,", "-shared", "--shared", "-static", "-rdynamic", "-fuse-ld=", "-pie")
+_CHIP_OPTIONS = ("--npu-arch", "--npu-soc", "--cce-aicore-arch", "--cce-soc-version")
 # These steer the device's code generation, or find the toolkit.
 _IGNORED_PREFIXES = ("--cce-", "--run-mode", "--sanitizer", "--gcc-toolchain", "--asc-")
 # asctwin's library stands in for these.
@@ -108,9 +110,7 @@ def parse_command(arguments: Sequence[str]) -> Command:
         ):
             _take_compiler_option(command, argument, remaining)
     if command.other_device:
-        chip = default_generation()
-        note = f"is not modelled; the kernel runs as on an {chip.product} (dav-{chip.npu_arch})"
-        print(f"asctwin: note: {command.other_device} {note}", file=sys.stderr)
+        print(f"asctwin: warning: {unmodelled_warning(command.other_device)}", file=sys.stderr)
     return command
 
 
@@ -171,10 +171,10 @@ def _take_own_option(command: Command, argument: str, remaining: Iterator[str]) 
 
 def _take_vendor_option(command: Command, argument: str) -> bool:
     option, _, value = argument.partition("=")
-    if option in ("--npu-arch", "--npu-soc"):
+    if option in _CHIP_OPTIONS:
         if not value:
             raise ValueError(f"{option} needs a value, as in --npu-arch=dav-3510")
-        command.other_device = None if generation_named(value) else value
+        _choose_chip(command, value)
     elif option == "--enable-simt":
         command.simt = True
     elif argument == NO_FINAL_CLEAN:
@@ -186,6 +186,14 @@ def _take_vendor_option(command: Command, argument: str) -> bool:
     else:
         return argument.startswith(_IGNORED_PREFIXES)
     return True
+
+
+def _choose_chip(command: Command, name: str) -> None:
+    """The last option counts, but an architecture does not undo the choice of one of its parts."""
+    card, chosen = card_named(name), command.card
+    command.other_device = None if card else name
+    if not (card and chosen and name.startswith("dav-") and card.generation == chosen.generation):
+        command.card = card
 
 
 def _take_compiler_option(command: Command, argument: str, remaining: Iterator[str]) -> None:

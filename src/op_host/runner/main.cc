@@ -8,6 +8,7 @@
 #include <string>
 
 #include "asctwin/base/error.h"
+#include "asctwin/device/launch.h"
 #include "op_host/runner/describe.h"
 #include "op_host/runner/json.h"
 #include "op_host/runner/request.h"
@@ -43,7 +44,7 @@ Json Tile(const HostFunctions& functions, Request& request) {
   if (functions.tiling == nullptr) {
     throw InvalidArgument(Concat("no IMPL_OP_OPTILING(", request.node.type, ") or SetTiling"));
   }
-  fe::PlatFormInfos platform(request.platform, *request.chip);
+  fe::PlatFormInfos platform(request.platform);
   const std::shared_ptr<void> compile_info =
       functions.make_compile_info == nullptr ? nullptr : functions.make_compile_info();
   gert::TilingParseContext parse_context(request.node, platform, compile_info.get());
@@ -69,13 +70,14 @@ Json Tile(const HostFunctions& functions, Request& request) {
 
 Json Serve(const std::string& command, std::span<char*> libraries) {
   const Json call = Json::parse(stdin);
+  device::InstallCard(ReadCard(call));
   for (const char* library : libraries) {
     // Lazily, since code for other devices may call what is not there.
     if (dlopen(library, RTLD_LAZY | RTLD_GLOBAL) == nullptr) throw InvalidArgument(dlerror());
   }
   if (OperatorFactories().empty()) throw InvalidArgument("no source in op_host has an OP_ADD");
   const std::shared_ptr<ops::OpDef> definition = OperatorFactories().back()();
-  if (command == "describe") return Describe(*definition, ReadChip(call));
+  if (command == "describe") return Describe(*definition, *device::InstalledCard().generation);
   Request request = ReadRequest(call);
   request.node.type = definition->defined_type;
   return (command == "infer" ? Infer : Tile)(HostFunctionsOf(request.node.type), request);

@@ -79,13 +79,12 @@ std::shared_ptr<void> ReadAttribute(std::string_view type, const Json& value) {
 
 }  // namespace
 
-const arch::Generation& ReadChip(const Json& call) {
-  return arch::GenerationOf(call.at("npu_arch").get<int>());
+arch::Card ReadCard(const Json& call) {
+  return {&arch::GenerationOf(call.at("npu_arch").get<int>()), call.at("part_index").get<int>()};
 }
 
 Request ReadRequest(const Json& call) {
   Request request;
-  request.chip = &ReadChip(call);
   call.at("cores").get_to(request.platform.cores);
   call.at("ub_bytes").get_to(request.platform.ub_bytes);
   request.node.inputs = ReadOperands(call.at("inputs"), request);

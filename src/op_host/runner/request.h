@@ -11,13 +11,12 @@
 namespace asctwin::op_host {
 
 struct Request {
-  const arch::Generation* chip = nullptr;
   Platform platform;
   gert::ComputeNodeInfo node;
   std::vector<std::shared_ptr<void>> tensor_data;
 };
 
-const arch::Generation& ReadChip(const Json& call);
+arch::Card ReadCard(const Json& call);
 Request ReadRequest(const Json& call);
 
 }  // namespace asctwin::op_host

@@ -65,6 +65,7 @@ struct MathCall {
             {.dtype = kDtypeOrCode<T>,
              .columns = count,
              .reuses_source = reuses_source,
+             .has_scalar = (!kIsTensor<std::remove_cvref_t<decltype(operands)>> || ...),
              .algorithm = precise ? arch::Algorithm::kPrecise : arch::Algorithm::kQuick},
             scratch,
             {First(count, dst)},

@@ -11,9 +11,17 @@
 
 namespace asctwin {
 
-static constexpr bool IsWritableControlField(int first, int last) {
+// On any generation.
+constexpr bool IsWritableControlField(int first, int last) {
   if (first != last) return (first == 6 && last == 8) || (first == 9 && last == 10);
-  return first >= 0 && first < 64 && (arch::kTarget.control.writable_bits >> first & 1) != 0;
+  return first > 10 && first < 64 && arch::MostOfAny([&](const arch::Generation& chip) {
+           return (chip.control.writable_bits >> first & 1) != 0;
+         });
+}
+
+ASCTWIN_INLINE void WriteControlBits(int first, int last, uint64_t value) {
+  uint64_t& control = device::CurrentCore().control;
+  control = device::WithBits(control, first, last, value);
 }
 
 }  // namespace asctwin
@@ -60,25 +68,42 @@ template <int8_t kFirst, int8_t kLast>
 ASCTWIN_API_INLINE void SetCtrlSpr(int64_t value) {
   static_assert(asctwin::IsWritableControlField(kFirst, kLast),
                 "the writable control bits are <6, 8>, <9, 10>, 45, 48, 50, 53, 59 and 60");
-  uint64_t& control = asctwin::device::CurrentCore().control;
-  control = asctwin::device::WithBits(control, kFirst, kLast, value);
+  ASCTWIN_ENTER();
+  const asctwin::arch::Generation& chip = asctwin::device::CurrentChip();
+  if (asctwin::kChecked && (chip.control.writable_bits >> kFirst & 1) == 0) {
+    asctwin::device::Complain(
+        asctwin::device::Severity::kError, asctwin::device::Fault::kUnsupported,
+        "SetCtrlSpr does not take bit %d on the %s", kFirst, chip.names.product);
+  }
+  asctwin::WriteControlBits(kFirst, kLast, value);
 }
 
 template <int8_t kFirst, int8_t kLast>
 ASCTWIN_API_INLINE void ResetCtrlSpr() {
+  ASCTWIN_ENTER();
+  ASCTWIN_NEEDS("ResetCtrlSpr");
   SetCtrlSpr<kFirst, kLast>(
       asctwin::device::ReadBits(asctwin::device::CurrentChip().control.at_reset, kFirst, kLast));
 }
 
 template <SaturationMode kMode>
-void SetSaturationFlag(bool saturate) {
+ASCTWIN_API void SetSaturationFlag(bool saturate) {
+  ASCTWIN_ENTER();
+  ASCTWIN_NEEDS("SetSaturationFlag");
   constexpr int8_t kBit = kMode == SaturationMode::FLOAT ? asctwin::device::kKeepInfinityBit
                                                          : asctwin::device::kWrapIntegerCastBit;
-  SetCtrlSpr<kBit, kBit>(saturate ? 0 : 1);
+  asctwin::WriteControlBits(kBit, kBit, saturate ? 0 : 1);
+  if (kMode == SaturationMode::FLOAT &&
+      asctwin::device::CurrentChip().control.float_saturation_clamps_integers) {
+    constexpr int kClamp = asctwin::device::kClampIntegerMathBit;
+    asctwin::WriteControlBits(kClamp, kClamp, saturate);
+  }
 }
 
 template <SaturationMode kMode>
-bool GetSaturationFlag() {
+ASCTWIN_API bool GetSaturationFlag() {
+  ASCTWIN_ENTER();
+  ASCTWIN_NEEDS("GetSaturationFlag");
   constexpr int8_t kBit = kMode == SaturationMode::FLOAT ? asctwin::device::kKeepInfinityBit
                                                          : asctwin::device::kWrapIntegerCastBit;
   return GetCtrlSpr<kBit, kBit>() == 0;
@@ -90,7 +115,7 @@ ASCTWIN_API void InitSocState() {
   constexpr uint64_t kKept = uint64_t{1} << device::kKeepInfinityBit;
   device::Core& core = device::CurrentCore();
   core.control = core.chip->control.at_reset | (core.control & kKept);
-  core.vector = {};
+  core.vector = {.mask_is_known = true};
   device::SetLoopMode(device::kGmToUb, {});
   device::SetLoopMode(device::kUbToGm, {});
 }

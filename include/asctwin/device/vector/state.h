@@ -12,6 +12,9 @@ struct VectorState {
   // One bit for each element of a repeat. In counter mode, mask[0] is a number of elements.
   uint64_t mask[2] = {~uint64_t{0}, ~uint64_t{0}};
   bool counter_mode = false;
+  bool mask_is_known = false;  // Until then the card holds what the last kernel left.
+  // The call in progress has several steps, and waits for its reads before its first write.
+  bool barrier_is_due = false;
 
   uint64_t compare_mask[2] = {};
   uint64_t compare_mask_shadow[2] = {};
@@ -24,6 +27,7 @@ struct VectorState {
   uint64_t dequant_scale = 0x3C00;  // As SetDeqScale packs it. At first a half that is 1.
   ScaleKind scale_kind = ScaleKind::kUnset;
   uint64_t last_reduction = 0;
+  uint64_t last_extreme_index = 0;
   uint64_t kept_elements = 0;      // By the last GatherMask.
   uint16_t merged_counts[4] = {};  // What the last MrgSort took from each list.
 

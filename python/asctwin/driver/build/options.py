@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 
+from asctwin.arch import Card, default_generation
 from asctwin.driver.arguments import Command, Source
 from asctwin.driver.build.compiler import Compiler, ask_compiler, files_named_by
 from asctwin.driver.cache_folder import Stamp, digest, stamp
@@ -58,7 +59,19 @@ class Options:
             if self._hooks_raw_accesses():
                 macros.append("ASCTWIN_RAW_ACCESS_HOOKS")
             flags += [*(f"-D{macro}" for macro in macros), *_PRELUDE]
+        if not source.is_c and (card := self._card_macros()):
+            flags += [*card, "-include", "asctwin/launch/installed_card.h"]
         return flags
+
+    def _card_macros(self) -> list[str]:
+        """None for the default card, so that naming it changes nothing in the cache."""
+        card = self.command.card
+        if card is None or card == Card(default_generation()):
+            return []
+        return [
+            f"-DASCTWIN_NPU_ARCH={card.generation.npu_arch}",
+            f"-DASCTWIN_PART={card.part_index}",
+        ]
 
     def user_values(self, *options: str) -> list[tuple[str, str]]:
         """Each use of these preprocessor options on the command line, with its value."""
@@ -92,7 +105,13 @@ class Options:
         """With these clangd reads a kernel as it is, without the rewriting."""
         folders = [f"-isystem{folder}" for folder in self.toolchain.include_dirs]
         code = [*self.command.common_flags, *SIMD_FLAGS[self._simd], *FLAGS["highway"]]
-        return [*FLAGS["editor"], *folders, *code, *self.command.preprocessor_flags]
+        return [
+            *FLAGS["editor"],
+            *folders,
+            *code,
+            *self._card_macros(),
+            *self.command.preprocessor_flags,
+        ]
 
     def own_dirs(self) -> tuple[str, ...]:
         """How the paths of asctwin's headers start."""
