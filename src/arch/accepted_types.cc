@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "arch/type_sets.h"
+#include "asctwin/arch/generations.h"
 #include "asctwin/base/error.h"
 
 namespace asctwin::arch {

@@ -21,6 +21,9 @@ void LocalRaces::OnCoreBegin(Core& core) { cores_.Begin(core); }
 
 void LocalRaces::Flush(Core& core) {
   State& state = cores_[core];
+  for (const auto& [stamp, space, begin, end] : state.unrecorded)
+    Record(core, space, stamp, begin, end);
+  state.unrecorded.clear();
   for (; state.open_streams != 0; state.open_streams &= state.open_streams - 1) {
     CheckStream(core, std::exchange(state.streams[std::countr_zero(state.open_streams)], {}));
   }
@@ -41,13 +44,19 @@ void LocalRaces::CheckStream(Core& core, const Stream& stream) {
 }
 
 void LocalRaces::CheckNow(Core& core, const Access& access) {
-  Flush(core);
+  State& state = cores_[core];
+  const bool waits_for_call =
+      access.pipe == Pipe::kVector && !core.chip->pipes.self_ordering.Has(Pipe::kVector);
+  if (!waits_for_call || std::exchange(state.unrecorded_call, core.api_calls) != core.api_calls)
+    Flush(core);
   Stamp stamp{core.number, 0, access.pipe, access.kind, core.site};
   access.ForEachRun(
       [&](int64_t begin, int64_t end) { Compare(core, access.space, stamp, begin, end); });
   stamp.epoch = ordering_.Now(core, access.pipe);
-  access.ForEachRun(
-      [&](int64_t begin, int64_t end) { Record(core, access.space, stamp, begin, end); });
+  access.ForEachRun([&](int64_t begin, int64_t end) {
+    if (!waits_for_call) return Record(core, access.space, stamp, begin, end);
+    state.unrecorded.push_back({stamp, access.space, begin, end});
+  });
 }
 
 std::optional<LocalRaces::Conflict> LocalRaces::FindConflict(const Core& core,
@@ -73,14 +82,19 @@ void LocalRaces::Compare(Core& core, Space space, const Stamp& stamp, int64_t be
   const BlockSpan span(begin, end);
   std::vector<Conflict> conflicts;
   core.chip->PipesOf(core.id.kind).ForEach([&](Pipe pipe) {
+    const bool is_own_pipe = pipe == Pipe::kVector && stamp.pipe == pipe;
+    // Within a vector function other checks apply.
+    if (is_own_pipe && core.vector_scope_depth > 0) return;
     const Epoch completed = ordering_.Completed(core, pipe, stamp.pipe);
     const auto& [reads, writes] =
         cores_[core].histories[static_cast<int>(space)][static_cast<int>(pipe)];
     std::optional<Conflict> conflict;
     if (writes.latest > completed)
       conflict = FindConflict(core, writes, pipe, AccessKind::kWrite, completed, span);
-    if (!conflict && reads.latest > completed && stamp.kind != AccessKind::kRead) {
-      conflict = FindConflict(core, reads, pipe, AccessKind::kRead, completed, span);
+    // The vector pipe starts its instructions in order, and has read by the time it sets a flag.
+    const Epoch read = is_own_pipe ? std::max(completed, ordering_.Now(core, pipe) - 1) : completed;
+    if (!conflict && reads.latest > read && stamp.kind != AccessKind::kRead) {
+      conflict = FindConflict(core, reads, pipe, AccessKind::kRead, read, span);
     }
     if (conflict) conflicts.push_back(*conflict);
   });

@@ -1,10 +1,11 @@
-// pipe-race in a local memory: two pipes, or two copies on one pipe, touch the same bytes in no
-// fixed order.
+// pipe-race in a local memory: two pipes, or two instructions on a pipe that does not order itself,
+// touch the same bytes in no fixed order.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <vector>
 
 #include "checks/check.h"
 #include "checks/local_blocks.h"
@@ -58,11 +59,21 @@ class LocalRaces final : public Check {
     Epoch latest = 0;
   };
 
+  // An instruction does not race with itself, so its accesses are recorded once it is over.
+  struct Unrecorded {
+    Stamp stamp;
+    Space space;
+    int64_t begin;
+    int64_t end;
+  };
+
   static constexpr size_t kStreams = 64;
   struct State {
     History histories[arch::kLocalSpaceCount][device::kPipeCount][2];
     std::array<Stream, kStreams> streams;
     uint64_t open_streams = 0;  // One bit for each.
+    std::vector<Unrecorded> unrecorded;
+    uint32_t unrecorded_call = 0;
   };
 
   struct Conflict {

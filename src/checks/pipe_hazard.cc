@@ -14,8 +14,11 @@ std::string Remedy(Pipe earlier, Pipe later) {
 
 void PipeHazards::Report(Core& core, const Stamp& earlier, const Stamp& later, Memory memory,
                          int64_t begin, int64_t end) const {
-  // A scalar load has nearly always finished before the next instruction is issued.
-  const bool unlikely = earlier.pipe == Pipe::kScalar && earlier.kind == AccessKind::kRead;
+  // A scalar load has nearly always finished before the next instruction is issued, and a vector
+  // instruction has read before the next one writes.
+  const bool is_vector_pair = earlier.pipe == Pipe::kVector && later.pipe == Pipe::kVector;
+  const bool unlikely =
+      (earlier.pipe == Pipe::kScalar || is_vector_pair) && earlier.kind == AccessKind::kRead;
   RawFinding* finding = context_.log.Open(core, Fault::kPipeRace, later.site, earlier.site,
                                           unlikely ? Severity::kWarning : Severity::kError);
   if (finding == nullptr) return;

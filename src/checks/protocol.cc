@@ -11,6 +11,17 @@ std::string Protocol::Name(const Flag& flag) {
   return Concat("flag ", PipeName(from), "_", PipeName(to), " with ID ", id);
 }
 
+void Protocol::ReportSharedId(Core& core, const Flag& flag, const Site& by_hand,
+                              const Site& by_queue) {
+  if (RawFinding* finding = log_.Open(core, Fault::kFlagMisuse, by_hand, by_queue)) {
+    finding->message = Concat(Name(flag),
+                              " is set both here and by a queue, so a wait may take the wrong one; "
+                              "get the ID from FetchEventID or AllocEventID");
+    finding->AddNote(by_queue, Concat("on the ", core.chip->names.product, ", ", Subject(by_queue),
+                                      " sets it here"));
+  }
+}
+
 void Protocol::OnSignal(Core& core, const device::Edge& edge) {
   if (edge.cause != device::Cause::kFlag) return;
   const Flag flag{edge.from, edge.to, edge.id};
@@ -24,6 +35,10 @@ void Protocol::OnSignal(Core& core, const device::Edge& edge) {
     }
   }
   sets.push_back(core.site);
+  const auto queued = cores_[core].queue_flags.find(flag);
+  if (queued != cores_[core].queue_flags.end() && FlagOf(queued->second->raised) == flag) {
+    ReportSharedId(core, flag, core.site, queued->second->last_step);
+  }
 }
 
 void Protocol::OnEdge(Core& core, const device::Edge& edge) {
@@ -62,6 +77,12 @@ void Protocol::OnQueueStep(Core& core, const device::QueueSlot& slot, device::Sl
                            Pipe) {
   if (step == device::SlotState::kAllocated) cores_[core].held_slots[slot.origin.slot] = &slot;
   if (step == device::SlotState::kFree) cores_[core].held_slots.erase(slot.origin.slot);
+  const bool signals = step == device::SlotState::kEnqueued || step == device::SlotState::kFree;
+  if (!signals || !slot.raised.has_id()) return;
+  const Flag flag = FlagOf(slot.raised);
+  cores_[core].queue_flags[flag] = &slot;
+  const std::vector<Site>& sets = cores_[core].raised_flags[flag];
+  if (!sets.empty()) ReportSharedId(core, flag, sets.back(), core.site);
 }
 
 void Protocol::ReportLeak(Core& core, const device::QueueSlot& slot) {

@@ -35,9 +35,12 @@ class Protocol final : public Check {
     std::map<Flag, std::vector<Site>> raised_flags;
     std::map<int, Lock> locks;
     std::map<int, const device::QueueSlot*> held_slots;
+    std::map<Flag, const device::QueueSlot*> queue_flags;  // The last buffer that set each.
   };
 
+  static Flag FlagOf(const device::Event& event) { return {event.from, event.to, event.id}; }
   static std::string Name(const Flag& flag);
+  void ReportSharedId(Core& core, const Flag& flag, const Site& by_hand, const Site& by_queue);
   void ReportLeak(Core& core, const device::QueueSlot& slot);
 
   PerCore<State> cores_;

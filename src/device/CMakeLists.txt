@@ -10,6 +10,7 @@ target_sources(asctwin PRIVATE
   core_pool.cc
   dma.cc
   dma_steps.cc
+  event_ids.cc
   fault.cc
   fiber.cc
   global_memory.cc
@@ -43,5 +44,6 @@ target_sources(asctwin PRIVATE
   vector/operand_rules.cc
   vector/rearrange.cc
   vector/reduce.cc
+  vector/reserved_ub.cc
   vector/walk.cc
   warp.cc)

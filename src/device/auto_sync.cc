@@ -51,6 +51,8 @@ arch::PipeSet AutoSync::FindPrerequisites(const Access& access) {
   arch::PipeSet pipes;
   if (access.pipe != Pipe::kScalar) {
     if (UnfinishedEpoch(Pipe::kScalar, access) != 0) pipes.Add(Pipe::kScalar);
+    if (access.pipe == Pipe::kVector && UnfinishedEpoch(Pipe::kVector, access) != 0)
+      pipes.Add(Pipe::kVector);
     return pipes;
   }
   if (IsScalarAtomic(access)) return pipes;

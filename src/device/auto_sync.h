@@ -1,4 +1,5 @@
-// The waits that the vendor's compiler puts between the scalar pipe and the others.
+// The waits that the vendor's compiler puts between the scalar pipe and the others, and within a
+// vector pipe that does not order itself.
 //
 // It sees where data passes between a scalar and another pipe, and so does this: it keeps the bytes
 // that each pipe may still be working on, and asks for an edge where an access meets them. To stay
@@ -21,8 +22,8 @@ class AutoSync {
 
   // The pipes that the access has to wait for. Pass their edges to OnEdge, then call Record.
   arch::PipeSet Prerequisites(const Access& access) {
-    const bool may_wait = access.pipe == Pipe::kScalar ||
-                          pending_[kScalar].latest > clocks_.Completed(Pipe::kScalar, access.pipe);
+    const bool may_wait = access.pipe == Pipe::kScalar || IsBehind(Pipe::kScalar, access.pipe) ||
+                          (access.pipe == Pipe::kVector && IsBehind(Pipe::kVector, Pipe::kVector));
     return may_wait ? FindPrerequisites(access) : arch::PipeSet();
   }
 
@@ -78,6 +79,9 @@ class AutoSync {
             static_cast<uintptr_t>(access.pitch > access.bytes ? access.pitch : 0)};
   }
 
+  bool IsBehind(Pipe earlier, Pipe later) const {
+    return pending_[static_cast<int>(earlier)].latest > clocks_.Completed(earlier, later);
+  }
   arch::PipeSet FindPrerequisites(const Access& access);
   // The latest epoch of `pipe` that the access has to wait for, or 0.
   Epoch UnfinishedEpoch(Pipe pipe, const Access& access) const;

@@ -78,6 +78,8 @@ struct BlockState {
   int64_t highest_buffer_end = 0;
   uint32_t queues = 0;
   int next_slot = 0;
+  // One bit for each ID, by the two pipes.
+  std::array<std::array<uint8_t, kPipeCount + 1>, kPipeCount + 1> taken_events{};
   int64_t static_bytes = 0;
   int64_t declared_static_bytes = 0;  // Without the gaps that checked mode adds.
   bool crowds_thread_cache = false;   // That has been reported.

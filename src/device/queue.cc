@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "asctwin/device/observer.h"
 #include "asctwin/device/trace.h"
@@ -12,8 +13,14 @@ namespace {
 
 QueueSlot& Slot(int index) { return CurrentInternals().slots[index]; }
 
-void AwaitSlot(Core& core, const QueueSlot& slot, Pipe pipe) {
+void LowerEvent(QueueSlot& slot) {
+  const Event event = std::exchange(slot.raised, {});
+  if (event.has_id() && std::ranges::count(slot.kept, event) == 0) ReturnEvent(event);
+}
+
+void AwaitSlot(Core& core, QueueSlot& slot, Pipe pipe) {
   if (slot.signalled_by == Pipe::kAll) return;
+  LowerEvent(slot);
   TraceEdge(core, {Cause::kQueue, slot.signalled_by, pipe, slot.origin.slot});
 }
 
@@ -62,6 +69,13 @@ void CheckHeldTensors(const CoreInternals& self, uint8_t position) {
 
 }  // namespace
 
+void ReturnEvents(QueueSlot& slot) {
+  LowerEvent(slot);
+  for (Event& event : slot.kept) {
+    if (event.has_id()) ReturnEvent(std::exchange(event, {}));
+  }
+}
+
 void CheckMutexIds() {
   const CoreInternals& self = CurrentInternals();
   int taken = std::popcount(self.core.mutex_ids);
@@ -79,6 +93,7 @@ void CheckMutexIds() {
 void Queue::Reset(int depth, uint8_t position) {
   *this = {};
   position_ = position;
+  keeps_events_ = depth == 0;
   id_ = ++CurrentInternals().block.queues;
   depth_ = depth == 0 ? kMaxQueueBuffers : depth;
 }
@@ -115,6 +130,22 @@ QueueSlot& Queue::SlotOf(const Origin& tensor, const char* step) const {
   return Slot(tensor.slot - 1);
 }
 
+void Queue::RaiseEvent(QueueSlot& slot, SlotState step, Pipe pipe, Pipe waiter) const {
+  const Core& core = CurrentCore();
+  if (!core.observed() || !core.chip->buffers.take_event_ids() || pipe == waiter) return;
+  LowerEvent(slot);
+  Event& kept = slot.kept[step == SlotState::kFree];
+  slot.raised = kept.has_id() ? kept : FreeEvent(pipe, waiter);
+  if (keeps_events_) kept = slot.raised;
+  if (slot.raised.has_id()) return TakeEvent(slot.raised);
+  Complain(
+      Severity::kError, Fault::kQueueMisuse,
+      "on the %s this takes an ID of the event %s_%s until the buffer's next %s, and all %d are "
+      "taken; use fewer buffers, or FreeAllEvent on a queue that is done with",
+      core.chip->names.product, PipeName(pipe), PipeName(waiter),
+      step == SlotState::kFree ? "AllocTensor" : "DeQue", core.chip->sync.event_ids);
+}
+
 bool Queue::HasFreeBuffer() const {
   return std::any_of(slots_, slots_ + slot_count_,
                      [](int index) { return CanBeAllocated(Slot(index)); });
@@ -138,7 +169,7 @@ const QueueSlot& Queue::Allocate(Pipe pipe) {
        slot_count_);
 }
 
-bool Queue::Enqueue(const Origin& tensor, Pipe pipe, int32_t tag) {
+bool Queue::Enqueue(const Origin& tensor, Pipe pipe, Pipe waiter, int32_t tag) {
   QueueSlot& slot = SlotOf(tensor, "EnQue");
   if (slot.state == SlotState::kFree) Fail(Fault::kQueueMisuse, "EnQue of a tensor that was freed");
   if (slot.state == SlotState::kEnqueued) {
@@ -152,6 +183,7 @@ bool Queue::Enqueue(const Origin& tensor, Pipe pipe, int32_t tag) {
     return false;
   }
   slot.tag = tag;
+  RaiseEvent(slot, SlotState::kEnqueued, pipe, waiter);
   Step(slot, SlotState::kEnqueued, pipe);
   waiting_[(first_waiting_ + waiting_count_++) % kMaxQueueBuffers] = tensor.slot - 1;
   return true;
@@ -168,7 +200,7 @@ const QueueSlot& Queue::Dequeue(Pipe pipe) {
   return slot;
 }
 
-void Queue::Free(const Origin& tensor, Pipe pipe) {
+void Queue::Free(const Origin& tensor, Pipe pipe, Pipe waiter) {
   QueueSlot& slot = SlotOf(tensor, "FreeTensor");
   if (slot.state == SlotState::kFree) {
     Fail(Fault::kQueueMisuse, "FreeTensor of a tensor that was freed already");
@@ -185,13 +217,14 @@ void Queue::Free(const Origin& tensor, Pipe pipe) {
     slot.freed_early = true;
     return;
   }
+  RaiseEvent(slot, SlotState::kFree, pipe, waiter);
   Step(slot, SlotState::kFree, pipe);
 }
 
 void Queue::AwaitFreed(Pipe pipe) const {
   Core& core = CurrentCore();
   for (int index = 0; core.observed() && index < slot_count_; ++index) {
-    const QueueSlot& slot = Slot(slots_[index]);
+    QueueSlot& slot = Slot(slots_[index]);
     if (slot.state == SlotState::kFree) AwaitSlot(core, slot, pipe);
   }
 }

@@ -26,6 +26,7 @@ void RunThreads(Dim3 grid, Dim3 threads, RowFunction run_row, const void* closur
   if (current_core == nullptr || ActiveScheduler() != nullptr) {
     Fail(Fault::kInvalidArgument, "only a kernel's scalar code can start SIMT threads");
   }
+  RequireApi("SIMT");
   const int most_threads = CurrentChip().simt.block_threads;
   if (Volume(threads) < 1 || Volume(threads) > most_threads) {
     Fail(Fault::kInvalidArgument,

@@ -60,6 +60,8 @@ void TraceValue(Core& core, AccessKind kind, const Range& range) {
 [[gnu::noinline]] void TraceSingleValue(Core& core, AccessKind kind, const Range& range) {
   const bool on_vector = core.vector_scope_depth > 0 || core.simt_thread >= 0;
   Access access{range, AccessForm::kValue, on_vector ? Pipe::kVector : Pipe::kScalar, kind};
+  if (kind == AccessKind::kAtomic && !on_vector && core.site.function != nullptr)
+    RequireApi(core.site.function);
   Locate(core, access);
   if (access.in_gm() && access.region == nullptr && range.origin.base == nullptr) {
     // A kernel's arguments, its constants and its threads' stacks are in the host's memory.

@@ -159,6 +159,7 @@ void CloseBatches(Core& core, uint64_t batches) {
 }
 
 uint64_t TraceRegisterLoad(Core& core, RegisterAccess load) {
+  if (!core.tracer->has_registers) RequireApi(kRegisterApi);
   uint64_t& token = core.tracer->last_load_token;
   load.loads = token = std::rotl(token, 1);
   if (load.active != nullptr) std::memset(load.shadow, kPoison, load.bytes);
@@ -169,6 +170,7 @@ uint64_t TraceRegisterLoad(Core& core, RegisterAccess load) {
 }
 
 void TraceRegisterStore(Core& core, const RegisterAccess& store, const uint8_t* shadow) {
+  if (!core.tracer->has_registers) RequireApi(kRegisterApi);
   bool is_empty = true;
   ForEachActiveRun(core, store, AccessKind::kWrite, [&](const Access& run, int at) ASCTWIN_LAMBDA {
     std::memcpy(LocalShadow(run.address), shadow + at, run.bytes);

@@ -7,6 +7,7 @@ namespace asctwin::device {
 Tracer::Tracer(const LaunchOptions& options, std::span<Observer* const> observers)
     : auto_sync(options.auto_sync),
       marks_vector_functions(options.marks_vector_functions),
+      has_registers(!arch::Lacks(*options.chip, kRegisterApi)),
       gm(options),
       thread_batch(observers.size() == 1 ? dynamic_cast<BatchObserver*>(observers[0]) : nullptr),
       observers_(observers.begin(), observers.end()),

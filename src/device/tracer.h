@@ -42,6 +42,7 @@ class Tracer {
 
   const bool auto_sync;
   const bool marks_vector_functions;
+  const bool has_registers;
   GmMap gm;
   ThreadBatch thread_batch;
   uint64_t last_load_token = 1;
@@ -56,9 +57,11 @@ class Tracer {
   std::array<const void*, 256> host_words_;
 };
 
+inline constexpr const char* kRegisterApi = "A vector register";
+
 // These two go before and after telling the observers of an access.
 ASCTWIN_INLINE void AwaitPrerequisites(Core& core, const Access& access) {
-  if (!core.tracer->auto_sync) return;
+  if (!core.tracer->auto_sync || core.in_c_api) return;
   AutoSync& auto_sync = core.tracer->resident(core).auto_sync;
   auto_sync.Prerequisites(access).ForEach([&](Pipe earlier) {
     TraceEdge(core, {Cause::kAutoSync, earlier, access.pipe});
@@ -66,7 +69,8 @@ ASCTWIN_INLINE void AwaitPrerequisites(Core& core, const Access& access) {
 }
 
 ASCTWIN_INLINE void Remember(Core& core, const Access& access) {
-  if (core.tracer->auto_sync) core.tracer->resident(core).auto_sync.Record(access, core.site);
+  if (core.tracer->auto_sync && !core.in_c_api)
+    core.tracer->resident(core).auto_sync.Record(access, core.site);
   if (access.region == nullptr) return;
   access.region->written |= access.writes();
   access.region->activity->Record(access);

@@ -131,7 +131,9 @@ void ReleaseArena(UbArena& arena) {
   for (int index = 0; index < self.slots_touched; ++index) {
     QueueSlot& slot = self.slots[index];
     const int64_t offset = slot.origin.base - core.ub().base;
-    if (offset >= arena.begin && offset + slot.origin.bytes <= end) slot.in_use = false;
+    if (offset < arena.begin || offset + slot.origin.bytes > end) continue;
+    slot.in_use = false;
+    ReturnEvents(slot);
   }
   std::erase_if(self.buffers, [&](const PlacedBuffer& buffer) {
     return buffer.offset >= arena.begin && buffer.offset + buffer.bytes <= end;

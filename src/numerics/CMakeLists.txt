@@ -1,2 +1,2 @@
 target_sources(asctwin PRIVATE names.cc simd_target.cc tile_converter.cc)
-target_sources(asctwin PRIVATE elementary.cc)
+target_sources(asctwin PRIVATE elementary.cc estimates.cc)

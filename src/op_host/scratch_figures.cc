@@ -220,10 +220,10 @@ std::optional<Factors> FactorsOf(Routine routine, const AscendC::CosConfig& conf
   return FitFactors(routine, {.dtype = TypeOfSize(type_bytes), .algorithm = AlgorithmOf(config)});
 }
 
-std::optional<Factors> FactorsOf(Routine routine, bool /*base_is_tensor*/,
-                                 bool /*exponent_is_tensor*/, bool is_integer,
-                                 uint32_t type_bytes) {
-  return FitFactors(routine, {.dtype = is_integer ? Dtype::kI32 : TypeOfSize(type_bytes)});
+std::optional<Factors> FactorsOf(Routine routine, bool base_is_tensor, bool exponent_is_tensor,
+                                 bool is_integer, uint32_t type_bytes) {
+  return FitFactors(routine, {.dtype = is_integer ? Dtype::kI32 : TypeOfSize(type_bytes),
+                              .has_scalar = !base_is_tensor || !exponent_is_tensor});
 }
 
 }  // namespace asctwin::op_host::figures

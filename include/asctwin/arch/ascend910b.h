@@ -15,7 +15,7 @@ inline constexpr const char* kFolders[] = {"arch22", "arch32"};
 inline constexpr const char* kAbsentApi[] = {
     // Whole families.
     "reg/", "Reg::", "compat/reg_names.h", "c_api/registers.h", "language/vector_call.h", "simt/",
-    "A vector function", "SIMT",
+    "A vector register", "SIMT",
     // Synchronization, copies and registers.
     "Mutex", "AllocMutexID", "ReleaseMutexID", "asc_lock", "asc_unlock", "AtomicAdd", "AtomicCas",
     "AtomicExch", "AtomicMax", "AtomicMin", "NdDmaDci", "SetLoopModePara", "ResetLoopModePara",
@@ -120,6 +120,7 @@ inline constexpr Generation kAscend910b = [] {
                  .mask_number_sets_register = true,
                  .count_goes_through_mask = true,
                  .compares_whole_repeats = true,
+                 .pads_reduced_rows = true,
                  .empty_call_does_nothing = true,
                  .reduces_idle_blocks = false,
                  .narrow_offset_limit = Largest(32),

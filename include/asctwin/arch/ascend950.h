@@ -92,6 +92,7 @@ inline constexpr Generation kAscend950 = [] {
                  .mask_number_sets_register = false,
                  .count_goes_through_mask = false,
                  .compares_whole_repeats = false,
+                 .pads_reduced_rows = false,
                  .empty_call_does_nothing = false,
                  .reduces_idle_blocks = true,
                  .narrow_offset_limit = 1 << 16,

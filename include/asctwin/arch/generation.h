@@ -143,6 +143,7 @@ struct VectorRules {
   bool mask_number_sets_register;  // A mask that is an array of bits always does.
   bool count_goes_through_mask;    // A call with a count leaves normal mode and a full mask.
   bool compares_whole_repeats;     // Compare with a count drops the elements after them.
+  bool pads_reduced_rows;          // Each row of a reduction over one axis starts a block.
   bool empty_call_does_nothing;    // With a count or a repeat of 0.
   bool reduces_idle_blocks;        // A block that has no active element still gives a result.
   int64_t narrow_offset_limit;     // In elements of 1 or 2 bytes, for Gather and Scatter.

@@ -40,6 +40,13 @@ enum class Routine : uint8_t {
 // clang-format on
 inline constexpr int kRoutineCount = static_cast<int>(Routine::kUnPad) + 1;
 
+// These belong to the basic API, and treat the mask register as its other calls do.
+constexpr bool IsBasic(Routine routine) {
+  using enum Routine;
+  return routine == kBasicReduceExtreme || routine == kBasicReduceSum || routine == kMrgSort ||
+         routine == kSort32;
+}
+
 // kPrecise is RADIAN_REDUCTION, DOUBLE_FLOAT_TECH or a Taylor series.
 enum class Algorithm : uint8_t { kUnnamed, kQuick, kPrecise };
 
@@ -117,9 +124,10 @@ struct Corner {
 
 // What one call does beside computing its results, and what it needs to compute them.
 struct Demands {
-  int64_t scratch_bytes = 0;  // Of the scratch tensor, or else of free UB.
-  int64_t free_ub_bytes = 0;  // Even if it has a scratch tensor.
-  int64_t result_bytes = 0;   // The room that it works in, from its first result's start.
+  int64_t scratch_bytes = 0;       // Of the scratch tensor, or else of free UB.
+  int64_t most_scratch_bytes = 0;  // That it uses if they are there. Follows from fills_scratch.
+  int64_t free_ub_bytes = 0;       // Even if it has a scratch tensor.
+  int64_t result_bytes = 0;        // The room that it works in, from its first result's start.
   Corner written_source = {};
   bool fills_scratch =
       false;  // It works in as much as it is given, up to the helper's larger figure.

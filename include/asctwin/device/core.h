@@ -67,7 +67,9 @@ struct Core {
   const void* last_return = nullptr;  // The last `return;` of the user's since a meeting.
   // Among the cores that are under way. When this one ends, a later one gets the same.
   int32_t resident_index = 0;
-  int32_t api_depth = 0;  // 0 in the kernel's own code.
+  int32_t api_depth = 0;   // 0 in the kernel's own code.
+  uint32_t api_calls = 0;  // Tells one outermost call from the next.
+  bool in_c_api = false;   // Whose calls the compiler adds no waits to.
   int32_t vector_scope_depth = 0;
   int32_t simt_thread = -1;  // The running SIMT thread's linear index, or -1.
 

@@ -41,7 +41,9 @@ class ApiCall {
  public:
   ASCTWIN_INLINE ApiCall(const void* return_address, const char* function)
       : core_(device::CurrentCore()) {
-    if (core_.api_depth++ == 0) core_.site = {return_address, function};
+    if (core_.api_depth++ != 0) return;
+    core_.site = {return_address, function};
+    ++core_.api_calls;
   }
   ASCTWIN_INLINE ~ApiCall() { --core_.api_depth; }
   ApiCall(const ApiCall&) = delete;

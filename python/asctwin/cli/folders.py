@@ -4,6 +4,8 @@ import argparse
 import os
 import shlex
 import sys
+import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -71,6 +73,7 @@ def register(subparsers: Subparsers) -> None:
     add("--range", metavar="LOW,HIGH", help="of the inputs' values (default: -2,2)")
 
     add = parser.add_argument_group("building and the device").add_argument
+    add("--soc", metavar="CHIP", help="such as Ascend910B4 (default: the newest that is declared)")
     add("--fast", action="store_true", help="no checks, and all of this machine's threads")
     add("--opbase", type=Path, metavar="FOLDER", help="default: opbase, beside the repository")
     add("--flags", default="", metavar="TEXT", help="options of `asctwin cc`: --flags='-O0 -DX'")
@@ -141,7 +144,7 @@ def _run_cases(arguments: argparse.Namespace, operator: "Operator", cases: list[
         display.show_progress("")
     if not arguments.case and not arguments.input:
         display.show_unreached_keys(runner.unreached_keys(), arguments.all_keys)
-    display.show_summary(results)
+    display.show_summary(results, operator.card)
     if arguments.junit:
         write_junit(arguments.junit, layout.name, results)
     verdicts = {result.verdict for result in results}
@@ -173,18 +176,27 @@ def _check_outputs(arguments: argparse.Namespace, layout: "FolderLayout") -> Non
 
 
 def _operator(arguments: argparse.Namespace) -> "Operator":
+    from asctwin.arch import check_platform, require_chip_name
     from asctwin.operator_testing.operator import Operator
     from asctwin.operators import Platform
 
-    default = Platform()
-    return Operator(
-        arguments.folder,
-        checked=not arguments.fast,
-        platform=Platform(arguments.cores or default.cores, arguments.ub_bytes or default.ub_bytes),
-        opbase=arguments.opbase,
-        flags=shlex.split(arguments.flags),
-        timeout=arguments.timeout,
-    )
+    check_platform(arguments.cores, arguments.ub_bytes)
+    if arguments.soc is not None:
+        require_chip_name("--soc", arguments.soc)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        operator = Operator(
+            arguments.folder,
+            checked=not arguments.fast,
+            opbase=arguments.opbase,
+            flags=shlex.split(arguments.flags),
+            timeout=arguments.timeout,
+            soc=arguments.soc,
+        )
+    for warning in caught:
+        print(f"asctwin test: warning: {warning.message}", file=sys.stderr)
+    cores, ub_bytes = operator.platform
+    operator.platform = Platform(arguments.cores or cores, arguments.ub_bytes or ub_bytes)
+    return operator
 
 
 def _cases(arguments: argparse.Namespace, operator: "Operator") -> list["Case"]:
@@ -199,10 +211,16 @@ def _cases(arguments: argparse.Namespace, operator: "Operator") -> list["Case"]:
     if arguments.output or arguments.attr or arguments.range:
         raise ValueError("--output, --attr and --range go with --input")
     lists = [arguments.cases] if arguments.cases else operator.layout.case_lists()
+    borrowed = [] if lists else operator.layout.other_chips_case_lists()
     cases = []
-    for path in lists:
+    for path in lists or borrowed:
         listed = read_case_list(path, arguments.encoding or "utf-8")
-        cases += listed.cases
+        cases += [replace(case, is_borrowed=bool(borrowed)) for case in listed.cases]
+        if borrowed:
+            print(
+                f"{path}: note: borrowed, since the {operator.layout.chip.product} has no list",
+                file=sys.stderr,
+            )
         if names := ", ".join(map(repr, listed.ignored_columns)):
             print(f"{path}: warning: these columns have no effect: {names}", file=sys.stderr)
     if not cases:
@@ -222,7 +240,7 @@ def _command_words(arguments: argparse.Namespace, **changes: object) -> list[str
     ]
     for name in (
         *("case", "cases", "encoding", "input", "output", "attr", "range", "golden", "seed"),
-        *("timeout", "opbase", "flags", "cores", "ub_bytes", "max_memory", "disable"),
+        *("timeout", "opbase", "flags", "cores", "ub_bytes", "max_memory", "disable", "soc"),
     ):
         values = options[name] if isinstance(options[name], list) else [options[name]]
         is_default = not options[name] or (name, options[name]) == ("max_memory", _MEMORY_MIB)

@@ -79,7 +79,7 @@ _DEPENDENCY_OPTIONS = ("-MF", "-MT", "-MQ")
 _LINKER_OPTIONS = ("-l", "-L", "-Xlinker")
 _COMMON_OPTIONS_WITH_SEPARATE_VALUE = ("--param", "--sysroot", "-isysroot", "-target", "-mllvm")
 _LINKER_SWITCHES = ("-Wl,", "-shared", "--shared", "-static", "-rdynamic", "-fuse-ld=", "-pie")
-_CHIP_OPTIONS = ("--npu-arch", "--npu-soc", "--cce-aicore-arch", "--cce-soc-version")
+CHIP_OPTIONS = ("--npu-arch", "--npu-soc", "--cce-aicore-arch", "--cce-soc-version")
 # These steer the device's code generation, or find the toolkit.
 _IGNORED_PREFIXES = ("--cce-", "--run-mode", "--sanitizer", "--gcc-toolchain", "--asc-")
 # asctwin's library stands in for these.
@@ -171,7 +171,7 @@ def _take_own_option(command: Command, argument: str, remaining: Iterator[str]) 
 
 def _take_vendor_option(command: Command, argument: str) -> bool:
     option, _, value = argument.partition("=")
-    if option in _CHIP_OPTIONS:
+    if option in CHIP_OPTIONS:
         if not value:
             raise ValueError(f"{option} needs a value, as in --npu-arch=dav-3510")
         _choose_chip(command, value)

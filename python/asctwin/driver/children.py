@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 # Nothing runs here after SIGKILL, so a shell waits at the end of a pipe. If that closes before a
-# line arrives, the shell kills the child and its descendants, such as the compiler proper.
+# line arrives, the shell kills the child and its descendants, such as the compiler proper. If it
+# closes before the child's number has arrived, the shell looks for its own in the environments.
 _WATCH = """
 end() {
   kill -STOP "$1" || return
@@ -18,7 +19,15 @@ end() {
   done
   kill -KILL "$1"
 }
-read -r child && { read -r _ || end "$child"; }
+if read -r child; then
+  read -r _ || end "$child"
+else
+  sleep 0.2
+  for file in $(grep -lsxz "ASCTWIN_WATCHER=$$" /proc/[0-9]*/environ); do
+    file=${file#/proc/}
+    end "${file%/environ}"
+  done
+fi
 """
 
 
@@ -35,7 +44,8 @@ def child_process(words: Sequence[str | Path], **options: Any) -> Iterator[subpr
         process_group=0,  # out of the reach of Ctrl-C
     ) as watcher:
         assert watcher.stdin
-        child = subprocess.Popen(words, **options)
+        environment = {**options.pop("env", os.environ), "ASCTWIN_WATCHER": str(watcher.pid)}
+        child = subprocess.Popen(words, env=environment, **options)
         try:
             watcher.stdin.write(b"%d\n" % child.pid)
             yield child

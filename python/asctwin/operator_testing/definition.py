@@ -152,13 +152,18 @@ class Definition:
                     raise ValueError(f"{self.type} needs {parameter.name}")
                 if len(operand) > 1 and not parameter.is_list:
                     raise ValueError(f"{self.type}: {parameter.name} is one tensor, not a list")
+        if complaint := self.unlisted_dtype(call):
+            raise ValueError(complaint)
+
+    def unlisted_dtype(self, call: Call) -> str | None:
         for parameter, operand in zip(self.inputs, call.inputs, strict=True):
             for tensor in operand:
                 if parameter.type_codes and tensor.dtype.code not in parameter.type_codes:
                     codes = [
                         code for code in dict.fromkeys(parameter.type_codes) if code in BY_CODE
                     ]
-                    raise ValueError(
+                    return (
                         f"{self.type} supports no call with {parameter.name} {tensor.dtype.name}; "
                         f"it lists {', '.join(BY_CODE[code].name for code in codes)}"
                     )
+        return None

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from asctwin.arch import Generation
+from asctwin.arch import Generation, generations
 from asctwin.driver.cache_folder import CacheEntry, digest
 from asctwin.operator_testing.build_settings import BuildSettings, read_build_settings
 
@@ -50,15 +50,21 @@ class FolderLayout:
         # A macro or a header may hold the __global__.
         entry = re.compile(rf"__global__|\bvoid\s+{re.escape(self.name)}\s*\(")
         suffix = self.chip.entry_suffix
+        others = tuple({chip.entry_suffix for chip in generations()} - {suffix, ""})
         for pattern in (*(f"{own}/*.cpp" for own in self.chip.folders), f"*{suffix}.cpp", "*.cpp"):
             entries = [
                 path
                 for path in sorted(kernels.glob(pattern))
-                if path.stem == self.name + suffix or entry.search(read_source(path))
+                if not path.stem.endswith(others)
+                and (
+                    (suffix and path.stem == self.name + suffix) or entry.search(read_source(path))
+                )
             ]
             if entries:
                 return min(entries, key=lambda path: path.stem.removesuffix(suffix) != self.name)
-        raise ValueError(f"{kernels} has no .cpp file with a __global__ function")
+        raise ValueError(
+            f"{kernels} has no .cpp file with a __global__ function for the {self.chip.product}"
+        )
 
     @cached_property
     def build_settings(self) -> BuildSettings:
@@ -177,13 +183,15 @@ class FolderLayout:
         return [path for path in self.folder.rglob("*") if path.suffix in _SOURCE_SUFFIXES]
 
     def case_lists(self) -> list[Path]:
+        return [path for path, name in self._lists() if not self._is_for_another_chip(name)]
+
+    def other_chips_case_lists(self) -> list[Path]:
+        return [path for path, name in self._lists() if self._is_for_another_chip(name)]
+
+    def _lists(self) -> list[tuple[Path, str]]:
         lists = sorted(self.folder.glob("tests/**/ttk*.csv"))
-        names = {path: str(path.relative_to(self.folder)) for path in lists}
-        return [
-            p
-            for p, n in names.items()
-            if not self._is_for_another_chip(n) and not _OTHER_API.search(n)
-        ]
+        names = ((path, str(path.relative_to(self.folder))) for path in lists)
+        return [(path, name) for path, name in names if not _OTHER_API.search(name)]
 
 
 def _existing(folders: Iterable[Path]) -> list[Path]:

@@ -1,14 +1,17 @@
 """An operator folder, called on arrays: its own tiling first, then its own kernel."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
 from asctwin._arrays import Array, as_array
-from asctwin.arch import check_platform, default_generation
-from asctwin.kernel import Kernel
+from asctwin.arch import check_platform, require_chip_name
+from asctwin.driver.arguments import CHIP_OPTIONS
+from asctwin.kernel import Kernel, KernelWarning
+from asctwin.operator_testing.choice import choose_card
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
 from asctwin.operator_testing.dtypes import find_dtype
 from asctwin.operator_testing.host.code import HostCode
@@ -26,7 +29,9 @@ class Operator:
     """The operator in `folder`, which has op_host and op_kernel in it. Builds are cached.
 
     `opbase` is a checkout of that library, for operators that use it. `flags` are options of
-    `asctwin cc`. `timeout` limits each tiling and each launch, in seconds.
+    `asctwin cc`. `timeout` limits each tiling and each launch, in seconds. `soc` names the card,
+    such as "Ascend910B4". The default is the 950 if the operator declares it, or else the chip that
+    it does declare. A field of `platform` that is left at its default stands for the card's figure.
     """
 
     def __init__(
@@ -38,19 +43,33 @@ class Operator:
         opbase: str | os.PathLike[str] | None = None,
         flags: Iterable[str] = (),
         timeout: float | None = None,
+        soc: str | None = None,
     ) -> None:
         if isinstance(flags, str):
             raise TypeError("Operator: flags is a list of strings, not one string")
         if timeout is not None and not timeout > 0:
             raise ValueError(f"Operator: timeout must be positive, not {timeout}")
-        words = ["--checked" if checked else "--fast", *flags]
-        self.layout = FolderLayout(
-            Path(folder), default_generation(), None if opbase is None else Path(opbase)
+        if soc is not None:
+            require_chip_name("Operator: soc", soc)
+        words, soc = _without_chip_options(flags, soc)
+        self.card, warning = choose_card(Path(folder), soc)
+        chip = self.card.generation
+        self.layout = FolderLayout(Path(folder), chip, None if opbase is None else Path(opbase))
+        if warning:
+            warnings.warn(warning, KernelWarning, stacklevel=2)
+        words = ["--checked" if checked else "--fast", f"--npu-soc={self.card.part.soc}", *words]
+        figures = zip(
+            platform or Platform(),
+            Platform(),
+            (self.card.part.vector_cores, chip.ub_bytes),
+            strict=True,
         )
-        self.platform = platform or Platform()
+        self.platform = Platform(
+            *(own if given == default else given for given, default, own in figures)
+        )
         check_platform(self.platform.cores, self.platform.ub_bytes)
         self._timeout = timeout
-        self._host = HostCode(self.layout, words, timeout)
+        self._host = HostCode(self.layout, self.card, words, timeout)
         self._builder = KernelBuilder(self.layout, self._host, words)
 
     @property
@@ -143,7 +162,7 @@ class Operator:
 
     def _request(self, call: Call) -> bytes:
         self.definition.require_operands(call)
-        return encode_request(self.definition, call, self.layout.chip, self.platform)
+        return encode_request(self.definition, call, self.card, self.platform)
 
     def _macros(self, call: Call) -> tuple[str, ...]:
         parameters = [*self.definition.inputs, *self.definition.outputs]
@@ -184,6 +203,18 @@ class Operator:
             self.definition.bind_attributes(attributes),
         )
         return call if outputs else self.with_inferred_outputs(call)
+
+
+def _without_chip_options(flags: Iterable[str], soc: str | None) -> tuple[list[str], str | None]:
+    """A chip that is named among the flags is the host code's too."""
+    words = []
+    for flag in flags:
+        option, _, value = flag.partition("=")
+        if option in CHIP_OPTIONS and value:
+            soc = soc or value
+        else:
+            words.append(flag)
+    return words, soc
 
 
 def _as_tensor(array: Array) -> Tensor:

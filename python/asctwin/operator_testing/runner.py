@@ -108,6 +108,8 @@ class Runner:
 
     def _tile(self, plan: _Plan, call: Call) -> None:
         result, case, definition = plan.result, plan.result.case, self._operator.definition
+        if case.is_borrowed and _skips(result, definition.unlisted_dtype(call)):
+            return
         definition.require_operands(call)
         if _skips(result, self._excess(call)):
             return

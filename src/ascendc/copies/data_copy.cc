@@ -65,7 +65,9 @@ void CopyInPadded(const Endpoint& to, const Endpoint& from,
   CheckPaddedBlocks(params, padding.element_bytes);
   const int64_t bytes = params.blockLen;
   int64_t ub_pitch = bytes;
-  if (!padding.compact) {
+  if (padding.compact) {
+    device::RequireApi("PaddingMode::Compact");
+  } else {
     RequireInRange("DataCopyPad: leftPadding in bytes", padding.left_bytes, 0, kUbBlockBytes);
     RequireInRange("DataCopyPad: rightPadding in bytes", padding.right_bytes, 0, kUbBlockBytes);
     const int64_t row = RoundUp(padding.left_bytes + bytes + padding.right_bytes, kUbBlockBytes);
@@ -77,6 +79,11 @@ void CopyInPadded(const Endpoint& to, const Endpoint& from,
   }
   const int64_t gm_pitch =
       Pitch(params, bytes, "DataCopyPad: srcStride", params.srcStride, 1, -bytes);
+  if (gm_pitch < bytes && !Limits().gm_stride_may_be_negative) {
+    Complain(Severity::kError, Fault::kUnsupported,
+             "DataCopyPad: srcStride is %" PRId64 ", and is unsigned on the %s", params.srcStride,
+             device::CurrentChip().names.product);
+  }
   device::CopyPadded({device::kGmToUb, to, from, bytes, params.blockCount, ub_pitch, gm_pitch},
                      padding);
 }
@@ -84,6 +91,7 @@ void CopyInPadded(const Endpoint& to, const Endpoint& from,
 void CopyOutPadded(const Endpoint& to, const Endpoint& from,
                    const AscendC::DataCopyExtParams& params, int32_t element_bytes, bool compact) {
   CheckPaddedBlocks(params, element_bytes);
+  if (compact) device::RequireApi("PaddingMode::Compact");
   const int64_t bytes = params.blockLen;
   const int64_t ub_pitch = compact
                                ? bytes
@@ -94,6 +102,7 @@ void CopyOutPadded(const Endpoint& to, const Endpoint& from,
 }
 
 void CopyNd(const device::NdCopy& copy) {
+  device::RequireApi("DataCopy with NdDmaParams");
   for (int axis = 0; axis < copy.rank; ++axis) {
     const device::NdCopy::Dimension& dimension = copy.dimensions[axis];
     RequireInRange("DataCopy: loopSize", dimension.size, 0, Limits().nd_size);
@@ -107,6 +116,7 @@ void CopyNd(const device::NdCopy& copy) {
 }
 
 void SetLoopMode(AscendC::DataCopyMVType type, const AscendC::LoopModeParams& params) {
+  device::RequireApi("SetLoopModePara");
   const bool inward = type == AscendC::DataCopyMVType::OUT_TO_UB;
   const auto pitch = [](uint64_t stride) { return static_cast<int64_t>(stride); };
   const device::LoopMode loops{{params.loop1Size, params.loop2Size},

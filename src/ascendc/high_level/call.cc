@@ -17,7 +17,9 @@ bool IsPlausible(const Workload& work) {
 arch::Demands DemandsOf(const arch::RoutineRules& rules, const Workload& work) {
   if (rules.demands == nullptr) return {};
   const auto size = rules.size != nullptr ? rules.size(work) : std::nullopt;
-  return rules.demands(work, size ? size->least : 0);
+  arch::Demands demands = rules.demands(work, size ? size->least : 0);
+  demands.most_scratch_bytes = size && demands.fills_scratch ? size->most : 0;
+  return demands;
 }
 
 }  // namespace
@@ -27,9 +29,19 @@ bool BeginCall(const Call& call) {
   const bool traces_instructions = core.traces_instructions;
   // The steps stand for whatever the engine does to compute the results.
   if (HasSteps(call.routine)) core.traces_instructions = false;
+  device::RequireApi(core.site.function);
   if (!IsPlausible(call.workload) || call.workload.count() == 0) return traces_instructions;
 
   const arch::RoutineRules rules = core.chip->high_level->Of(call.routine);
+  if (!rules.exists) {
+    device::Complain(device::Severity::kError, device::Fault::kUnsupported,
+                     "%s lacks this algorithm on the %s", core.site.function,
+                     core.chip->names.product);
+  }
+  const bool is_one_instruction =
+      call.routine == Routine::kMrgSort || call.routine == Routine::kSort32;
+  core.vector.barrier_is_due =
+      !is_one_instruction && !core.chip->pipes.self_ordering.Has(device::Pipe::kVector);
   const arch::Demands demands = DemandsOf(rules, call.workload);
   CheckRows(core, call.workload, demands.rows);
   if (demands.needs_tiling && !call.has_tiling) {
@@ -46,6 +58,7 @@ bool BeginCall(const Call& call) {
 void EndCall(const Call& call, const device::UbArena* pipe, bool traced_instructions) {
   device::Core& core = device::CurrentCore();
   core.traces_instructions = traced_instructions;
+  core.vector.barrier_is_due = false;
   if (!IsPlausible(call.workload)) return;
   const arch::Demands demands = DemandsOf(core.chip->high_level->Of(call.routine), call.workload);
   if (call.workload.count() > 0) UseWorkingMemory(core, call, demands, pipe);

@@ -100,7 +100,8 @@ device::Range TakeFreeUb(const device::Core& core, const device::UbArena* pipe, 
              core.site.function);
     return {};
   }
-  const int64_t room = std::max<int64_t>(pipe->end - pipe->next, 0);
+  const int64_t room =
+      std::max<int64_t>(pipe->end - core.chip->ub_reserve.hidden_from_stack - pipe->next, 0);
   if (room < needed) {
     Complain(severity, Fault::kUbOverflow,
              "%s needs %ld bytes of UB that the TPipe has not given out, but %ld are left",
@@ -114,9 +115,12 @@ device::Range TakeFreeUb(const device::Core& core, const device::UbArena* pipe, 
 void UseWorkingMemory(device::Core& core, const Call& call, const arch::Demands& demands,
                       const device::UbArena* pipe) {
   if (const int64_t bytes = demands.scratch_bytes; bytes > 0) {
-    device::Range scratch = call.scratch.given
-                                ? TakeFrom(core, call.scratch.start, bytes, "scratch tensor")
-                                : TakeFreeUb(core, pipe, bytes, bytes);
+    const int64_t most = std::max(bytes, demands.most_scratch_bytes);
+    const int64_t offered = std::min(call.scratch.bytes, RoomAt(core, call.scratch.start));
+    device::Range scratch =
+        call.scratch.given
+            ? TakeFrom(core, call.scratch.start, std::clamp(offered, bytes, most), "scratch tensor")
+            : TakeFreeUb(core, pipe, most, bytes);
     scratch.alignment = kUbBlockBytes;
     if (!demands.shares_scratch) CheckApartFromOperands(core, call, scratch);
     Spoil(core, call, scratch);

@@ -196,6 +196,19 @@ class SegmentRun {
   uint64_t value_shadows_[kMaxSources] = {};
 };
 
+Extent InOwnElements(const Formula& formula, const Job& job, Extent extent) {
+  const arch::Generation& chip = device::CurrentChip();
+  if (chip.vector.arithmetic.logic_counts_halfwords && extent.counted && job.dst.bits == 32 &&
+      formula.steps[0] == Opcode::kLogic && job.spread != Spread::kBits) {
+    ComplainOfCall(Severity::kWarning, Fault::kUnsupported,
+                   "counts 16-bit elements on the %s, so it covers only %ld of these %ld; use "
+                   "ReinterpretCast<uint16_t>",
+                   chip.names.product, extent.count / 2, extent.count);
+    extent.count /= 2;
+  }
+  return extent;
+}
+
 constexpr int kCompareMaskBytes = sizeof(device::VectorState::compare_mask);
 
 InstructionOperand CompareMaskOperand() {
@@ -204,10 +217,13 @@ InstructionOperand CompareMaskOperand() {
 
 }  // namespace
 
-void Run(const Formula& formula, const Job& job, const Extent& extent) {
+void Run(const Formula& formula, const Job& job, const Extent& given) {
+  const Extent extent = InOwnElements(formula, job, given);
   int widest = job.dst.bits;
   for (const Operand& source : job.sources) widest = std::max(widest, source.bits);
-  if (extent.counted && !IsChecked() && RunPlainly(job, extent.count, widest)) return;
+  if (extent.counted && extent.set_mask && !IsChecked() && RunPlainly(job, extent.count, widest)) {
+    return FinishCountedCall();
+  }
   const Plan plan(extent, widest);
   if (TracesInstructions()) {
     const auto& [a, b, c] = job.sources;

@@ -107,9 +107,10 @@ void CheckOverlap(Opcode opcode, const Operand& dst, AddressRange written, const
 }
 
 void CheckCounts(Opcode opcode, const Job& job, const Plan& plan) {
-  if (opcode == Opcode::kCompare && job.dst.bits == 1 && plan.counted() &&
+  if (opcode == Opcode::kCompare && job.dst.bits == 1 && plan.has_count() &&
       plan.ActiveElements() % plan.lanes() != 0) {
-    ComplainOfCall(Severity::kWarning, Fault::kInvalidArgument,
+    const bool drops_rest = device::CurrentChip().vector.compares_whole_repeats;
+    ComplainOfCall(drops_rest ? Severity::kError : Severity::kWarning, Fault::kInvalidArgument,
                    "has a count of %ld; it must be a multiple of %d, which is %d bytes",
                    plan.ActiveElements(), plan.lanes(), kRegisterBytes);
   }

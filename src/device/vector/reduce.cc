@@ -15,8 +15,6 @@ namespace {
 
 using device::AccessKind;
 
-// Sums of this size add their repeats lane by lane first.
-constexpr int64_t kMaxLanewiseSumBytes = 1024;
 // Far more than UB holds, unless repeats overlap.
 constexpr int64_t kMaxReducedRepeats = 65535;
 
@@ -60,6 +58,26 @@ void WidenInPlace(uint8_t* data, Dtype to) {
     const uint32_t wide = IsSigned(to) ? static_cast<int16_t>(code) : code;
     std::memcpy(data + 4 * i, &wide, sizeof(wide));
   }
+}
+
+// Leaves the result in the first element.
+void FoldInSequence(const Reducer& reducer, uint8_t* data, int64_t repeats) {
+  for (uint8_t* repeat = data; repeat < data + repeats * kRegisterBytes; repeat += kRegisterBytes) {
+    reducer.fold(repeat, kRegisterBytes, ItemBytes(reducer.dtype));
+    if (repeat != data) reducer.combine(data, repeat, kRegisterBytes);
+  }
+}
+
+// Keeps the extreme of all repeats so far, and where it first was, in the core's registers.
+void NoteExtreme(const Reducer& reducer, bool is_first, uint64_t value, int64_t index) {
+  device::VectorState& state = device::CurrentCore().vector;
+  alignas(64)
+      uint64_t pair[2][kRegisterBytes / sizeof(uint64_t)] = {{state.last_reduction}, {value}};
+  reducer.combine(reinterpret_cast<uint8_t*>(pair[0]), reinterpret_cast<uint8_t*>(pair[1]),
+                  kRegisterBytes);
+  if (!is_first && (pair[0][0] & CodeMask(reducer.dtype)) == state.last_reduction) return;
+  state.last_reduction = value;
+  state.last_extreme_index = index;
 }
 
 int64_t FoldableBytes(int64_t bytes) {
@@ -108,6 +126,8 @@ void ReduceEachRepeat(const Reducer& reducer, const device::Endpoint& dst, const
   }
   const bool skips_idle =
       results == kBlocksPerRegister && !device::CurrentChip().vector.reduces_idle_blocks;
+  const bool keeps_extreme = reducer.finds_extreme && results == 1 &&
+                             !arch::Lacks(device::CurrentChip(), "GetReduceRepeatMaxMinSpr");
   if (IsChecked()) CheckReducedRepeats(dst, int64_t{results} * each, pitch, src, plan);
   for (const Segment& segment : plan.segments()) {
     Footprint source;
@@ -135,9 +155,11 @@ void ReduceEachRepeat(const Reducer& reducer, const device::Endpoint& dst, const
                                .AnyActive())
           continue;
         const uint64_t value = CodeAt(data, width, i);
-        WriteReport(
-            out + i * each, report, width, value,
-            report == Report::kValue ? 0 : IndexOf(reducer.dtype, tile, plan.lanes(), value));
+        const bool needs_index = report != Report::kValue || keeps_extreme;
+        const int64_t index = needs_index ? IndexOf(reducer.dtype, tile, plan.lanes(), value) : 0;
+        WriteReport(out + i * each, report, width, value, index);
+        const int64_t number = segment.first + repeat;
+        if (keeps_extreme) NoteExtreme(reducer, number == 0, value, number * plan.lanes() + index);
         if (IsChecked())
           SetPoisoned(out + i * each, each, AnyNonzero(shadow + i * stretch, stretch));
       }
@@ -179,13 +201,17 @@ void ReduceEverything(const Reducer& reducer, const device::Endpoint& dst, const
   }
   FillWithIdentity(reducer, data, bytes);
   gather(false);
-  if (plan.counted() && used <= kMaxLanewiseSumBytes) {
+  const arch::Arithmetic& arithmetic = device::CurrentChip().vector.arithmetic;
+  if (plan.has_count() && arithmetic.sums_repeats_in_sequence) {
+    FoldInSequence(reducer, data, plan.Repeats());
+    bytes = width;
+  } else if (plan.counted() && used <= arithmetic.lanewise_sum_bytes) {
     for (int64_t at = kRegisterBytes; at < used; at += kRegisterBytes) {
       reducer.combine(data, data + at, kRegisterBytes);
     }
     bytes = kRegisterBytes;
   }
-  reducer.fold(data, bytes, width);
+  if (bytes > width) reducer.fold(data, bytes, width);
   const uint64_t value = CodeAt(data, width, 0);
   int64_t index = 0;
   if (report != Report::kValue) {
@@ -196,6 +222,7 @@ void ReduceEverything(const Reducer& reducer, const device::Endpoint& dst, const
   WriteReport(out, report, width, value, index);
   SetPoisoned(out, ReportBytes(report, width), poisoned);
   device::CurrentCore().vector.last_reduction = value;
+  device::CurrentCore().vector.last_extreme_index = index;
 }
 
 void ReduceRows(const Reducer& reducer, const device::Endpoint& dst, const Matrix& src) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "asctwin/base/arithmetic.h"
@@ -18,7 +19,22 @@ bool IsCompareMask(const void* address) {
   return address == device::CurrentCore().vector.compare_mask;
 }
 
+// Where a count goes through the mask register, a call that may not set that has no use for it.
+Extent Resolved(const Extent& extent) {
+  const bool ignores_count =
+      extent.counted && !extent.set_mask && device::CurrentChip().vector.count_goes_through_mask;
+  return ignores_count ? Extent::Repeats(0, 1, /*set_mask=*/false) : extent;
+}
+
 }  // namespace
+
+void FinishCountedCall() {
+  device::Core& core = device::CurrentCore();
+  if (!core.chip->vector.count_goes_through_mask) return;
+  std::ranges::fill(core.vector.mask, ~uint64_t{0});
+  core.vector.counter_mode = false;
+  core.vector.mask_is_known = true;
+}
 
 uint8_t* ShadowOf(const void* address) {
   if (!IsCompareMask(address)) return device::LocalShadow(address);
@@ -45,6 +61,9 @@ uint8_t* Touch(device::AccessKind kind, const device::Endpoint& tensor, int64_t 
   auto* const address = reinterpret_cast<uint8_t*>(first);
   if (bytes == 0 || count == 0 || IsCompareMask(address)) return address;
   if (core.observed()) {
+    if (kind != device::AccessKind::kRead && std::exchange(core.vector.barrier_is_due, false)) {
+      device::TraceWait(core, device::Pipe::kVector, device::Pipe::kVector);
+    }
     device::TraceTensor(core, device::Pipe::kVector, kind,
                         {address, bytes, count, pitch, tensor.origin, offset == 0 ? alignment : 1});
   }
@@ -69,13 +88,23 @@ uint8_t* Scratch(int64_t bytes) {
   return scratch.data();
 }
 
-Plan::Plan(const Extent& extent, int widest_bits, int64_t max_repeats)
+Plan::Plan(const Extent& given, int widest_bits, int64_t max_repeats)
     : lanes_(kRegisterBytes * 8 / std::max(widest_bits, 8)) {
   device::VectorState& state = device::CurrentCore().vector;
   const arch::VectorRules& rules = device::CurrentChip().vector;
+  const Extent extent = Resolved(given);
+  has_count_ = extent.counted;
   counted_ = extent.counted || state.counter_mode;
   ByteMask active = {{state.mask[0], state.mask[1]}};
-  if (!extent.counted && extent.set_mask) {
+  if (extent.counted) {
+    FinishCountedCall();
+  } else if (!extent.set_mask) {
+    if (!std::exchange(state.mask_is_known, true) && rules.count_goes_through_mask) {
+      ComplainOfCall(
+          Severity::kWarning, Fault::kUninitialized,
+          "uses the mask that the last kernel left; call SetVectorMask or InitSocState first");
+    }
+  } else {
     const MaskArgument& mask = extent.mask;
     if (mask.bits != nullptr) {
       // The array may have a single word where a second would mean nothing.
@@ -86,6 +115,7 @@ Plan::Plan(const Extent& extent, int widest_bits, int64_t max_repeats)
     }
     const bool sets_register = mask.bits != nullptr || counted_ || rules.mask_number_sets_register;
     if (sets_register) std::copy_n(active.words, 2, state.mask);
+    state.mask_is_known |= sets_register;
   }
   if (counted_) {
     const auto count = extent.counted ? extent.count : static_cast<int64_t>(active.words[0]);

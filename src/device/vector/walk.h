@@ -61,7 +61,9 @@ class Plan {
   Plan(const Extent& extent, int widest_bits, int64_t max_repeats = 255);
 
   int lanes() const { return lanes_; }
+  // By the call's own count, or by the mask register's.
   bool counted() const { return counted_; }
+  bool has_count() const { return has_count_; }
   std::span<const Segment> segments() const { return {segments_, segment_count_}; }
   int64_t Repeats() const;
   int64_t ActiveElements() const;
@@ -75,6 +77,7 @@ class Plan {
 
   int lanes_;
   bool counted_;
+  bool has_count_;
   Segment segments_[2];
   size_t segment_count_ = 0;
 };

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from asctwin.arch import default_generation
+from asctwin.arch import Card, default_generation
 from asctwin.operator_testing.cases.case_list import read_case_list
 from asctwin.operator_testing.cases.command_line import command_line_case
 from asctwin.operator_testing.cases.inputs import make_inputs
@@ -78,7 +78,7 @@ def use(case):
     call = case.call(DEFINITION)
     DEFINITION.require_operands(call)
     if call.outputs:
-        encode_request(DEFINITION, call, default_generation(), Platform())
+        encode_request(DEFINITION, call, Card(default_generation()), Platform())
     if all(tensor.nbytes < 10**4 for operand in call.inputs for tensor in operand):
         make_inputs(case, DEFINITION, call, 0)
     limits_of(case, 0, 0, call.inputs[0][0].dtype)

@@ -63,7 +63,9 @@ struct AscendCUtils {
     return asctwin::device::CurrentCore().vector.kept_elements;
   }
   // 1 keeps infinities and NaN, and 0 saturates.
-  ASCTWIN_API_INLINE static void SetOverflow(uint64_t mode) { SetCtrlSpr<48, 48>(mode == 1); }
+  ASCTWIN_API_INLINE static void SetOverflow(uint64_t mode) {
+    asctwin::WriteControlBits(48, 48, mode == 1);
+  }
   static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
   static constexpr int32_t GetC0Count(int32_t type_bytes) { return twin::kBlockBytes / type_bytes; }
 };

@@ -101,7 +101,8 @@ ASCTWIN_API void SetLoopModePara(const LoopModeParams& params, DataCopyMVType ty
   asctwin::copies::SetLoopMode(type, params);
 }
 
-inline void ResetLoopModePara(DataCopyMVType type) {
+ASCTWIN_API void ResetLoopModePara(DataCopyMVType type) {
+  ASCTWIN_ENTER();
   asctwin::copies::SetLoopMode(type, {.loop1Size = 1, .loop2Size = 1});
 }
 
@@ -128,6 +129,7 @@ ASCTWIN_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
 // The copy reads GM directly here, so only the checker has a cache to refresh.
 ASCTWIN_API void NdDmaDci() {
   ASCTWIN_ENTER();
+  ASCTWIN_NEEDS("NdDmaDci");
   ASCTWIN_EMIT(OnNdCacheInvalidate);
 }
 

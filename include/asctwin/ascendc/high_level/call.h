@@ -27,6 +27,7 @@ struct Stretch {
 struct ScratchSpace {
   device::Endpoint start = {};
   bool given = false;  // Otherwise the call takes free UB.
+  int64_t bytes = 0;   // As the tensor declares.
 };
 
 // A result may replace the source at its own position, and the first result any source.

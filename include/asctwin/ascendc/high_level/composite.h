@@ -15,7 +15,7 @@ ASCTWIN_INLINE const device::UbArena* LivePipeArena() {
   return pipe != nullptr ? &pipe->arena() : nullptr;
 }
 
-// The call's results are computed while this lives. A fast build drops it.
+// The call's results are computed while this lives. A fast build keeps only its effect on the mask.
 class Composite {
  public:
   ASCTWIN_INLINE explicit Composite(const Call& call) : call_(call) {
@@ -23,6 +23,7 @@ class Composite {
   }
   ASCTWIN_INLINE ~Composite() {
     if constexpr (kChecked) EndCall(call_, LivePipeArena(), traced_instructions_);
+    if (!IsBasic(call_.routine)) FinishCountedCall();
   }
   Composite(const Composite&) = delete;
   Composite& operator=(const Composite&) = delete;

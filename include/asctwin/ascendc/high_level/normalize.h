@@ -94,8 +94,10 @@ ASCTWIN_INLINE Normalization NormalizationOf(const auto& config, const LocalTens
 ASCTWIN_INLINE Call CallOf(Routine routine, const ScratchSpace& scratch, const Normalization& job,
                            int64_t weights, const Stretch& first_statistic = {},
                            const Stretch& second_statistic = {}) {
+  Workload work = WorkloadOf(job.x, job.shape);
+  work.has_narrow_weights = job.gamma.present && ItemBytes(job.gamma.dtype) == 2;
   return {routine,
-          WorkloadOf(job.x, job.shape),
+          work,
           scratch,
           {RowsIn(job.y, job.shape), first_statistic, second_statistic},
           {RowsIn(job.x, job.shape), RowsIn(job.addend, job.shape)},

@@ -12,7 +12,7 @@ namespace asctwin::vec::inline ASCTWIN_ABI {
 struct OptionalScratch : ScratchSpace {
   constexpr OptionalScratch() = default;
   ASCTWIN_INLINE OptionalScratch(const AscendC::LocalTensor<uint8_t>& tensor)
-      : ScratchSpace{tensor.endpoint(), true} {}
+      : ScratchSpace{tensor.endpoint(), true, tensor.GetSize()} {}
 };
 
 inline constexpr OptionalScratch kFreeUb;
@@ -20,7 +20,7 @@ inline constexpr OptionalScratch kFreeUb;
 // A few functions take scratch of their operands' type.
 template <class T>
 ASCTWIN_INLINE ScratchSpace ScratchIn(const AscendC::LocalTensor<T>& tensor) {
-  return {tensor.endpoint(), true};
+  return {tensor.endpoint(), true, static_cast<int64_t>(tensor.GetSize() * sizeof(T))};
 }
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI

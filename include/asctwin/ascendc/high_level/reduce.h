@@ -47,22 +47,37 @@ namespace asctwin::vec::inline ASCTWIN_ABI {
 template <Routine kRoutine, class Pattern, class T>
 ASCTWIN_INLINE void ReduceAxis(const Reducer& reducer, const LocalTensor<T>& dst,
                                const LocalTensor<T>& src, const ScratchSpace& scratch,
-                               const uint32_t* shape, bool reuses_source) {
+                               const uint32_t* shape, bool reuses_source, bool padded_rows) {
   static_assert(OneOf<Pattern, AscendC::Pattern::Reduce::AR, AscendC::Pattern::Reduce::RA>,
                 "the pattern must be Pattern::Reduce::AR or RA");
   constexpr bool kRows = std::is_same_v<Pattern, AscendC::Pattern::Reduce::AR>;
+  const arch::Generation& chip = device::CurrentChip();
+  const int64_t pitch =
+      chip.vector.pads_reduced_rows ? RoundUp(shape[1], kBlockBytes / sizeof(T)) : shape[1];
+  if (kChecked && chip.vector.pads_reduced_rows && !padded_rows) {
+    device::Complain(
+        pitch == shape[1] ? device::Severity::kWarning : device::Severity::kError,
+        device::Fault::kUnsupported,
+        "srcInnerPad must be true on the %s, whose rows start at multiples of 32 bytes",
+        chip.names.product);
+  }
   const Workload work = {.dtype = kDtypeOf<T>,
                          .rows = shape[0],
                          .columns = shape[1],
                          .along_rows = kRows,
                          .reuses_source = reuses_source};
   const int64_t results = shape[kRows ? 0 : 1];
-  const Composite call(
-      {kRoutine, work, scratch, {First(results, dst)}, {First(work.count(), src)}});
+  const Composite call({kRoutine,
+                        work,
+                        scratch,
+                        {First(results, dst)},
+                        {RowsIn(src, {shape[0], shape[1], shape[1], pitch})}});
   (kRows ? ReduceRows : ReduceColumns)(reducer, dst.endpoint(),
-                                       {src.endpoint(), shape[0], shape[1], shape[1]});
+                                       {src.endpoint(), shape[0], shape[1], pitch});
   if constexpr (kRoutine == Routine::kReduceMean) {
-    if (results > 0) AscendC::Divs(dst, dst, work.count() / results, results);
+    if (results == 0) return;
+    Map<DivOp<true>>(Extent::Count(results), Elements(dst), Elements(dst),
+                     OneValue<T>(work.count() / results));
   }
 }
 
@@ -80,18 +95,17 @@ inline constexpr Reducer kProduct = ReducerOf<MulOp>(T(1));
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI
 
-// The 950 ignores srcInnerPad: the rows are as long as the shape says. The last argument is the
-// Reducer.
+// The last argument is the Reducer.
 #define ASCTWIN_AXIS_REDUCE(name, takes, ...)                                                \
   template <class T, class Pattern, bool kReuseSource = false>                               \
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                \
                         const twin::OptionalScratch& scratch, const uint32_t* shape,         \
-                        bool /*srcInnerPad*/) {                                              \
+                        bool padded) {                                                       \
     ASCTWIN_ENTER();                                                                         \
     ASCTWIN_REQUIRE_TYPE(name, takes);                                                       \
     ASCTWIN_ACCEPTED(name, "pattern", T);                                                    \
     twin::ReduceAxis<twin::Routine::k##name, Pattern>(__VA_ARGS__, dst, src, scratch, shape, \
-                                                      kReuseSource);                         \
+                                                      kReuseSource, padded);                 \
   }                                                                                          \
   template <class T, class Pattern, bool kReuseSource = false>                               \
   ASCTWIN_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                \

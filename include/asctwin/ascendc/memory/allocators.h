@@ -144,7 +144,7 @@ class TPipe : public asctwin::BufferSource {
     }
     live = this;
     arena_ = asctwin::device::WholeUb();
-    for (uint8_t& ids : taken_event_ids_) ids = 0;
+    asctwin::device::ReturnAllEvents();
     InitSocState();
   }
 
@@ -168,15 +168,17 @@ class TPipe : public asctwin::BufferSource {
     Init();
   }
 
-  // The lowest ID that AllocEventID has not given out.
+  // The lowest ID that neither AllocEventID nor a queue has taken.
   ASCTWIN_API TEventID FetchEventID(HardEvent event) {
     ASCTWIN_ENTER();
-    const int id = __builtin_ctz(~uint32_t{taken_event_ids_[static_cast<int>(event)]});
-    if (id == asctwin::device::CurrentChip().sync.event_ids) {
-      asctwin::device::Fail(asctwin::device::Fault::kFlagMisuse,
-                            "all %d IDs of this event are taken; a ReleaseEventID is missing", id);
-    }
-    return static_cast<TEventID>(id);
+    const asctwin::device::Event pipes = EventOf(event, 0);
+    const asctwin::device::Event free = asctwin::device::FreeEvent(pipes.from, pipes.to);
+    if (free.has_id()) return free.id;
+    const asctwin::arch::Generation& chip = asctwin::device::CurrentChip();
+    asctwin::device::Fail(
+        asctwin::device::Fault::kFlagMisuse,
+        "all %d IDs of this event are taken; a ReleaseEventID is missing%s", chip.sync.event_ids,
+        chip.buffers.take_event_ids() ? ", or the queues have too many buffers" : "");
   }
   template <HardEvent kEvent>
   ASCTWIN_API TEventID FetchEventID() {
@@ -188,7 +190,7 @@ class TPipe : public asctwin::BufferSource {
   ASCTWIN_API TEventID AllocEventID() {
     ASCTWIN_ENTER();
     const TEventID id = FetchEventID(kEvent);
-    taken_event_ids_[static_cast<int>(kEvent)] |= 1 << id;
+    asctwin::device::TakeEvent(EventOf(kEvent, id));
     return id;
   }
 
@@ -196,13 +198,11 @@ class TPipe : public asctwin::BufferSource {
   ASCTWIN_API void ReleaseEventID(TEventID id) {
     ASCTWIN_ENTER();
     asctwin::RequireEventId("ReleaseEventID: the event ID", id);
-    uint8_t& taken = taken_event_ids_[static_cast<int>(kEvent)];
-    if ((taken >> id & 1) == 0) {
+    if (!asctwin::device::ReturnEvent(EventOf(kEvent, id))) {
       asctwin::device::Complain(asctwin::device::Severity::kWarning,
                                 asctwin::device::Fault::kFlagMisuse,
                                 "ReleaseEventID: ID %d did not come from AllocEventID", id);
     }
-    taken &= ~(1 << id);
   }
 
   uint8_t* GetBaseAddr(int8_t /*position*/) const {
@@ -213,7 +213,11 @@ class TPipe : public asctwin::BufferSource {
   const asctwin::device::UbArena& arena() const { return arena_; }
 
  private:
-  uint8_t taken_event_ids_[256];  // By HardEvent, one bit for each ID.
+  ASCTWIN_INLINE static asctwin::device::Event EventOf(HardEvent event, TEventID id) {
+    const int code = static_cast<int>(event);
+    return {asctwin::PipeNamed(static_cast<pipe_t>(code >> 4)),
+            asctwin::PipeNamed(static_cast<pipe_t>(code & 0xF)), id};
+  }
 };
 
 ASCTWIN_API TPipe* GetTPipePtr() {
@@ -230,9 +234,10 @@ template <class T, TPosition kPosition>
 ASCTWIN_API bool PopStackBuffer(LocalTensor<T>& tensor) {
   ASCTWIN_ENTER();
   const asctwin::device::UbArena& arena = GetTPipePtr()->arena();
-  const int64_t start = min(arena.next, arena.end);
-  tensor = LocalTensor<T>(kPosition, start, (arena.end - start) / sizeof(T));
-  return arena.next < arena.end;
+  const int64_t end = arena.end - asctwin::device::CurrentChip().ub_reserve.hidden_from_stack;
+  const int64_t start = min(arena.next, end);
+  tensor = LocalTensor<T>(kPosition, start, (end - start) / sizeof(T));
+  return arena.next < end;
 }
 
 template <TPosition kPosition, uint32_t kMaxBuffers = 4>

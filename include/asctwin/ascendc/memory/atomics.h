@@ -46,28 +46,28 @@ inline namespace ASCTWIN_ABI {
 
 template <class T>
 void SetAtomicType() {
-  SetCtrlSpr<6, 8>(static_cast<int64_t>(asctwin::AtomicTypeOf<T>()));
+  asctwin::WriteControlBits(6, 8, static_cast<uint64_t>(asctwin::AtomicTypeOf<T>()));
 }
 
 template <class T>
 void SetAtomicAdd() {
   SetAtomicType<T>();
-  SetCtrlSpr<9, 10>(static_cast<int64_t>(asctwin::device::AtomicOperation::kAdd));
+  asctwin::WriteControlBits(9, 10, static_cast<uint64_t>(asctwin::device::AtomicOperation::kAdd));
 }
 
 template <class T>
 void SetAtomicMax() {
   SetAtomicType<T>();
-  SetCtrlSpr<9, 10>(static_cast<int64_t>(asctwin::device::AtomicOperation::kMax));
+  asctwin::WriteControlBits(9, 10, static_cast<uint64_t>(asctwin::device::AtomicOperation::kMax));
 }
 
 template <class T>
 void SetAtomicMin() {
   SetAtomicType<T>();
-  SetCtrlSpr<9, 10>(static_cast<int64_t>(asctwin::device::AtomicOperation::kMin));
+  asctwin::WriteControlBits(9, 10, static_cast<uint64_t>(asctwin::device::AtomicOperation::kMin));
 }
 
-inline void DisableDmaAtomic() { ResetCtrlSpr<6, 8>(); }
+inline void DisableDmaAtomic() { asctwin::WriteControlBits(6, 8, 0); }
 inline void SetAtomicNone() { DisableDmaAtomic(); }
 
 template <class T>

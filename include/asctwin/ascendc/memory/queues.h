@@ -73,7 +73,8 @@ class TQueBind {
   ASCTWIN_API bool EnQue(const LocalTensor<T>& tensor) {
     ASCTWIN_ENTER();
     constexpr asctwin::device::Pipe kPipe = asctwin::ProducerOf(kStepFrom, kStepTo);
-    return queue_.Enqueue(tensor.origin(), kPipe, tensor.GetUserTag());
+    return queue_.Enqueue(tensor.origin(), kPipe, asctwin::ConsumerOf(kStepFrom, kStepTo),
+                          tensor.GetUserTag());
   }
 
   template <class T>
@@ -98,7 +99,7 @@ class TQueBind {
   template <class T>
   ASCTWIN_API void FreeTensor(const LocalTensor<T>& tensor) {
     ASCTWIN_ENTER();
-    queue_.Free(tensor.origin(), kConsumer);
+    queue_.Free(tensor.origin(), kConsumer, kProducer);
   }
 
   ASCTWIN_API bool VacantInQue() const {

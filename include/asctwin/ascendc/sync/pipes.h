@@ -21,18 +21,21 @@ ASCTWIN_INLINE void CheckHandPickedEventId(int id) {
                    "event ID %d is reserved for the toolkit; pick one below %d", id, usable);
 }
 ASCTWIN_INLINE void RequireMutexId(const char* what, int id) {
+  ASCTWIN_NEEDS("Mutex");
   RequireInRange(what, id, 0, device::CurrentChip().sync.mutex_ids - 1);
+}
+
+constexpr device::Pipe PipeNamed(pipe_t pipe) {
+  using enum device::Pipe;
+  constexpr device::Pipe kPipes[] = {kScalar, kVector, kMatrix, kMte1, kMte2, kMte3, kAll};
+  return pipe == PIPE_FIX ? kFixpipe : pipe <= PIPE_ALL ? kPipes[pipe] : kAll;
 }
 
 template <pipe_t kPipe>
 constexpr device::Pipe ToPipe() {
   static_assert(kPipe != PIPE_M && kPipe != PIPE_MTE1 && kPipe != PIPE_FIX,
                 "PIPE_M, PIPE_MTE1 and PIPE_FIX belong to the cube unit, which asctwin lacks");
-  return kPipe == PIPE_S      ? device::Pipe::kScalar
-         : kPipe == PIPE_V    ? device::Pipe::kVector
-         : kPipe == PIPE_MTE2 ? device::Pipe::kMte2
-         : kPipe == PIPE_MTE3 ? device::Pipe::kMte3
-                              : device::Pipe::kAll;
+  return PipeNamed(kPipe);
 }
 
 template <pipe_t kPipe>
@@ -146,6 +149,7 @@ class Mutex {
 
 ASCTWIN_API MutexID AllocMutexID() {
   ASCTWIN_ENTER();
+  ASCTWIN_NEEDS("AllocMutexID");
   uint32_t& taken = asctwin::device::CurrentCore().mutex_ids;
   const int id = __builtin_ctz(~taken);
   if (id == asctwin::device::CurrentChip().sync.user_mutex_ids) {

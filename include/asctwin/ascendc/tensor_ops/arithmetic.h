@@ -76,7 +76,7 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
     ASCTWIN_ENTER();                                                                              \
     ASCTWIN_ACCEPTED(name, "count", T);                                                           \
     ASCTWIN_REQUIRE_TYPE(name, twin::operation::template kTakes<T>);                              \
-    twin::Map<twin::operation>(twin::Extent::Count(count), twin::Elements(dst),                   \
+    twin::Map<twin::operation>(twin::Extent::Count(count, kSetMask), twin::Elements(dst),         \
                                twin::Side<0, T, kConfig>(a, b), twin::Side<1, T, kConfig>(b, a)); \
   }                                                                                               \
   template <__VA_ARGS__, bool kSetMask = true, BinaryConfig kConfig = DEFAULT_BINARY_CONFIG,      \
@@ -112,7 +112,7 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
     ASCTWIN_ENTER();                                                                               \
     ASCTWIN_ACCEPTED(name, "count", T);                                                            \
     ASCTWIN_REQUIRE_TYPE(name, twin::Integer<T>);                                                  \
-    twin::Map<twin::operation>(twin::Extent::Count(count), twin::Elements(dst),                    \
+    twin::Map<twin::operation>(twin::Extent::Count(count, kSetMask), twin::Elements(dst),          \
                                twin::Elements(src), twin::OneValue<T>(twin::ShiftCount(bits)));    \
   }                                                                                                \
   template <class T, bool kSetMask = true>                                                         \
@@ -136,7 +136,7 @@ template <class Op, class Tensor>
 ASCTWIN_INLINE void MapBinary(const Extent& extent, const Tensor& dst, const Tensor& a,
                               const Tensor& b) {
   if constexpr (OneOf<Op, FmaOp, ThenReluOp<FmaOp>>) {
-    Map<Op>(extent, dst, a, dst, b);
+    Map<ByOldResult<Op>>(extent, dst, a, dst, b);
   } else {
     Map<Op>(extent, dst, a, b);
   }

@@ -164,6 +164,7 @@ ASCTWIN_INLINE void ThenNarrow(const Extent& extent, const Typed<T, false>& dst,
       "this instruction does not convert this pair of types");
   RequireScaleFor<U, T>();
   MapMixed<Op, U>(extent, dst, a, b);
+  if constexpr (kChecked && std::is_same_v<U, int32_t> && std::is_same_v<T, half>) UseReservedUb();
 }
 
 // AddDeqRelu's scale may be negative, so MixedKernel applies the Relu after it.
@@ -278,6 +279,7 @@ template <class = BinaryDefaultType, class = BinaryDefaultType,
           BinaryConfig kConfig = DEFAULT_BINARY_CONFIG, class A, class B>
 ASCTWIN_API void MulsCast(const LocalTensor<half>& dst, const A& a, const B& b, int64_t count) {
   ASCTWIN_ENTER();
+  ASCTWIN_NEEDS("MulsCast");
   twin::MapMixed<twin::MulOp, float, asctwin::Rounding::kRound>(
       twin::Extent::Count(count), twin::Elements(dst), twin::Side<0, float, kConfig>(a, b),
       twin::Side<1, float, kConfig>(b, a));

@@ -132,7 +132,7 @@ template <class T, bool kSetMask = true, class Value>
 ASCTWIN_API void Duplicate(const LocalTensor<T>& dst, const Value& value, int64_t count) {
   ASCTWIN_ENTER();
   ASCTWIN_ACCEPTED(Duplicate, "count", T);
-  twin::FillTensor(twin::Extent::Count(count), dst, {}, value);
+  twin::FillTensor(twin::Extent::Count(count, kSetMask), dst, {}, value);
 }
 
 template <class T, bool kSetMask = true, class Value>
@@ -232,6 +232,7 @@ ASCTWIN_API void GetBroadcastTilingInfo(uint32_t rank, const uint32_t* /*dst_sha
                                         const uint32_t* /*src_shape*/, bool padded_rows,
                                         BroadcastTiling& tiling) {
   ASCTWIN_ENTER();
+  ASCTWIN_NEEDS("GetBroadcastTilingInfo");
   asctwin::RequireInRange("Broadcast's rank", rank, std::max<int>(kRank, 1),
                           kRank > 0 ? kRank : twin::kMaxRank);
   tiling = {rank, padded_rows};

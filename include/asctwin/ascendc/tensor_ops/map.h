@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "asctwin/ascendc/lanes/operations.h"
+#include "asctwin/ascendc/lanes/variants.h"
 #include "asctwin/ascendc/memory/tensors.h"
 #include "asctwin/ascendc/tensor_ops/params.h"
 #include "asctwin/device/vector/engine.h"
@@ -81,6 +82,10 @@ ASCTWIN_INLINE auto ElementsOrValue(const Value& value, Strides strides = {}) {
 template <int kSide, class T, AscendC::BinaryConfig kConfig, class Value, class Other>
 ASCTWIN_INLINE auto Side(const Value& value, const Other& /*other*/, Strides strides = {}) {
   static_assert(kIsTensor<Value> || kIsTensor<Other>, "one operand must be a LocalTensor");
+  if constexpr (kIsTensor<Other> &&
+                (kIsTensor<Value> ? kConfig.scalarTensorIndex == kSide : kSide == 0)) {
+    ASCTWIN_NEEDS("A scalar that comes first or is a tensor's element");
+  }
   if constexpr (kIsTensor<Other> && kConfig.scalarTensorIndex == kSide) {
     return OneValue<T>(value);
   } else {
@@ -119,9 +124,12 @@ ASCTWIN_OUT_OF_LINE void ElementwiseKernel(uint8_t* dst, const uint8_t* const* s
 template <class Op, class T, class... Source>
 ASCTWIN_INLINE void Map(const Extent& extent, const Typed<T, false>& dst,
                         const Source&... sources) {
-  Run(Op::kFormula,
-      {ElementwiseKernel<Op, T, Source...>, Op::kSpread, dst.operand, {sources.operand...}},
-      extent);
+  Kernel kernel = ElementwiseKernel<Op, T, Source...>;
+  if constexpr (HasVariant<Op, T>) {
+    if (device::CurrentChip().vector.arithmetic.*Variant<Op>::kChosenBy)
+      kernel = ElementwiseKernel<typename Variant<Op>::Type, T, Source...>;
+  }
+  Run(Op::kFormula, {kernel, Op::kSpread, dst.operand, {sources.operand...}}, extent);
 }
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI

@@ -75,9 +75,10 @@ ASCTWIN_API_INLINE void SetMaskNorm() {
 
 template <class T, MaskMode kMode = MaskMode::NORMAL>
 ASCTWIN_API_INLINE void SetVectorMask(uint64_t high, uint64_t low) {
-  uint64_t* const mask = asctwin::device::CurrentCore().vector.mask;
-  mask[0] = low;
-  mask[1] = high;
+  asctwin::device::VectorState& state = asctwin::device::CurrentCore().vector;
+  state.mask[0] = low;
+  state.mask[1] = high;
+  state.mask_is_known = true;
 }
 
 template <class T, MaskMode kMode = MaskMode::NORMAL>

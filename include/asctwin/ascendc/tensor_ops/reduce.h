@@ -65,9 +65,11 @@ ASCTWIN_INLINE void ReduceTensor(const LocalTensor<T>& dst, const LocalTensor<T>
                                  const LocalTensor<T>& scratch, const Extent& extent,
                                  Strides strides, bool with_index) {
   ASCTWIN_REQUIRE_TYPE(This reduction, WideInteger<T> || HalfOrFloat<T>);
+  Workload work = WorkloadOf(kDtypeOf<T>, extent);
+  work.gives_index = with_index;
   const Composite call(
       {kType == ReduceType::SUM ? Routine::kBasicReduceSum : Routine::kBasicReduceExtreme,
-       WorkloadOf(kDtypeOf<T>, extent),
+       work,
        ScratchIn(scratch),
        {First(with_index ? 2 : 1, dst)}});
   ReduceEverything(kReducer<kType, T>, dst.endpoint(), Elements(src, strides).operand, extent,
@@ -178,6 +180,22 @@ template <class T>
 ASCTWIN_API T GetReduceRepeatSumSpr() {
   ASCTWIN_ACCEPTED(GetReduceRepeatSumSpr, "", T);
   return asctwin::FromCode<T>(asctwin::device::CurrentCore().vector.last_reduction);
+}
+
+// The extreme of the last ReduceRepeat, over all its repeats. `index` gets an integer's bits.
+template <class T>
+ASCTWIN_API void GetReduceRepeatMaxMinSpr(T& value, T& index) {
+  ASCTWIN_ENTER();
+  ASCTWIN_ACCEPTED(GetReduceRepeatMaxMinSpr, "", T);
+  const asctwin::device::VectorState& state = asctwin::device::CurrentCore().vector;
+  value = asctwin::FromCode<T>(state.last_reduction);
+  index = asctwin::FromCode<T>(state.last_extreme_index);
+}
+
+template <class T>
+ASCTWIN_API void GetReduceMaxMinCount(T& value, T& index) {
+  ASCTWIN_ENTER();
+  GetReduceRepeatMaxMinSpr(value, index);
 }
 
 template <class T>

@@ -42,6 +42,7 @@ ASCTWIN_INLINE void Compare(const Extent& extent, CMPMODE mode, const Operand& d
                             CompareKernel<EQ, T, A, B>, CompareKernel<LE, T, A, B>,
                             CompareKernel<GE, T, A, B>, CompareKernel<NE, T, A, B>};
   RequireInRange("cmpMode", static_cast<int>(mode), 0, static_cast<int>(NE));
+  if (mode != EQ) ASCTWIN_ACCEPTED(Compare, "ordering", T);
   Run(Opcode::kCompare,
       {kernels[static_cast<int>(mode)], Spread::kElements, dst, {a.operand, b.operand}}, extent);
 }
@@ -87,6 +88,7 @@ ASCTWIN_INLINE void SelectByMode(const Extent& extent, SELMODE mode, const Typed
     Select(extent, SELMODE::VSEL_TENSOR_SCALAR_MODE, dst, bits,
            Side<0, T, kConfig>(a, b, a_strides), Side<1, T, kConfig>(b, a, b_strides));
   }
+  if (kChecked && mode != SELMODE::VSEL_CMPMASK_SPR) UseReservedUb();
 }
 
 }  // namespace asctwin::vec::inline ASCTWIN_ABI

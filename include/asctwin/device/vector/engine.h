@@ -42,7 +42,9 @@ struct MaskArgument {
 
 // Which elements take part. A repeat is 256 bytes of the widest operand.
 struct Extent {
-  static constexpr Extent Count(int64_t count) { return {.counted = true, .count = count}; }
+  static constexpr Extent Count(int64_t count, bool set_mask = true) {
+    return {.counted = true, .count = count, .set_mask = set_mask};
+  }
   // While the core is in counter mode the mask is a count, and `repeats` is ignored. Without
   // `set_mask` the core's own mask applies.
   static constexpr Extent Repeats(MaskArgument mask, int64_t repeats, bool set_mask) {
@@ -106,6 +108,12 @@ struct Job {
 
 // Inactive elements of the result keep their value, except in a packed mask, where they are clear.
 void Run(const Formula& formula, const Job& job, const Extent& extent);
+
+// Leaves the mask register as a call with a count does on the core's chip.
+void FinishCountedCall();
+
+// The call in progress works in the part of UB that the chip keeps for such calls, if there is one.
+void UseReservedUb();
 
 // The core's compare register, which can be an operand that is a packed mask.
 device::Endpoint CompareMask();

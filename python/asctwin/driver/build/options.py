@@ -35,6 +35,8 @@ class Options:
         # A report finds the user's line through the debugging information.
         defaults = ["-std=gnu++20", "-O1" if self.command.checked else "-O2", "-gdwarf-4", "-g1"]
         defaults.append("-Wno-psabi")  # A note on GCC 4.6, for each register passed by value.
+        # g++'s AVX-512 header earns this one, and a precompiled header forgets pragmas.
+        defaults.append("-Wno-init-self")
         if any(flag.startswith("-g") for flag in user_flags):
             defaults.remove("-g1")
         return [*defaults, *user_flags, *FLAGS["semantics"], *SIMD_FLAGS[self._simd]]

@@ -42,6 +42,7 @@ class Case:
     cells: Mapping[str, str]
     defect: str = ""  # what is wrong with the row as a whole
     is_commented_out: bool = False
+    is_borrowed: bool = False  # from a list for another chip
 
     def value(self, column: str) -> Any:
         text = self.cells.get(column, "")
@@ -65,11 +66,11 @@ class Case:
             raise ValueError(f"is_enabled: {self._quoted('is_enabled')} is neither true nor false")
         if self.value("is_enabled") not in (None, True):
             return "is_enabled is false"
-        series = self.value("soc_series") or ()
+        series = () if self.is_borrowed else self.value("soc_series") or ()
         names = [str(name).lower() for name in (series if nests(series, 0) else [series])]
         wanted = [name for name in names if not name.startswith("-")]
-        ours = chip.soc.lower()
-        is_excluded = any(name.startswith(f"-{ours}") for name in names)
+        ours = tuple(chip.configs)
+        is_excluded = any(name.startswith(ours, 1) for name in names if name.startswith("-"))
         if is_excluded or (wanted and not any(name.startswith(ours) for name in wanted)):
             return f"soc_series leaves out the {chip.product}"
         return None

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TextIO
 
+from asctwin.arch import Card
 from asctwin.driver.arguments import parse_command
 from asctwin.driver.build.cache import build_cached
 from asctwin.driver.build.stages import Stages
@@ -21,7 +22,7 @@ from asctwin.operator_testing.host.replies import (
     read_inferred_outputs,
     read_tiling,
 )
-from asctwin.operator_testing.host.request import encode_chip
+from asctwin.operator_testing.host.request import encode_card
 from asctwin.operator_testing.layout import FolderLayout
 
 # Tiling takes microseconds, so only its build time matters.
@@ -36,8 +37,11 @@ class TilingError(ValueError):
 
 
 class HostCode:
-    def __init__(self, layout: FolderLayout, flags: Sequence[str], timeout: float | None) -> None:
+    def __init__(
+        self, layout: FolderLayout, card: Card, flags: Sequence[str], timeout: float | None
+    ) -> None:
         self._layout = layout
+        self._card = card
         self._timeout = min(timeout or _DEFAULT_TIMEOUT_SECONDS, _LONGEST_TIMEOUT_SECONDS)
         # The rest, such as the compiler and the optimization level, are meant for the kernel.
         self._flags = [*parse_command(flags).preprocessor_flags]
@@ -45,7 +49,7 @@ class HostCode:
 
     @cached_property
     def definition(self) -> Definition:
-        request = encode_chip(self._layout.chip)
+        request = encode_card(self._card)
         reply = _ask("describe", self._tiling_libraries, request, _DEFAULT_TIMEOUT_SECONDS, None)
         return read_definition(reply)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from asctwin._arrays import Array
-from asctwin.arch import Generation
+from asctwin.arch import Card
 from asctwin.operator_testing.definition import (
     MOST_DIMENSIONS,
     Call,
@@ -20,15 +20,13 @@ from asctwin.operators import Platform
 _WORD_BYTES = 8
 
 
-def encode_chip(chip: Generation) -> bytes:
-    return json.dumps({"npu_arch": chip.npu_arch}).encode()
+def encode_card(card: Card) -> bytes:
+    return json.dumps(_card(card)).encode()
 
 
-def encode_request(
-    definition: Definition, call: Call, chip: Generation, platform: Platform
-) -> bytes:
+def encode_request(definition: Definition, call: Call, card: Card, platform: Platform) -> bytes:
     request = {
-        "npu_arch": chip.npu_arch,
+        **_card(card),
         "cores": int(platform.cores),
         "ub_bytes": int(platform.ub_bytes),
         "inputs": _operands(definition.inputs, call.inputs),
@@ -39,6 +37,10 @@ def encode_request(
         ],
     }
     return json.dumps(request, ensure_ascii=False).encode(errors="replace")
+
+
+def _card(card: Card) -> dict[str, int]:
+    return {"npu_arch": card.generation.npu_arch, "part_index": card.part_index}
 
 
 def _operands(parameters: Sequence[Parameter], operands: Sequence[Operand]) -> list[list[object]]:

@@ -6,6 +6,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from asctwin.arch import Card
 from asctwin.operator_testing.results.result import Result, Verdict
 
 _SHOWN_KEYS = 12
@@ -43,6 +44,7 @@ def show_unreached_keys(keys: Mapping[int, str], show_all: bool) -> None:
         print(f"    and {len(keys) - shown} more, which --all-keys lists")
 
 
-def show_summary(results: Sequence[Result]) -> None:
+def show_summary(results: Sequence[Result], card: Card) -> None:
     counts = Counter(result.verdict for result in results)
+    print(f"Ran as on an {card.generation.product} ({card.part.soc})")
     print(", ".join(f"{counts[verdict]} {verdict.value}" for verdict in Verdict if counts[verdict]))
