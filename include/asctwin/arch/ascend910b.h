@@ -130,6 +130,7 @@ inline constexpr Generation kAscend910b = [] {
                  .arithmetic = {.keeps_subnormals = true,
                                 .estimates_reciprocals = true,
                                 .rounds_product = true,
+                                .rounds_shifts = true,
                                 .saturates_product = true,
                                 .logic_counts_halfwords = true,
                                 .sums_repeats_in_sequence = true,

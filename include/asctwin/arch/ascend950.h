@@ -11,8 +11,11 @@ using enum Space;
 inline constexpr const char* kConfigs[] = {"ascend950"};
 inline constexpr const char* kFolders[] = {"arch35"};
 inline constexpr const char* kAbsentApi[] = {
-    "GetReduceMaxMinCount", "GetReduceRepeatMaxMinSpr", "GetSaturationFlag",
-    "SetSaturationFlag",    "aclnnAscendQuant",         "aclnnAscendQuantGetWorkspaceSize"};
+    "c_api/vectors.h",      "c_api/conversions.h",
+    "c_api/vector_state.h", "Arithmetic on pointers",
+    "GetReduceMaxMinCount", "GetReduceRepeatMaxMinSpr",
+    "GetSaturationFlag",    "SetSaturationFlag",
+    "aclnnAscendQuant",     "aclnnAscendQuantGetWorkspaceSize"};
 
 inline constexpr Part kParts[] = {
     {32, 64, "Ascend950"}, {28, 56, "Ascend950"}, {36, 72, "Ascend950"}};
@@ -102,6 +105,7 @@ inline constexpr Generation kAscend950 = [] {
                  .arithmetic = {.keeps_subnormals = false,
                                 .estimates_reciprocals = false,
                                 .rounds_product = false,
+                                .rounds_shifts = false,
                                 .saturates_product = false,
                                 .logic_counts_halfwords = false,
                                 .sums_repeats_in_sequence = false,

@@ -132,6 +132,7 @@ struct Arithmetic {
   bool keeps_subnormals;          // In Exp, Ln, Sqrt and Div, unless an algorithm is named.
   bool estimates_reciprocals;     // Reciprocal and Rsqrt give 8 bits.
   bool rounds_product;            // In FusedMulAdd and MulAddRelu, before they add.
+  bool rounds_shifts;             // ShiftRight does, if it is asked to.
   bool saturates_product;         // Mul does, as Add does, if the control register asks.
   bool logic_counts_halfwords;    // The count of And and Or does, whatever their type.
   bool sums_repeats_in_sequence;  // ReduceSum with a count does. Otherwise they form a tree.

@@ -15,6 +15,17 @@ using vector_half = AscendC::Reg::RegTensor<half>;
 using vector_bfloat16_t = AscendC::Reg::RegTensor<bfloat16_t>;
 using vector_float = AscendC::Reg::RegTensor<float>;
 
+namespace asctwin::c_api {
+
+// Without one, a call is meant for its namesake on pointers.
+template <class... Operands>
+inline constexpr bool kHasRegister =
+    ((vec::AnyRegister<std::remove_cvref_t<Operands>> ||
+      std::is_same_v<std::remove_cvref_t<Operands>, vector_bool>) ||
+     ...);
+
+}  // namespace asctwin::c_api
+
 namespace asctwin::intrinsics {
 inline namespace ASCTWIN_ABI {
 
@@ -30,10 +41,10 @@ ASCTWIN_UPDATE_MASK(32)
 #undef ASCTWIN_UPDATE_MASK
 
 // Each takes the operands of its Reg function, in the same order.
-#define ASCTWIN_RENAME(name, ...)                    \
-  template <class... Operands>                       \
-  ASCTWIN_INLINE void name(Operands&&... operands) { \
-    AscendC::Reg::__VA_ARGS__(operands...);          \
+#define ASCTWIN_RENAME(name, ...)                                                              \
+  template <class... Operands>                                                                 \
+  requires c_api::kHasRegister<Operands...> ASCTWIN_INLINE void name(Operands&&... operands) { \
+    AscendC::Reg::__VA_ARGS__(operands...);                                                    \
   }
 #define ASCTWIN_RENAME_WITH_SCALAR(name, Function) \
   ASCTWIN_RENAME(name, Function) ASCTWIN_RENAME(name##_scalar, Function##s)

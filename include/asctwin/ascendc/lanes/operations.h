@@ -379,6 +379,18 @@ struct ShiftOp : Operation {
 using ShiftLeftOp = ShiftOp</*kLeft=*/true>;
 using ShiftRightOp = ShiftOp</*kLeft=*/false>;
 
+// Adds the last bit that a signed value loses.
+struct RoundingShiftRightOp : Operation {
+  static constexpr Formula kFormula = Opcode::kShift;
+  template <class T>
+  static constexpr bool kPerElement = true;
+  template <class T>
+  ASCTWIN_INLINE static T One(T x, T count) {
+    const int64_t shifted = static_cast<int64_t>(x) * 2 >> (count < 63 ? count : 63);
+    return (shifted + 1) >> 1;
+  }
+};
+
 // A scalar shift count that any element type can hold.
 ASCTWIN_INLINE int ShiftCount(uint64_t count) { return count < 64 ? static_cast<int>(count) : 64; }
 

@@ -122,11 +122,10 @@ ASCTWIN_ALGORITHM_CONFIG(Sqrt, DEFAULT_SQRT_CONFIG)
     ASCTWIN_ENTER();                                                                               \
     ASCTWIN_ACCEPTED(name, "mask", T);                                                             \
     ASCTWIN_REQUIRE_TYPE(name, twin::Integer<T>);                                                  \
-    asctwin::RequireInRange("roundEn", round, 0, 0);                                               \
-    twin::Map<twin::operation>(twin::Extent::Repeats(mask, repeats, kSetMask),                     \
-                               twin::Elements(dst, twin::DstStrides(params)),                      \
-                               twin::Elements(src, twin::SrcStrides(params)),                      \
-                               twin::OneValue<T>(twin::ShiftCount(bits)));                         \
+    twin::MapShift<twin::operation>(twin::Extent::Repeats(mask, repeats, kSetMask),                \
+                                    twin::Elements(dst, twin::DstStrides(params)),                 \
+                                    twin::Elements(src, twin::SrcStrides(params)),                 \
+                                    twin::OneValue<T>(twin::ShiftCount(bits)), round);             \
   }
 
 namespace asctwin::vec::inline ASCTWIN_ABI {
@@ -140,6 +139,18 @@ ASCTWIN_INLINE void MapBinary(const Extent& extent, const Tensor& dst, const Ten
   } else {
     Map<Op>(extent, dst, a, b);
   }
+}
+
+template <class Op, class T>
+ASCTWIN_INLINE void MapShift(const Extent& extent, const Typed<T, false>& dst,
+                             const Typed<T, false>& src, const Typed<T, true>& count, bool round) {
+  const bool can_round =
+      std::is_same_v<Op, ShiftRightOp> && device::CurrentChip().vector.arithmetic.rounds_shifts;
+  RequireInRange("roundEn", round, 0, can_round);
+  if constexpr (std::is_same_v<Op, ShiftRightOp> && OneOf<T, int16_t, int32_t>) {
+    if (round) return Map<RoundingShiftRightOp>(extent, dst, src, count);
+  }
+  Map<Op>(extent, dst, src, count);
 }
 
 template <bool kFlush>

@@ -35,9 +35,16 @@ struct MaskArgument {
   requires std::is_convertible_v<T, uint64_t>
   constexpr MaskArgument(T leading_elements) : leading(leading_elements) {}
   constexpr MaskArgument(const uint64_t* words) : bits(words) {}
+  // Whatever the mask register holds.
+  static constexpr MaskArgument Current() {
+    MaskArgument mask = 0;
+    mask.is_current = true;
+    return mask;
+  }
 
   uint64_t leading = 0;
   const uint64_t* bits = nullptr;
+  bool is_current = false;
 };
 
 // Which elements take part. A repeat is 256 bytes of the widest operand.
@@ -48,7 +55,7 @@ struct Extent {
   // While the core is in counter mode the mask is a count, and `repeats` is ignored. Without
   // `set_mask` the core's own mask applies.
   static constexpr Extent Repeats(MaskArgument mask, int64_t repeats, bool set_mask) {
-    return {.mask = mask, .repeats = repeats, .set_mask = set_mask};
+    return {.mask = mask, .repeats = repeats, .set_mask = set_mask && !mask.is_current};
   }
 
   bool counted = false;

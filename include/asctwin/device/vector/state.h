@@ -28,8 +28,9 @@ struct VectorState {
   ScaleKind scale_kind = ScaleKind::kUnset;
   uint64_t last_reduction = 0;
   uint64_t last_extreme_index = 0;
-  uint64_t kept_elements = 0;      // By the last GatherMask.
-  uint16_t merged_counts[4] = {};  // What the last MrgSort took from each list.
+  uint64_t kept_elements = 0;         // By the last GatherMask.
+  uint32_t block_addresses[64] = {};  // The 8 registers of 8 offsets in UB, for transposing.
+  uint16_t merged_counts[4] = {};     // What the last MrgSort took from each list.
 
   // What the last Fill of GM staged in UB: its value, repeated to 64 bits, and where.
   uint64_t staged_pattern = 0;
