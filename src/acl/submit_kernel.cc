@@ -23,6 +23,7 @@ namespace {
 constexpr double kShortestTimeoutSeconds = 0.5;
 
 thread_local uint64_t tiling_key = 0;
+thread_local std::optional<KernelMode> kernel_mode;
 
 // `asctwin run --timeout` limits the whole program, and gives its end on the monotonic clock.
 double TimeoutSeconds() {
@@ -30,6 +31,14 @@ double TimeoutSeconds() {
   if (deadline == nullptr) return device::DefaultTimeoutSeconds();
   const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
   return std::max(std::strtod(deadline, nullptr) - now.count(), kShortestTimeoutSeconds);
+}
+
+void ApplyKernelMode(device::LaunchOptions& options) {
+  if (!kernel_mode) return;
+  constexpr device::CoreGroup kGroups[] = {{1, 2}, {1, 0}, {0, 1}};
+  options.group_if_unstated = kGroups[static_cast<int>(*kernel_mode)];
+  // Tests of vector kernels often leave the mixed mode on, so only cube code takes that up.
+  if (kernel_mode == KernelMode::AIC_MODE) options.group = *options.group_if_unstated;
 }
 
 launch::Outcome RunOrRefuse(launch::Build build, const KernelLaunch& launch,
@@ -42,6 +51,7 @@ launch::Outcome RunOrRefuse(launch::Build build, const KernelLaunch& launch,
     options.dynamic_ub_bytes = launch.dynamic_ub_bytes;
     options.kernel_name = launch.name;
     options.gm_uses = uses;
+    ApplyKernelMode(options);
     options.timeout_seconds = TimeoutSeconds();
     launch::ArgumentNames names;
     if (build.checked) {
@@ -99,8 +109,4 @@ void SetTilingKey(uint64_t key) { tiling_key = key; }
 
 }  // namespace asctwin::acl
 
-void AscendC::SetKernelMode(KernelMode mode) {
-  if (mode == KernelMode::AIC_MODE) {
-    throw asctwin::InvalidArgument("SetKernelMode: asctwin has no cube unit, so no AIC_MODE");
-  }
-}
+void AscendC::SetKernelMode(KernelMode mode) { asctwin::acl::kernel_mode = mode; }

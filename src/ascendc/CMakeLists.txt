@@ -15,4 +15,5 @@ target_sources(asctwin PRIVATE
   high_level/working_memory.cc
   simt/float_math.cc
   sync/cores.cc
+  sync/cross_core_flags.cc
   system/debug.cc)

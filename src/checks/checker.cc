@@ -37,7 +37,7 @@ using Checks =
 // What a faulty write leaves counts as data, so that one mistake makes one finding.
 void MarkWritten(const Core& core, const Access& write) {
   write.ForEachRun([&](int64_t begin, int64_t end) {
-    std::memset(core.memory(write.space).shadow() + begin, 0, end - begin);
+    std::memset(HolderOf(core, write).memory(write.space).shadow() + begin, 0, end - begin);
   });
 }
 
@@ -149,7 +149,7 @@ class AllChecks final : public Checker, public device::BatchObserver {
     memory_.Place(core, kind, origin);
     ASCTWIN_TELL_CHECKS(OnBufferPlaced(core, kind, origin));
   }
-  void OnArenaReleased(Core& core, const device::UbArena& arena) override {
+  void OnArenaReleased(Core& core, const device::Arena& arena) override {
     ASCTWIN_TELL_CHECKS(OnArenaReleased(core, arena));
   }
   void OnAddressTaken(Core& core, const Origin& origin) override {

@@ -12,12 +12,14 @@ void CoreFlags::OnSignal(Core& core, const device::Edge& edge) {
   if (edge.meeting == MeetingKind::kSyncAll) cores_[core].sync_all = core.site;
   if (edge.meeting != MeetingKind::kCounted && edge.meeting != MeetingKind::kHandOff) return;
   const bool is_counted = edge.meeting == MeetingKind::kCounted;
-  Balance& balance = (is_counted ? cores_[core].flags : hand_offs_)[edge.id];
+  Balance& balance =
+      (is_counted ? cores_[core].flags
+                  : hand_offs_)[edge.meeting == MeetingKind::kCounted ? edge.counter : edge.id];
   balance.last_set = {core.number, core.site};
   const int limit = core.chip->sync.cross_core_count;
-  if (++balance.sets_over_waits <= limit || !is_counted) return;
+  if (++balance.sets_over_waits <= limit || !is_counted || edge.first_target != core.number) return;
   if (RawFinding* finding = log_.Open(core, Fault::kFlagMisuse, core.site)) {
-    finding->message = Concat("cross-core flag ", edge.id, " is set more than ", limit,
+    finding->message = Concat("cross-core flag ", edge.counter, " is set more than ", limit,
                               " times with no CrossCoreWaitFlag, which overflows its counter");
   }
 }
@@ -25,7 +27,9 @@ void CoreFlags::OnSignal(Core& core, const device::Edge& edge) {
 void CoreFlags::OnEdge(Core& core, const device::Edge& edge) {
   if (edge.meeting != MeetingKind::kCounted && edge.meeting != MeetingKind::kHandOff) return;
   Balance& balance =
-      (edge.meeting == MeetingKind::kCounted ? cores_[core].flags : hand_offs_)[edge.id];
+      (edge.meeting == MeetingKind::kCounted
+           ? cores_[core].flags
+           : hand_offs_)[edge.meeting == MeetingKind::kCounted ? edge.counter : edge.id];
   --balance.sets_over_waits;
   balance.last_wait = {core.number, core.site};
 }

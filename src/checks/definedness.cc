@@ -23,8 +23,9 @@ constexpr int64_t kLargestNumber = 8;
 
 void Definedness::OnCoreBegin(Core& core) {
   provenance_.BeginCore(core);
-  for (const device::LocalMemory& memory : core.memories) {
-    if (memory.bytes == 0) continue;
+  for (const arch::Memory& described : core.chip->memories) {
+    if (described.owner != core.id.kind) continue;
+    const device::LocalMemory& memory = core.memory(described.space);
     std::memset(memory.shadow(), kPoison, memory.bytes + device::kLocalSlackBytes);
   }
 }
@@ -32,9 +33,12 @@ void Definedness::OnCoreBegin(Core& core) {
 void Definedness::OnQueueStep(Core& core, const device::QueueSlot& slot, device::SlotState step,
                               Pipe pipe) {
   uint8_t* shadow = device::LocalShadow(slot.origin.base);
-  // A buffer may have been allocated past the end of UB.
+  const Space space = SpaceOf(core, slot.origin.base);
+  if (space == Space::kGm || !Owns(core, space)) return;
+  // A buffer may have been allocated past the end of its memory.
+  const device::LocalMemory& memory = core.memory(space);
   const int64_t bytes =
-      std::min<int64_t>(slot.origin.bytes, core.ub().bytes - core.ub().OffsetOf(slot.origin.base));
+      std::min<int64_t>(slot.origin.bytes, memory.bytes - memory.OffsetOf(slot.origin.base));
   if (bytes <= 0) return;
   if (step == device::SlotState::kAllocated) {
     if (pipe == Pipe::kMte2) {
@@ -131,8 +135,8 @@ void Definedness::OnCopied(Core& core, const Access* to, const Access* from) {
     CopyFromGm(core, *to, from);
   } else {
     for (int64_t run = 0; run < to->count; ++run) {
-      std::memmove(Shadow(core, to->space, to->offset + run * to->pitch),
-                   Shadow(core, from->space, from->offset + run * from->pitch), to->bytes);
+      std::memmove(device::LocalShadow(to->address) + run * to->pitch,
+                   device::LocalShadow(from->address) + run * from->pitch, to->bytes);
     }
   }
 }

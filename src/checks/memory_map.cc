@@ -10,9 +10,10 @@ namespace {
 
 using device::BufferKind;
 
-const char* Noun(BufferKind kind) {
-  static constexpr const char* kNouns[] = {"queue buffer", "TBuf", "tensor", "__ubuf__ array"};
-  return kNouns[static_cast<int>(kind)];
+const char* Noun(const LocalBuffer& buffer) {
+  static constexpr const char* kNouns[] = {"queue buffer", "TBuf", "tensor", "array"};
+  if (buffer.kind == BufferKind::kArray && buffer.space == Space::kUb) return "__ubuf__ array";
+  return kNouns[static_cast<int>(buffer.kind)];
 }
 
 }  // namespace
@@ -78,8 +79,8 @@ std::string MemoryMap::Describe(const LocalBuffer& buffer, int64_t begin, int64_
                    end - buffer.begin};
   return Concat("bytes [", begin - buffer.begin, ", ", end - buffer.begin, ") of the ",
                 buffer.end - buffer.begin, "-byte ",
-                finding.NoteBuffer(buffer.placed, Noun(buffer.kind)), " at ",
-                SpaceName(buffer.space), " offset ", buffer.begin);
+                finding.NoteBuffer(buffer.placed, Noun(buffer)), " at ", SpaceName(buffer.space),
+                " offset ", buffer.begin);
 }
 
 std::string MemoryMap::Describe(const Core& core, Memory memory, int64_t begin, int64_t end,

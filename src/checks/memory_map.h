@@ -24,6 +24,11 @@ struct Memory {
 
 inline Memory MemoryOf(const Access& access) { return {access.space, access.region}; }
 
+// The core whose memory a local access touches.
+inline const Core& HolderOf(const Core& core, const Access& access) {
+  return access.partner != nullptr ? *access.partner : core;
+}
+
 // Within vector functions, as Membars numbers them.
 struct LatestAccesses {
   uint64_t load = 0;

@@ -95,9 +95,9 @@ void Protocol::ReportLeak(Core& core, const device::QueueSlot& slot) {
   }
 }
 
-void Protocol::OnArenaReleased(Core& core, const device::UbArena& arena) {
+void Protocol::OnArenaReleased(Core& core, const device::Arena& arena) {
   std::erase_if(cores_[core].held_slots, [&](const auto& entry) {
-    const int64_t offset = entry.second->origin.base - core.ub().base;
+    const int64_t offset = core.memory(arena.space).OffsetOf(entry.second->origin.base);
     const bool is_released = offset >= arena.begin && offset < std::max(arena.end, arena.next);
     if (is_released) ReportLeak(core, *entry.second);
     return is_released;

@@ -17,7 +17,7 @@ class Protocol final : public Check {
   void OnCoreEnd(Core& core) override;
   void OnQueueStep(Core& core, const device::QueueSlot& slot, device::SlotState step,
                    Pipe) override;
-  void OnArenaReleased(Core& core, const device::UbArena& arena) override;
+  void OnArenaReleased(Core& core, const device::Arena& arena) override;
   void OnSignal(Core& core, const device::Edge& edge) override;
   void OnEdge(Core& core, const device::Edge& edge) override;
   void OnLock(Core& core, Pipe pipe, int id) override;

@@ -13,10 +13,12 @@ target_sources(asctwin PRIVATE
   event_ids.cc
   fault.cc
   fiber.cc
+  fractal_layout.cc
   global_memory.cc
   gm_activity.cc
   gm_map.cc
   gm_pages.cc
+  group.cc
   interrupts.cc
   launch.cc
   library_code.cc

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -13,9 +14,11 @@
 #include "asctwin/device/core.h"
 #include "asctwin/device/dma.h"
 #include "asctwin/device/fiber.h"
+#include "asctwin/device/fractal_layout.h"
 #include "asctwin/device/launch.h"
 #include "asctwin/device/mapping.h"
 #include "asctwin/device/queue.h"
+#include "asctwin/device/unified_buffer.h"
 #include "device/thread_scheduler.h"
 
 namespace asctwin::device {
@@ -25,16 +28,19 @@ struct Meeting {
   std::map<int64_t, int64_t> arrivals_by_round;
   int64_t complete_rounds = 0;
   std::vector<CoreInternals*> waiting;
+  // Of a flag's counter: the key and the round of each set that no wait has taken yet.
+  std::deque<std::pair<uint64_t, int64_t>> sets;
 };
 
 struct LaunchState {
   const LaunchOptions& options;
   FunctionRef<void()> kernel;
   Tracer* tracer;
-  int64_t cores;  // That it starts in all.
-  int64_t resident_limit;
+  int64_t cores;           // That it starts in all.
+  int64_t resident_limit;  // In cores, a whole number of blocks.
 
-  std::atomic<int64_t> next_core{0};
+  std::atomic<int64_t> next_block{0};
+  std::atomic<int64_t> finished_blocks{0};
   std::atomic<int64_t> finished_cores{0};
   std::atomic<int64_t> blocked_cores{0};
   std::atomic<int64_t> copied_bytes{0};  // Roughly, until the launch counts as large.
@@ -63,6 +69,7 @@ struct StaticArray {
 };
 
 struct PlacedBuffer {
+  Space space;
   int64_t offset;
   int64_t bytes;
   const void* site;
@@ -73,7 +80,7 @@ struct RoundCounts {
   int64_t awaited = 0;
 };
 
-// What a block starts afresh.
+// What a core starts afresh for each block.
 struct BlockState {
   int64_t highest_buffer_end = 0;
   uint32_t queues = 0;
@@ -84,6 +91,11 @@ struct BlockState {
   int64_t declared_static_bytes = 0;  // Without the gaps that checked mode adds.
   bool crowds_thread_cache = false;   // That has been reported.
   std::vector<StaticArray> static_arrays;
+  std::array<int64_t, arch::kLocalSpaceCount> cube_array_ends{};
+  std::array<int64_t, arch::kLocalSpaceCount> overallocated_ends{};
+  std::vector<PlacedMatrix> matrices;
+  bool knows_group = false;  // The kernel has said which cores it wants.
+  std::optional<CoreGroup> wanted_group;
   std::vector<SiteNote> failure_notes;
   LoopMode loop_modes[2];  // From GM, and to GM.
   std::optional<uint64_t> pad_value;
@@ -100,7 +112,7 @@ struct CoreInternals {
   CoreInternals();
 
   // Makes the next Resume of `fiber` run the launch's core of this number.
-  void Prepare(LaunchState& state, int64_t number);
+  void Prepare(LaunchState& state, int64_t number, Core* const* members);
   // Goes back to the scheduler for a while.
   void Pause();
 
@@ -109,7 +121,7 @@ struct CoreInternals {
   BlockState block;
   std::array<QueueSlot, kMaxQueueBuffers> slots;
   int slots_touched = 0;
-  std::vector<PlacedBuffer> buffers;  // Those cut from UB and not released, in a checked launch.
+  std::vector<PlacedBuffer> buffers;  // Those not yet released, in a checked launch.
   FailureRecord failure;
   std::atomic<bool> blocked{false};
   std::atomic<bool> in_kernel{false};  // Whether a signal may end the block now.
@@ -120,7 +132,8 @@ struct CoreInternals {
   void OpenMemories(const LaunchOptions& options);
 
   Mapping mapping_;
-  std::array<LocalMemory, arch::kLocalSpaceCount> open_memories_;
+  std::array<LocalMemory, arch::kLocalSpaceCount> memories_;
+  std::array<bool, arch::kLocalSpaceCount> is_open_{};
 };
 
 inline CoreInternals& CurrentInternals() { return *CurrentCore().internals; }

@@ -36,7 +36,7 @@ void RunBlock(void* argument) {
   std::array<char, 256> thrown;
   self.in_kernel.store(true, std::memory_order_relaxed);
   try {
-    if (core.observed()) core.tracer->BeginCore(core);
+    if (core.observed() && core.members[0] == &core) core.tracer->BeginBlock(core);
     {
       const ScopedApiDepth kernel_code(core, 0);
       self.launch->kernel();
@@ -71,30 +71,36 @@ CoreInternals::CoreInternals()
 void CoreInternals::OpenMemories(const LaunchOptions& options) {
   std::array<int64_t, arch::kLocalSpaceCount> sizes{};
   for (const arch::Memory& memory : options.chip->memories) {
-    if (memory.owner != core.id.kind) continue;
     sizes[static_cast<int>(memory.space)] =
         memory.space == Space::kUb ? options.platform.ub_bytes : memory.bytes;
   }
-  if (!std::ranges::equal(sizes, open_memories_, {}, {}, &LocalMemory::bytes)) {
-    open_memories_ = {};
+  if (!std::ranges::equal(sizes, memories_, {}, {}, &LocalMemory::bytes)) {
+    is_open_ = {};
     mapping_.CloseAll();
-    for (int space = 0; space < arch::kLocalSpaceCount; ++space) {
-      const int64_t start = kMemoryGuardBytes + space * kSpaceDistance;
-      const int64_t open_bytes = sizes[space] == 0 ? 0 : sizes[space] + 2 * kLocalSlackBytes;
-      mapping_.Open(start + kShadowDistance, open_bytes);
-      open_memories_[space] = {mapping_.Open(start, open_bytes), sizes[space]};
-    }
   }
-  std::ranges::copy(open_memories_, core.memories);
+  for (int space = 0; space < arch::kLocalSpaceCount; ++space) {
+    if (is_open_[space]) continue;
+    // The process may have only so many mappings, so a vector kernel opens UB alone.
+    const bool is_needed = options.group.cube_cores > 0 || Owns(core, static_cast<Space>(space));
+    const int64_t start = kMemoryGuardBytes + space * kSpaceDistance;
+    const int64_t open_bytes =
+        is_needed && sizes[space] > 0 ? sizes[space] + 2 * kLocalSlackBytes : 0;
+    mapping_.Open(start + kShadowDistance, open_bytes);
+    memories_[space] = {mapping_.Open(start, open_bytes), sizes[space]};
+    is_open_[space] = is_needed;
+  }
+  std::ranges::copy(memories_, core.memories);
 }
 
-void CoreInternals::Prepare(LaunchState& state, int64_t number) {
+void CoreInternals::Prepare(LaunchState& state, int64_t number, Core* const* members) {
   const LaunchOptions& options = state.options;
   core = {};
   core.chip = options.chip;
   core.id = IdOf(number, options.group);
   core.number = number;
   core.block_count = options.blocks;
+  core.group = options.group;
+  core.members = members;
   core.control = options.control;
   OpenMemories(options);
   core.dynamic_ub_bytes = options.dynamic_ub_bytes;

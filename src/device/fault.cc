@@ -32,7 +32,7 @@ const char* FaultName(Fault fault) {
       "queue-misuse",  "flag-misuse", "pipe-race",        "missing-membar", "core-race",
       "thread-race",   "deadlock",    "invalid-argument", "leak",           "crash",
       "timeout",       "trap",        "unsupported",      "overlap",        "stale-cache",
-      "stream-race",   "host-misuse", "non-finite"};
+      "stream-race",   "host-misuse", "non-finite",       "buffer-overflow"};
   return kNames[static_cast<int>(fault)];
 }
 

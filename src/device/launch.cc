@@ -35,48 +35,94 @@ void Validate(const LaunchOptions& options) {
   }
 }
 
-// One thread's share of the cores. A core that ends a block takes the next, so a kernel that never
-// waits keeps reusing one stack and one UB, which stay in cache.
-class Worker {
- public:
-  Worker(LaunchState& launch, int64_t core_limit) : launch_(launch), core_limit_(core_limit) {}
-  ~Worker() {
-    if (spare_) ReturnCore(std::move(spare_));
-    for (auto& core : paused_) {
+// A block's cores. They reach into each other's memories, so they start and are given up together.
+struct RunningBlock {
+  static constexpr int kMostCores = 3;
+
+  RunningBlock() = default;
+  RunningBlock(const RunningBlock&) = delete;
+  RunningBlock& operator=(const RunningBlock&) = delete;
+  ~RunningBlock() {
+    for (auto& core : cores) {
       if (core) ReturnCore(std::move(core));
     }
   }
 
+  std::array<std::unique_ptr<CoreInternals>, kMostCores> cores;
+  std::array<Core*, kMostCores> members{};
+  std::array<bool, kMostCores> has_ended{};
+  int unfinished = 0;
+};
+
+// One thread's share of the blocks. When one ends its cores take the next, so a kernel that never
+// waits keeps reusing one stack and one UB, which stay in cache.
+class Worker {
+ public:
+  Worker(LaunchState& launch, int64_t block_limit)
+      : launch_(launch), block_limit_(block_limit), group_size_(launch.options.group.size()) {}
+
   void Run() {
     do {
-      StartCores();
+      StartBlocks();
       ResumePaused();
-    } while (!launch_.stopped && (!paused_.empty() || launch_.next_core < launch_.cores));
+    } while (!launch_.stopped && (!paused_.empty() || launch_.next_block < launch_.options.blocks));
   }
 
  private:
-  void StartCores() {
-    while (!launch_.stopped && std::ssize(paused_) < core_limit_) {
-      const int64_t number = launch_.next_core++;
-      if (number >= launch_.cores) return;
-      if (!spare_) spare_ = BorrowCore();
-      spare_->Prepare(launch_, number);
+  void StartBlocks() {
+    while (!launch_.stopped && std::ssize(paused_) < block_limit_) {
+      const int64_t number = launch_.next_block++;
+      if (number >= launch_.options.blocks) return;
+      if (!spare_) spare_ = std::make_unique<RunningBlock>();
+      for (int index = 0; index < group_size_; ++index) {
+        std::unique_ptr<CoreInternals>& core = spare_->cores[index];
+        if (!core) core = BorrowCore();
+        spare_->members[index] = &core->core;
+        core->Prepare(launch_, number * group_size_ + index, spare_->members.data());
+      }
+      spare_->has_ended = {};
+      spare_->unfinished = group_size_;
       if (!RunUntilPause(*spare_)) paused_.push_back(std::move(spare_));
     }
   }
 
   void ResumePaused() {
     bool all_blocked = !paused_.empty();
-    for (auto& core : paused_) {
+    for (auto& block : paused_) {
       if (launch_.stopped) break;
-      all_blocked = all_blocked && core->blocked;
-      if (RunUntilPause(*core)) ReturnCore(std::move(core));
+      all_blocked = all_blocked && !HasReadyCore(*block);
+      if (RunUntilPause(*block)) block.reset();
     }
     std::erase(paused_, nullptr);
     if (all_blocked) std::this_thread::yield();
   }
 
-  // Returns whether the block has ended.
+  bool HasReadyCore(const RunningBlock& block) const {
+    for (int index = 0; index < group_size_; ++index) {
+      if (!block.has_ended[index] && !block.cores[index]->blocked) return true;
+    }
+    return false;
+  }
+
+  // Returns whether the block has ended. Its cores hand work to each other many times, so it keeps
+  // the thread for some rounds, while its memories are in cache.
+  bool RunUntilPause(RunningBlock& block) {
+    constexpr int kMostRounds = 64;
+    int rounds_left = group_size_ > 1 ? kMostRounds : 1;
+    do {
+      for (int index = 0; index < group_size_ && !launch_.stopped; ++index) {
+        if (block.has_ended[index] || !RunUntilPause(*block.cores[index])) continue;
+        block.has_ended[index] = true;
+        if (--block.unfinished == 0) ++launch_.finished_blocks;
+        ++launch_.finished_cores;
+      }
+    } while (--rounds_left > 0 && !launch_.stopped && HasReadyCore(block));
+    if (block.unfinished > 0) return false;
+    if (launch_.tracer != nullptr) launch_.tracer->EndBlock(*block.members[0]);
+    return true;
+  }
+
+  // Returns whether the core has ended.
   bool RunUntilPause(CoreInternals& core) {
     current_core = &core.core;
     core.threads.LoadIndices();
@@ -84,7 +130,6 @@ class Worker {
     core.threads.StoreIndices();
     current_core = nullptr;
     if (core.block.failed) RecordFailure(core);
-    if (core.fiber.finished()) ++launch_.finished_cores;
     return core.fiber.finished();
   }
 
@@ -98,23 +143,25 @@ class Worker {
                        core.core.number,
                        std::vector(record.stack.begin(), record.stack.begin() + record.stack_depth),
                        core.block.bad_address,
-                       core.block.failure_notes};
+                       core.block.failure_notes,
+                       core.block.wanted_group};
   }
 
   LaunchState& launch_;
-  int64_t core_limit_;
-  std::unique_ptr<CoreInternals> spare_;
-  std::vector<std::unique_ptr<CoreInternals>> paused_;
+  int64_t block_limit_;
+  int group_size_;
+  std::unique_ptr<RunningBlock> spare_;
+  std::vector<std::unique_ptr<RunningBlock>> paused_;
 };
 
 // A block with a cube core takes a whole group of the chip's, however few of its cores it starts.
-int64_t ResidentCores(const LaunchOptions& options) {
+int64_t ResidentBlocks(const LaunchOptions& options) {
   const arch::Part& part = options.chip->parts[0];
   const int64_t vector_cores_taken = options.group.cube_cores > 0
                                          ? part.vector_cores / part.cube_cores
                                          : options.group.vector_cores;
   const int64_t blocks = std::max<int64_t>(options.platform.cores / vector_cores_taken, 1);
-  return std::min(options.blocks, blocks) * options.group.size();
+  return std::min(options.blocks, blocks);
 }
 
 // A raw access that crashed within reach of a 32-bit index from an allocation belongs to it.
@@ -149,13 +196,14 @@ std::optional<Failure> Launch(const LaunchOptions& options, FunctionRef<void()> 
   } else {
     tracer.emplace(options, observers);
   }
+  const int64_t resident_blocks = ResidentBlocks(options);
   LaunchState launch{options, kernel, tracer ? &*tracer : nullptr,
-                     options.blocks * options.group.size(), ResidentCores(options)};
+                     options.blocks * options.group.size(), resident_blocks * options.group.size()};
   // Other workers may still touch a failed launch's cores, so all go back to the pool at the end.
   std::vector<std::optional<Worker>> workers(
-      tracer ? 1 : std::min<int64_t>(launch.resident_limit, NumThreads()));
+      tracer ? 1 : std::min<int64_t>(resident_blocks, NumThreads()));
   RunTeam(static_cast<int>(workers.size()), [&](int member, int team_size) {
-    const int64_t share = (launch.resident_limit + team_size - 1 - member) / team_size;
+    const int64_t share = (resident_blocks + team_size - 1 - member) / team_size;
     try {
       const InterruptScope interrupts(options);
       workers[member].emplace(launch, share).Run();

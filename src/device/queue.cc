@@ -98,11 +98,12 @@ void Queue::Reset(int depth, uint8_t position) {
   depth_ = depth == 0 ? kMaxQueueBuffers : depth;
 }
 
-void Queue::AddBuffer(int64_t ub_offset, int64_t bytes, int mutex_ids) {
+void Queue::AddBuffer(Space space, int64_t offset, int64_t bytes, int mutex_ids) {
   CoreInternals& self = CurrentInternals();
   const int index = TakeSlot(self);
   QueueSlot& slot = self.slots[index];
-  Origin origin = PlaceBuffer(BufferKind::kQueue, ub_offset, bytes);
+  Origin origin = PlaceBuffer(BufferKind::kQueue, space, offset, bytes);
+  if (!Owns(self.core, space)) mutex_ids = 0;
   origin.slot = index + 1;
   origin.lease = slot.origin.lease;
   slot = {.origin = origin,

@@ -1,4 +1,5 @@
 // Locates each access, gives it the waits that auto-sync would, and tells the observers.
+#include "asctwin/device/group.h"
 #include "asctwin/device/sync.h"
 #include "asctwin/device/threads.h"
 #include "asctwin/device/trace.h"
@@ -8,10 +9,27 @@
 namespace asctwin::device {
 namespace {
 
+// Returns whether the access is to a memory of another core of the block.
+bool LocateInPartner(const Core& core, Access& access) {
+  for (Core* member : MembersOf(core)) {
+    if (member->id.kind == core.id.kind) continue;
+    const uint64_t index =
+        static_cast<uint64_t>(member->ub().OffsetOf(access.address)) / kSpaceDistance;
+    if (index >= arch::kLocalSpaceCount) continue;
+    access.space = static_cast<Space>(index);
+    access.offset = member->memory(access.space).OffsetOf(access.address);
+    access.partner = member;
+    return true;
+  }
+  return false;
+}
+
 // A tensor belongs to the memory or the region that it came from, wherever it has strayed.
 ASCTWIN_INLINE void Locate(Core& core, Access& access) {
   if (core.overallocated_end != 0) [[unlikely]]
     RefuseOverallocated(access.address, access.end());
+  if (core.group.is_mixed() && LocateInPartner(core, access)) [[unlikely]]
+    return;
   const void* const home = access.origin.base != nullptr ? access.origin.base : access.address;
   access.space = SpaceOf(core, home);
   if (access.in_gm() && home != access.address) access.space = SpaceOf(core, access.address);
@@ -39,6 +57,15 @@ void TraceValueInstruction(Core& core, const Access& access) {
   (access.writes() ? instruction.result : instruction.sources[0]) = {
       access.in_gm() ? OperandPlace::kGm : OperandPlace::kLocal, access.address, access.bytes};
   TraceInstruction(core, instruction);
+}
+
+void RefuseScalarAccess(const Core& core, const Access& access) {
+  // Shared code sets up UB's values on every core, which does a cube core no harm.
+  if (access.space == Space::kUb && core.group.is_mixed() && access.writes()) return;
+  Complain(Severity::kError, Fault::kUnsupported, "scalar code on a %s core cannot %s %s; %s",
+           CoreKindName(core.id.kind), access.writes() ? "write" : "read", SpaceName(access.space),
+           access.space == Space::kUb ? "only a vector core has one"
+                                      : "only copies and the cube unit reach it");
 }
 
 }  // namespace
@@ -72,6 +99,9 @@ void TraceValue(Core& core, AccessKind kind, const Range& range) {
     }
     if (core.simt_thread >= 0) core.tracer->HostWordSlot(range.address) = range.address;
     return;
+  }
+  if (!access.in_gm() && (access.space != Space::kUb || !Owns(core, Space::kUb))) [[unlikely]] {
+    return RefuseScalarAccess(core, access);
   }
   // The API's own reads do this in fast mode too.
   if (access.in_gm() && !on_vector && core.site.function == nullptr && !access.writes()) {

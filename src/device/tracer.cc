@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "asctwin/device/group.h"
+
 namespace asctwin::device {
 
 Tracer::Tracer(const LaunchOptions& options, std::span<Observer* const> observers)
@@ -35,9 +37,17 @@ void Tracer::BeginCore(Core& core) {
   Tell<&Observer::OnCoreBegin>(core);
 }
 
-void Tracer::EndCore(Core& core) {
-  Tell<&Observer::OnCoreEnd>(core);
-  vacant_.push_back(core.resident_index);
+void Tracer::BeginBlock(Core& first) {
+  for (Core* member : MembersOf(first)) BeginCore(*member);
+}
+
+void Tracer::EndCore(Core& core) { Tell<&Observer::OnCoreEnd>(core); }
+
+void Tracer::EndBlock(const Core& first) {
+  // In reverse, so that each core of the next block inherits from one of its own kind.
+  for (int index = first.group.size(); index-- > 0;) {
+    vacant_.push_back(first.members[index]->resident_index);
+  }
 }
 
 }  // namespace asctwin::device

@@ -22,8 +22,10 @@ class Tracer {
   Tracer& operator=(const Tracer&) = delete;
 
   void Attach(Core& core);
-  void BeginCore(Core& core);
+  // Given the block's first core. One may write another's memory before that has run, or after.
+  void BeginBlock(Core& first);
   void EndCore(Core& core);
+  void EndBlock(const Core& first);
 
   // Kept for each core that is under way.
   struct Resident {
@@ -50,6 +52,8 @@ class Tracer {
   const void* last_foreign_address = nullptr;
 
  private:
+  void BeginCore(Core& core);
+
   std::vector<Observer*> observers_;  // Ends with a null one.
   bool wants_instructions_;
   std::vector<std::unique_ptr<Resident>> residents_;
@@ -59,9 +63,14 @@ class Tracer {
 
 inline constexpr const char* kRegisterApi = "A vector register";
 
+// The compiler adds no wait to a cube core's code.
+ASCTWIN_INLINE bool HasAutoSync(const Core& core) {
+  return core.tracer->auto_sync && core.id.kind == CoreKind::kVector;
+}
+
 // These two go before and after telling the observers of an access.
 ASCTWIN_INLINE void AwaitPrerequisites(Core& core, const Access& access) {
-  if (!core.tracer->auto_sync || core.in_c_api) return;
+  if (!HasAutoSync(core) || core.in_c_api) return;
   AutoSync& auto_sync = core.tracer->resident(core).auto_sync;
   auto_sync.Prerequisites(access).ForEach([&](Pipe earlier) {
     TraceEdge(core, {Cause::kAutoSync, earlier, access.pipe});
@@ -69,7 +78,7 @@ ASCTWIN_INLINE void AwaitPrerequisites(Core& core, const Access& access) {
 }
 
 ASCTWIN_INLINE void Remember(Core& core, const Access& access) {
-  if (core.tracer->auto_sync && !core.in_c_api)
+  if (HasAutoSync(core) && !core.in_c_api)
     core.tracer->resident(core).auto_sync.Record(access, core.site);
   if (access.region == nullptr) return;
   access.region->written |= access.writes();

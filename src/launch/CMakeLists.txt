@@ -1,2 +1,2 @@
 target_sources(asctwin PRIVATE
-  exit_calls.cc host_misuse.cc module.cc printing.cc refused_calls.cc run.cc)
+  exit_calls.cc host_misuse.cc kernel_start.cc module.cc printing.cc refused_calls.cc run.cc)

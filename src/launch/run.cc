@@ -56,8 +56,13 @@ Outcome Summarize(std::vector<Finding> findings, const char* kernel_name) {
   return outcome;
 }
 
-std::vector<checks::RawFinding> RunChecked(Build build, device::LaunchOptions options,
-                                           FunctionRef<void()> kernel, device::Observer* counter) {
+struct Attempt {
+  std::vector<checks::RawFinding> findings;
+  std::optional<device::CoreGroup> wanted_group = {};
+};
+
+Attempt RunChecked(Build build, device::LaunchOptions options, FunctionRef<void()> kernel,
+                   device::Observer* counter) {
   options.auto_sync = build.auto_sync;
   options.cleans_cache_at_end = build.cleans_cache_at_end;
   options.marks_vector_functions = build.calls != nullptr;
@@ -66,18 +71,17 @@ std::vector<checks::RawFinding> RunChecked(Build build, device::LaunchOptions op
   if (counter != nullptr) observers.push_back(counter);
   checks::FiniteResults finite_results;
   if (options.check_finite) observers.push_back(&finite_results);
-  std::vector<checks::RawFinding> findings =
-      checker->Finish(device::Launch(options, kernel, observers));
+  const std::optional<device::Failure> failure = device::Launch(options, kernel, observers);
+  std::vector<checks::RawFinding> findings = checker->Finish(failure);
   if (build.calls != nullptr)
     std::ranges::move(RefusedCalls(*options.chip, *build.calls), std::back_inserter(findings));
-  return findings;
+  return {std::move(findings), failure ? failure->wanted_group : std::nullopt};
 }
 
-std::vector<checks::RawFinding> RunFast(const device::LaunchOptions& options,
-                                        FunctionRef<void()> kernel) {
+Attempt RunFast(const device::LaunchOptions& options, FunctionRef<void()> kernel) {
   const std::optional<device::Failure> failure = device::Launch(options, kernel);
   if (!failure) return {};
-  return {checks::FindingOf(*failure)};
+  return {{checks::FindingOf(*failure)}, failure->wanted_group};
 }
 
 }  // namespace
@@ -86,9 +90,15 @@ Outcome Run(Build build, const device::LaunchOptions& options, FunctionRef<void(
   const report::Suppressions suppressions(Setting("ASCTWIN_DISABLE"));
   const std::string_view json_path = Setting("ASCTWIN_REPORT_JSON");
   profile::Counter counter;
-  const std::vector<checks::RawFinding> findings =
+  const auto [findings, wanted_group] =
       build.checked ? RunChecked(build, options, kernel, json_path.empty() ? nullptr : &counter)
                     : RunFast(options, kernel);
+  // Only the kernel knows its type, and says so before it does anything.
+  if (wanted_group) {
+    device::LaunchOptions regrouped = options;
+    regrouped.group = *wanted_group;
+    return Run(build, regrouped, kernel);
+  }
   Outcome outcome =
       Summarize(report::Resolve(findings, suppressions, options.kernel_name, options.arguments),
                 options.kernel_name);

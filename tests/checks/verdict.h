@@ -13,13 +13,14 @@ struct Conditions {
   int64_t blocks = 1;
   bool auto_sync = true;
   bool cleans_cache_at_end = true;
+  device::CoreGroup group = {};
 };
 
 inline launch::Outcome Check(Conditions conditions, FunctionRef<void()> kernel) {
   return launch::Run({.checked = true,
                       .auto_sync = conditions.auto_sync,
                       .cleans_cache_at_end = conditions.cleans_cache_at_end},
-                     {.blocks = conditions.blocks}, kernel);
+                     {.blocks = conditions.blocks, .group = conditions.group}, kernel);
 }
 
 inline bool IsMarked(const report::Place& place, const char* marker) {

@@ -17,7 +17,8 @@ inline void* GmAlloc(size_t bytes) {
 }
 inline void GmFree(void* address) { asctwin::device::FreeGm(address); }
 
-// Throws for AIC_MODE. The other modes both run one vector core per block.
+// The cores of this thread's later launches, unless the kernel states its type. With MIX_MODE, a
+// kernel that has no cube code still gets one vector core for each block.
 void SetKernelMode(KernelMode mode);
 
 }  // namespace AscendC

@@ -69,6 +69,9 @@ struct SyncLimits {
   int last_sync_all_flag;
   PipeSet cross_core_pipes;  // That can set a flag.
   PipeSet sync_all_pipes;    // That a SyncAllConfig may name.
+  // For mode 4: the further flags between a cube core and each of its vector cores.
+  int one_to_one_flags = 0;
+  bool cross_core_wait_holds_one_pipe = false;  // Otherwise it holds them all.
 };
 
 struct BufferLimits {
@@ -184,6 +187,12 @@ struct Generation {
       if (memory.space == space) return memory.bytes;
     }
     return 0;
+  }
+  constexpr int32_t AlignmentOf(Space space) const {
+    for (const Memory& memory : memories) {
+      if (memory.space == space) return memory.alignment;
+    }
+    return 1;
   }
   constexpr PipeSet PipesOf(CoreKind kind) const {
     return kind == CoreKind::kVector ? pipes.of_vector_core : pipes.of_cube_core;

@@ -15,6 +15,19 @@ namespace asctwin::arch {
 
 enum class CoreKind : uint8_t { kVector, kCube };
 
+// The cores that each block of a kernel starts.
+struct CoreGroup {
+  constexpr int32_t size() const { return cube_cores + vector_cores; }
+  constexpr int32_t CountOf(CoreKind kind) const {
+    return kind == CoreKind::kCube ? cube_cores : vector_cores;
+  }
+  constexpr bool is_mixed() const { return cube_cores > 0 && vector_cores > 0; }
+  constexpr bool operator==(const CoreGroup&) const = default;
+
+  int32_t cube_cores = 0;
+  int32_t vector_cores = 1;
+};
+
 // A core's instruction streams, which run side by side on the card. SIMT threads are on kVector.
 enum class Pipe : uint8_t { kScalar, kVector, kMte2, kMte3, kMte1, kMatrix, kFixpipe, kAll };
 inline constexpr int kPipeCount = static_cast<int>(Pipe::kAll);
@@ -22,6 +35,10 @@ inline constexpr int kPipeCount = static_cast<int>(Pipe::kAll);
 // GM is shared. Each of the others belongs to one core.
 enum class Space : uint8_t { kUb, kL1, kL0a, kL0b, kL0c, kBias, kFixpipe, kGm };
 inline constexpr int kLocalSpaceCount = static_cast<int>(Space::kGm);
+
+constexpr CoreKind OwnerOf(Space space) {
+  return space == Space::kUb ? CoreKind::kVector : CoreKind::kCube;
+}
 
 class PipeSet {
  public:

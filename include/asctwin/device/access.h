@@ -10,6 +10,7 @@
 
 namespace asctwin::device {
 
+using arch::CoreGroup;
 using arch::CoreKind, arch::kPipeCount, arch::Pipe, arch::PipeName, arch::Space, arch::SpaceName;
 
 // Where a tensor came from, which bounds its accesses however far it was offset. All zero for a raw
@@ -72,6 +73,7 @@ struct ByteSpan {
 };
 
 class GmActivity;
+struct Core;
 
 // A GM allocation that the launch has touched.
 struct GmRegion : GmAllocation {
@@ -83,7 +85,7 @@ struct GmRegion : GmAllocation {
 
 enum class AccessForm : uint8_t { kValue, kTensor, kCopy, kRegister };
 
-// A range in one memory of the running core, or in GM. It may be out of bounds.
+// A range in a local memory, or in GM. It may be out of bounds.
 struct Access : Range {
   AccessForm form = AccessForm::kValue;
   Pipe pipe = Pipe::kScalar;
@@ -94,6 +96,7 @@ struct Access : Range {
   int64_t offset = 0;          // From the start of the local memory, or of the region.
   GmRegion* region = nullptr;  // In GM. Null there if the address is in no allocation.
   const RegisterAccess* whole_register = nullptr;  // Of which this is one run of active bytes.
+  Core* partner = nullptr;  // The other core of the group, if the memory is that one's.
 
   bool in_gm() const { return space == Space::kGm; }
   bool writes() const { return kind != AccessKind::kRead; }

@@ -42,17 +42,21 @@ struct Core {
   CoreId id;
   int32_t number = 0;  // Among all the cores that the launch starts, block by block.
   int64_t block_count = 0;
+  CoreGroup group;
+  Core* const* members = nullptr;  // Of its block, itself included. A cube core comes first.
   uint64_t control = 0;
-  LocalMemory memories[arch::kLocalSpaceCount] = {};  // Those of another kind of core are empty.
+  // Those of the other kind of core hold no data. They give its tensors addresses.
+  LocalMemory memories[arch::kLocalSpaceCount] = {};
   int64_t dynamic_ub_bytes = 0;
   uint64_t tiling_key = 0;
   uint8_t* system_workspace = nullptr;
   VectorState vector;
   PollDetector polling;
-  uint32_t mutex_ids = 0;     // One bit for each that AllocMutexID gave out.
-  void* tpipe = nullptr;      // The live TPipe.
-  void* allocator = nullptr;  // The live LocalMemAllocator.
-  // Where buffers end, if that is past the end of UB. They fail only when those bytes are touched.
+  uint32_t mutex_ids = 0;                         // One bit for each that AllocMutexID gave out.
+  void* tpipe = nullptr;                          // The live TPipe.
+  void* allocators[arch::kLocalSpaceCount] = {};  // Each memory's live LocalMemAllocator.
+  // Where buffers end, if that is past their memory's end. They fail only when those bytes are
+  // touched.
   int64_t overallocated_end = 0;
   bool cleans_cache_at_end = true;
   void* simt = nullptr;  // The SIMT call in progress.
@@ -100,6 +104,10 @@ ASCTWIN_INLINE const arch::Generation& CurrentChip() { return *current_core->chi
 
 ASCTWIN_INLINE bool IsInUb(const Core& core, const void* address) {
   return core.ub().Reaches(address);
+}
+
+ASCTWIN_INLINE bool Owns(const Core& core, Space space) {
+  return arch::OwnerOf(space) == core.id.kind;
 }
 
 // kGm for any address that is in none of the core's memories.

@@ -36,6 +36,11 @@ struct Edge {
   uint64_t id = 0;
   int64_t round = 0;
   MeetingKind meeting = MeetingKind::kBarrier;
+  // Of a cross-core flag: its counter, and the cores whose counter a set adds to. In a mode that
+  // joins cores of one kind, the setting core stands for all.
+  int16_t counter = 0;
+  int16_t target_count = 0;
+  int32_t first_target = 0;
 
   bool has_channel() const { return cause != Cause::kBarrier && cause != Cause::kAutoSync; }
 };

@@ -31,8 +31,9 @@ enum class Fault : uint8_t {
   kStreamRace,
   kHostMisuse,
   kNonFinite,
+  kBufferOverflow,
 };
-inline constexpr int kFaultCount = static_cast<int>(Fault::kNonFinite) + 1;
+inline constexpr int kFaultCount = static_cast<int>(Fault::kBufferOverflow) + 1;
 
 // A finding of such a kind has always ended its launch, so it cannot be switched off.
 constexpr bool AlwaysEndsLaunch(Fault fault) {

@@ -30,13 +30,7 @@ double DefaultTimeoutSeconds();
 // Whether ASCTWIN_CHECK_FINITE is 1.
 bool DefaultCheckFinite();
 
-// The cores that each block starts.
-struct CoreGroup {
-  int32_t cube_cores = 0;
-  int32_t vector_cores = 1;
-
-  int32_t size() const { return cube_cores + vector_cores; }
-};
+using arch::CoreGroup;
 
 // A pointer that the kernel is given. Findings call its allocation by this name.
 struct NamedAddress {
@@ -65,6 +59,8 @@ struct LaunchOptions {
   // Every vector function tells its core when it starts and ends, as the driver arranges.
   bool marks_vector_functions = false;
   bool check_finite = DefaultCheckFinite();
+  // For a kernel that does not state its type, in place of what its code suggests.
+  std::optional<CoreGroup> group_if_unstated = {};
 };
 
 // The defaults for a launch on that chip, which must outlive it.
@@ -78,10 +74,13 @@ struct Failure {
   std::vector<const void*> stack;  // Return addresses, innermost first.
   const void* bad_address;         // Of a crash on a memory access.
   std::vector<SiteNote> notes = {};
+  // Nothing has run: the kernel asks to be launched with these cores instead.
+  std::optional<CoreGroup> wanted_group = {};
 };
 
-// Calls `kernel` once for each core of each block, and returns when all have ended. With observers,
-// which checked kernels need, they run on the calling thread in a fixed order. Prints nothing.
+// Calls `kernel` once for each core of each block, and returns when all have ended. A block's cores
+// share a thread. With observers, which checked kernels need, all run on the calling thread in a
+// fixed order. Prints nothing.
 // Throws InvalidArgument for bad options. Threads may launch at the same time.
 [[nodiscard]] std::optional<Failure> Launch(const LaunchOptions& options,
                                             FunctionRef<void()> kernel,

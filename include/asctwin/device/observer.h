@@ -51,7 +51,7 @@ class Observer {
   virtual void OnEdge(Core&, const Edge&) {}
 
   virtual void OnBufferPlaced(Core&, BufferKind, const Origin&) {}
-  virtual void OnArenaReleased(Core&, const UbArena&) {}
+  virtual void OnArenaReleased(Core&, const Arena&) {}
   virtual void OnAddressTaken(Core&, const Origin&) {}
   // `slot` is still in the state before the step.
   virtual void OnQueueStep(Core&, const QueueSlot& /*slot*/, SlotState /*step*/, Pipe) {}

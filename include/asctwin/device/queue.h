@@ -39,7 +39,7 @@ class Queue {
  public:
   // Depth 0, the in-place form, sets no limit on waiting buffers.
   void Reset(int depth, uint8_t position);
-  void AddBuffer(int64_t ub_offset, int64_t bytes, int mutex_ids = 0);
+  void AddBuffer(Space space, int64_t offset, int64_t bytes, int mutex_ids = 0);
 
   const QueueSlot& Allocate(Pipe pipe);
   // False if `depth` buffers are waiting already.

@@ -40,4 +40,18 @@ void Arrive(const Rendezvous& rendezvous, Pipe pipe);
 // Holds `pipe` until the round is complete. If it never can be, the launch ends with deadlock.
 void Await(const Rendezvous& rendezvous, Pipe pipe);
 
+// The cores, by their numbers, whose counter goes up when all that take part have set a flag.
+struct FlagTargets {
+  int counter;
+  int64_t first;
+  int64_t per_block;
+  int64_t blocks = 1;
+};
+
+// Like Arrive. `setters.key` is the same for just those cores that have to set it.
+void SetCountedFlag(const Rendezvous& setters, const FlagTargets& targets, Pipe pipe);
+
+// Holds `pipe` until this core's counter is above zero, and takes one off. `name` is for messages.
+void AwaitCountedFlag(const char* name, int counter, Pipe pipe);
+
 }  // namespace asctwin::device

@@ -37,6 +37,9 @@ void TraceSignal(Core& core, const Edge& edge);
 void TraceEdge(Core& core, const Edge& edge);
 // `to` waits for all that `from` has been given.
 void TraceWait(Core& core, Pipe from, Pipe to);
+// A core passes over a flag or a mutex of a pipe that it lacks.
+void TraceSetFlag(Core& core, Pipe from, Pipe to, int id);
+void TraceWaitFlag(Core& core, Pipe from, Pipe to, int id);
 void TraceLock(Core& core, Pipe pipe, int id);
 void TraceUnlock(Core& core, Pipe pipe, int id);
 

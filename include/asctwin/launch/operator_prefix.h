@@ -4,6 +4,11 @@
 #include "asctwin/launch/export_kernel.h"
 #include "kernel_operator.h"
 
+// What the template's selection says, which overrides the kernel's own words.
+#ifdef ASCTWIN_KERNEL_TYPE
+ASCTWIN_STATE_TYPE_IF(ASCTWIN_KERNEL_TYPE, selected)
+#endif
+
 // As the vendor does, build for one key, which #if can then test.
 #ifdef ASCTWIN_TILING_KEY
 #undef TILING_KEY_VAR

@@ -1,4 +1,4 @@
-// What the driver binds a variable declared `__ubuf__` to.
+// What the driver binds a variable declared `__ubuf__`, `__cbuf__` and so on to.
 #pragma once
 
 #include <algorithm>
@@ -15,6 +15,11 @@ template <class T, class Site>
 ASCTWIN_INLINE T& StaticUbVariable(const Site& site) {
   constexpr auto kAlignment = std::max<int64_t>({kUbBlockBytes, alignof(T), alignof(Site)});
   return *static_cast<T*>(device::StaticUbArray(&site, sizeof(T), kAlignment));
+}
+
+template <arch::Space kSpace, class T, class Site>
+ASCTWIN_INLINE T& StaticCubeVariable(const Site& site) {
+  return *static_cast<T*>(device::StaticCubeArray(kSpace, &site, sizeof(T), alignof(Site)));
 }
 
 template <class T>

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from asctwin.driver.arguments import Goal, Source, parse_command
 from asctwin.driver.build.preprocessed import included_files
 from asctwin.driver.build.stages import Stages
+from asctwin.driver.core_kinds import without_core_qualifiers
 from asctwin.driver.errors import CompilerError, SourceError
 from asctwin.driver.rewrite.tokens import ENCODING
 from asctwin.files.atomic import protect_inputs
@@ -47,18 +48,23 @@ def _build(stages: Stages) -> None:
 def _build_alone(stages: Stages, source: Source) -> None:
     goal, output = stages.command.goal, stages.command.output
     if goal is Goal.PREPROCESSED:
-        data = _preprocess(stages, source, output).encode(ENCODING)
+        data = without_core_qualifiers(_preprocess(stages, source, output)).encode(ENCODING)
         if output and output != Path("-"):
             output.write_bytes(data)
         else:
             _show(data)
     elif goal is Goal.SYNTAX_CHECK:
-        stages.compile(source, stages.preprocess(source), [goal.value])
+        for text in stages.texts_to_compile(source, stages.preprocess(source)):
+            stages.compile(source, text, [goal.value])
     else:
         output = output or Path(source.path.stem + _OUTPUT_SUFFIXES[goal])
-        _show(
-            stages.compile(source, _preprocess(stages, source, output), [goal.value, "-o", output])
-        )
+        texts = stages.texts_to_compile(source, _preprocess(stages, source, output))
+        if goal is Goal.OBJECT:
+            _show(stages.compile_object(source, texts, output))
+        elif len(texts) == 1:
+            _show(stages.compile(source, texts[0], [goal.value, "-o", output]))
+        else:
+            raise ValueError(f"{source.path} is built for two kinds of core, so -S cannot take it")
 
 
 def _build_and_combine(stages: Stages) -> None:
@@ -71,7 +77,8 @@ def _build_and_combine(stages: Stages) -> None:
             for index, source in enumerate(command.sources)
         }
         for source, path in objects.items():
-            stages.compile(source, _preprocess(stages, source, output), ["-c", "-o", path])
+            texts = stages.texts_to_compile(source, _preprocess(stages, source, output))
+            stages.compile_object(source, texts, path)
         if command.goal is Goal.STATIC_LIBRARY:
             output.unlink(missing_ok=True)  # ar would keep the old members
             stages.archive(objects, output)
@@ -103,7 +110,7 @@ def _preprocess(stages: Stages, source: Source, output: Path | None) -> str:
         _show(rule)
     elif rule_file:
         rule_file.write_bytes(rule)
-    return text if stages.command.goal is Goal.PREPROCESSED else stages.apply_rules(source, text)
+    return text
 
 
 def _protect(stages: Stages, outputs: Sequence[Path], headers: Iterable[str]) -> None:

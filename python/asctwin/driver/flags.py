@@ -3,9 +3,31 @@
 from configparser import ConfigParser
 from pathlib import Path
 
+# Each local memory's qualifier, and its name in arch::Space.
+MEMORY_QUALIFIERS = {
+    "__ubuf__": "kUb",
+    "__cbuf__": "kL1",
+    "__ca__": "kL0a",
+    "__cb__": "kL0b",
+    "__cc__": "kL0c",
+    "__biasbuf__": "kBias",
+    "__fbuf__": "kFixpipe",
+}
 # Defined as themselves, so that they reach the rewriter.
-KEPT_QUALIFIERS = ("__ubuf__", "__global__", "__simd_vf__", "__simt_vf__", "__launch_bounds__")
-# Likewise in a checked build, for the rules on device code.
+KEPT_QUALIFIERS = (
+    *MEMORY_QUALIFIERS,
+    "__global__",
+    "__simd_vf__",
+    "__simt_vf__",
+    "__launch_bounds__",
+)
+# Each leaves the cores that it starts in the text, for core_kinds.py.
+CORE_QUALIFIERS = (
+    "__vector__=asctwin_cores(0,1)",
+    "__cube__=asctwin_cores(1,0)",
+    "__mix__(cube,vector)=asctwin_cores(cube,vector)",
+)
+# Kept in a checked build, for the rules on device code.
 CHECKED_QUALIFIERS = ("__aicore__", "__gm__")
 
 _FILE = Path(__file__).with_name("flags.ini")

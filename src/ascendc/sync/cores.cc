@@ -4,6 +4,8 @@
 #include <cinttypes>
 #include <cstring>
 
+#include "asctwin/device/group.h"
+
 namespace asctwin::core_sync {
 namespace {
 
@@ -13,9 +15,9 @@ using device::Fault, device::MeetingKind, device::Rendezvous, device::Severity;
 // In a workspace, each core has this much for each use.
 constexpr int64_t kSlotBytes = 32;
 
-// Rendezvous keys. Cross-core flags have their IDs. The rest are addresses in a workspace, each use
-// with its own word of the slot.
+// Rendezvous keys. The rest are addresses in a workspace, each use with its own word of the slot.
 constexpr uint64_t kSyncAllKey = 256;
+constexpr uint64_t kSyncBothKindsKey = 257;
 enum class Use : uint8_t { kBarrier, kHandOff, kTurn };
 
 uint64_t KeyOf(const Endpoint& gm, int64_t slot, Use use) {
@@ -74,20 +76,12 @@ void OverwriteUb(const Endpoint& ub, int64_t slots) {
   DrainPipes();
 }
 
-Rendezvous CrossCoreFlag(int id) {
-  const Core& core = CurrentCore();
-  const int flags = core.chip->sync.cross_core_flags;
-  if (id >= flags) {
-    Complain(Severity::kWarning, Fault::kFlagMisuse,
-             "cross-core flag %d stands for flag %d, since the IDs end at %d", id, id % flags,
-             flags - 1);
-  }
-  return {"CrossCoreWaitFlag", static_cast<uint64_t>(id % flags), core.block_count,
-          MeetingKind::kCounted};
-}
+// Workspaces and turns are for these alone.
+int64_t VectorCores(const Core& core) { return core.block_count * core.group.vector_cores; }
+bool IsCubeCore() { return SkipsCall(CurrentCore(), device::CoreKind::kVector); }
 
 int64_t HandOffSlot(int32_t block, int32_t event) {
-  const int64_t blocks = CurrentCore().block_count;
+  const int64_t blocks = VectorCores(CurrentCore());
   RequireInRange("IBSet or IBWait: the block index", block, 0, blocks - 1);
   return blocks * event + block;
 }
@@ -102,41 +96,43 @@ Rendezvous EndOfTurn(const Endpoint& gm, int64_t block) {
 
 }  // namespace
 
-void SyncAll(Pipe trigger, Pipe waiter) {
+void SyncVectorCores(Pipe trigger, Pipe waiter) {
   const Core& core = CurrentCore();
   for (const Pipe pipe : {trigger, waiter}) {
     if (core.chip->sync.sync_all_pipes.Has(pipe)) continue;
     Complain(Severity::kError, Fault::kUnsupported, "a SyncAllConfig cannot name PIPE_%s on the %s",
              PipeName(pipe), core.chip->names.product);
   }
-  Meet({"SyncAll", kSyncAllKey, core.block_count, MeetingKind::kSyncAll}, trigger, waiter);
+  if (IsCubeCore()) return DrainPipes();
+  Meet({"SyncAll", kSyncAllKey, VectorCores(core), MeetingKind::kSyncAll}, trigger, waiter);
+}
+
+void SyncBothKinds() {
+  const Core& core = CurrentCore();
+  if (!core.group.is_mixed()) {
+    Complain(Severity::kError, Fault::kDeadlock,
+             "SyncAll<false> waits for both kinds of core, so the card hangs: this kernel's type "
+             "starts only %s cores",
+             CoreKindName(core.id.kind));
+  }
+  Meet({"SyncAll", kSyncBothKindsKey, core.block_count * core.group.size(), MeetingKind::kSyncAll},
+       Pipe::kAll, Pipe::kAll);
 }
 
 void SyncThroughWorkspace(const Endpoint& gm, const Endpoint& ub, int64_t used_cores) {
   const Core& core = CurrentCore();
-  RequireInRange("SyncAll: usedCores", used_cores, 0, core.block_count);
-  const int64_t cores = used_cores == 0 ? core.block_count : used_cores;
+  if (IsCubeCore()) return;
+  RequireInRange("SyncAll: usedCores", used_cores, 0, VectorCores(core));
+  const int64_t cores = used_cores == 0 ? VectorCores(core) : used_cores;
   DrainPipes();
   OverwriteUb(ub, cores);
   const bool has_slots = HasSlots(gm, cores);
   Meet({"SyncAll", KeyOf(gm, 0, Use::kBarrier), cores}, Pipe::kAll, Pipe::kAll);
-  if (has_slots && core.id.block < cores) RequireZero(gm, core.id.block);
+  if (has_slots && IndexOf(core) < cores) RequireZero(gm, IndexOf(core));
 }
-
-void SetCrossCoreFlag(Pipe pipe, int id) {
-  const arch::Generation& chip = device::CurrentChip();
-  if (!chip.sync.cross_core_pipes.Has(pipe)) {
-    Complain(Severity::kError, Fault::kUnsupported,
-             "CrossCoreSetFlag cannot follow PIPE_%s on the %s; name the pipe whose work the other "
-             "cores wait for",
-             PipeName(pipe), chip.names.product);
-  }
-  device::Arrive(CrossCoreFlag(id), pipe);
-}
-
-void AwaitCrossCoreFlag(Pipe pipe, int id) { device::Await(CrossCoreFlag(id), pipe); }
 
 void HandOff(const Endpoint& gm, const Endpoint& ub, int32_t block, int32_t event) {
+  if (IsCubeCore()) return;
   const int64_t slot = HandOffSlot(block, event);
   DrainPipes();
   OverwriteUb(ub, 1);
@@ -145,6 +141,7 @@ void HandOff(const Endpoint& gm, const Endpoint& ub, int32_t block, int32_t even
 }
 
 void AwaitHandOff(const Endpoint& gm, const Endpoint& ub, int32_t block, int32_t event) {
+  if (IsCubeCore()) return;
   const int64_t slot = HandOffSlot(block, event);
   DrainPipes();
   OverwriteUb(ub, 1);
@@ -152,27 +149,30 @@ void AwaitHandOff(const Endpoint& gm, const Endpoint& ub, int32_t block, int32_t
 }
 
 void PrepareTurns(const Endpoint& gm, const Endpoint& ub) {
+  if (IsCubeCore()) return;
   Core& core = CurrentCore();
-  uint8_t* const own = gm.address + core.id.block * kSlotBytes;
+  uint8_t* const own = gm.address + IndexOf(core) * kSlotBytes;
   DrainPipes();
-  OverwriteUb(ub, core.block_count + 1);
+  OverwriteUb(ub, VectorCores(core) + 1);
   if (core.observed()) {
     device::TraceTensor(core, Pipe::kMte3, AccessKind::kWrite, {own, kSlotBytes, 1, 0, gm.origin});
   }
   std::memset(own, 0, kSlotBytes);
-  Meet({"InitDetermineComputeWorkspace", KeyOf(gm, 0, Use::kBarrier), core.block_count}, Pipe::kAll,
-       Pipe::kAll);
+  Meet({"InitDetermineComputeWorkspace", KeyOf(gm, 0, Use::kBarrier), VectorCores(core)},
+       Pipe::kAll, Pipe::kAll);
 }
 
 void AwaitTurn(const Endpoint& gm) {
-  const int64_t block = CurrentCore().id.block;
+  if (IsCubeCore()) return;
+  const int64_t block = IndexOf(CurrentCore());
   DrainPipes();
   if (block > 0) device::Await(EndOfTurn(gm, block - 1), Pipe::kAll);
 }
 
 void PassTurn(const Endpoint& gm) {
+  if (IsCubeCore()) return;
   DrainPipes();
-  device::Arrive(EndOfTurn(gm, CurrentCore().id.block), Pipe::kAll);
+  device::Arrive(EndOfTurn(gm, IndexOf(CurrentCore())), Pipe::kAll);
 }
 
 }  // namespace asctwin::core_sync

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "asctwin/ascendc/entry/kernel_types.h"
 #include "asctwin/device/events.h"
 
 namespace asctwin {
@@ -51,23 +52,3 @@ ASCTWIN_API void ReadTiling(Value& value, const void* bytes) {
   Element name##_copy[count];                                \
   ::asctwin::ReadTiling(name##_copy, source);                \
   const Element(*name)[count] = &name##_copy;
-
-enum KernelMetaType {
-  KERNEL_TYPE_AIV_ONLY,
-  KERNEL_TYPE_AIC_ONLY,
-  KERNEL_TYPE_MIX_AIV_1_0,
-  KERNEL_TYPE_MIX_AIC_1_0,
-  KERNEL_TYPE_MIX_AIC_1_1,
-  KERNEL_TYPE_MIX_AIC_1_2,
-  KERNEL_TYPE_AICORE,
-  KERNEL_TYPE_VECTORCORE,
-  KERNEL_TYPE_MIX_AICORE,
-  KERNEL_TYPE_MIX_VECTOR_CORE,
-  KERNEL_TYPE_MAX,
-};
-
-#define KERNEL_TASK_TYPE_DEFAULT(type)                                                \
-  static_assert((type) < KERNEL_TYPE_AIC_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0 || \
-                    (type) > KERNEL_TYPE_MIX_AIC_1_2,                                 \
-                #type " starts cube cores, which asctwin lacks");
-#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)

@@ -21,6 +21,21 @@
 #ifndef __ubuf__
 #define __ubuf__
 #endif
+#ifndef __cbuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
+#define __biasbuf__
+#endif
+#ifndef __vector__
+#define __vector__
+#endif
+#ifndef __mix__
+#define __cube__
+#define __mix__(cube_cores, vector_cores)
+#endif
 #ifndef __aicore__
 #define __aicore__
 #endif
@@ -29,8 +44,6 @@
 #endif
 
 #define __host__
-#define __vector__
-#define __mix__(cube_cores, vector_cores)
 #define __schedmode__(mode)
 #define __local_mem__ __ubuf__
 #define __tiling_data_ptr__
@@ -54,14 +67,6 @@
 #define __VEC_SCOPE__                                             \
   if (const ::asctwin::VectorScope asctwin_vector_scope; false) { \
   } else
-
-#define ASCTWIN_NO_CUBE \
-  _Pragma("GCC error \"asctwin models the vector cores only; the cube unit is not supported\"")
-#define __cube__ ASCTWIN_NO_CUBE
-#define __cbuf__ ASCTWIN_NO_CUBE
-#define __ca__ ASCTWIN_NO_CUBE
-#define __cb__ ASCTWIN_NO_CUBE
-#define __cc__ ASCTWIN_NO_CUBE
 
 #define GM_ADDR __gm__ uint8_t*
 
@@ -89,13 +94,21 @@ inline constexpr int32_t AIC = 1;
 inline constexpr int32_t AIV = 2;
 }  // namespace AscendC
 
-inline constexpr int32_t g_coreType = AscendC::AIV;
-
-// Written as `if ASCEND_IS_AIV {`.
-#define ASCEND_IS_AIV constexpr(true)
+// Only macros differ between the builds for the two kinds of core, so that the text of these
+// headers is the same in both. The tests are written as `if ASCEND_IS_AIV {`.
+inline constexpr int32_t asctwin_cube_core_type = AscendC::AIC;
+inline constexpr int32_t asctwin_vector_core_type = AscendC::AIV;
+#ifdef ASCTWIN_CUBE_BUILD
+#define g_coreType asctwin_cube_core_type
+#define ASCEND_IS_AIC constexpr(true)
+#define ASCEND_IS_AIV constexpr(false)
+#else
+#define g_coreType asctwin_vector_core_type
 #define ASCEND_IS_AIC constexpr(false)
-#define ASCEND_IS_NOT_AIV constexpr(false)
-#define ASCEND_IS_NOT_AIC constexpr(true)
+#define ASCEND_IS_AIV constexpr(true)
+#endif
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 
 // Two type parameters, so that std::min and a kernel's own min both win over these.
 template <asctwin::Real A, asctwin::Real B>

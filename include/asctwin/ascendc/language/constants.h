@@ -94,4 +94,25 @@ constexpr bool IsUbPosition(AscendC::TPosition position) {
   return position >= AscendC::TPosition::VECIN && position <= AscendC::TPosition::VECCALC;
 }
 
+// kGm for a position that is in no local memory.
+constexpr arch::Space SpaceAt(AscendC::TPosition position) {
+  using enum arch::Space;
+  constexpr arch::Space kSpaces[] = {kGm, kL1, kL0a, kL1, kL0b, kL1,      kBias,    kL0c, kUb,
+                                     kUb, kUb, kUb,  kL1, kL1,  kFixpipe, kFixpipe, kGm};
+  return kSpaces[static_cast<int>(position)];
+}
+
+constexpr arch::Space SpaceAt(AscendC::Hardware memory) {
+  using enum arch::Space;
+  constexpr arch::Space kSpaces[] = {kGm, kUb, kL1, kL0a, kL0b, kL0c, kBias, kFixpipe, kGm};
+  return kSpaces[static_cast<int>(memory)];
+}
+
+// The position that a memory's tensors have unless they are given one.
+constexpr AscendC::TPosition UsualPositionOf(arch::Space space) {
+  using enum AscendC::TPosition;
+  constexpr AscendC::TPosition kPositions[] = {VECCALC, A1, A2, B2, CO1, C2, C2PIPE2GM, GM};
+  return kPositions[static_cast<int>(space)];
+}
+
 }  // namespace asctwin

@@ -1,4 +1,4 @@
-// TPipe, TBufPool and LocalMemAllocator: the ways to divide UB.
+// TPipe, TBufPool and LocalMemAllocator: the ways to divide a core's memories.
 #pragma once
 
 #include <cstdint>
@@ -23,14 +23,15 @@ class BufferSource {
     queue.Reset();
     CountBuffers(count);
     const int64_t rounded = RoundUp(bytes, kUbBlockBytes);
-    const int64_t offset = device::TakeUb(arena_, count * rounded);
+    constexpr device::Space kSpace = QueueRoute{kFrom, kTo}.space();
+    const int64_t offset = device::TakeBytes(ArenaIn(kSpace), count * rounded);
     for (int index = 0; index < count; ++index) {
-      queue.queue_.AddBuffer(offset + index * rounded, rounded, MutexIdsOf<kMask>());
+      queue.queue_.AddBuffer(kSpace, offset + index * rounded, rounded, MutexIdsOf<kMask>());
     }
     return true;
   }
 
-  // Each tuple is a buffer's UB address and length.
+  // Each tuple is a buffer's address and length.
   template <AscendC::TPosition kFrom, AscendC::TPosition kTo, int32_t kDepth, auto kMask,
             class... Address, class... Length>
   ASCTWIN_API bool InitBuffer(AscendC::TQueBind<kFrom, kTo, kDepth, kMask>& queue,
@@ -38,8 +39,8 @@ class BufferSource {
     ASCTWIN_ENTER();
     queue.Reset();
     CountBuffers(sizeof...(buffers));
-    (queue.queue_.AddBuffer(std::get<0>(buffers), RoundUp(std::get<1>(buffers), kUbBlockBytes),
-                            MutexIdsOf<kMask>()),
+    (queue.queue_.AddBuffer(QueueRoute{kFrom, kTo}.space(), std::get<0>(buffers),
+                            RoundUp(std::get<1>(buffers), kUbBlockBytes), MutexIdsOf<kMask>()),
      ...);
     return true;
   }
@@ -48,16 +49,17 @@ class BufferSource {
   ASCTWIN_API bool InitBuffer(AscendC::TBuf<kPosition>& buffer, uint32_t bytes) {
     ASCTWIN_ENTER();
     CountBuffers(1);
-    buffer.origin_ = device::PlaceBuffer(
-        device::BufferKind::kScratch, device::TakeUb(arena_, bytes), RoundUp(bytes, kUbBlockBytes));
+    constexpr device::Space kSpace = SpaceAt(kPosition);
+    buffer.origin_ = device::PlaceBuffer(device::BufferKind::kScratch, kSpace,
+                                         device::TakeBytes(ArenaIn(kSpace), bytes),
+                                         RoundUp(bytes, kUbBlockBytes));
     return true;
   }
 
   template <class Pool>
   ASCTWIN_API bool InitBufPool(Pool& pool, uint32_t bytes) {
     ASCTWIN_ENTER();
-    const int64_t begin = device::TakeUb(arena_, bytes);
-    ArenaOf(pool) = {begin, begin, arena_.next};
+    CutPool(ArenaOf(pool), ArenaIn(ArenaOf(pool).space), bytes);
     return true;
   }
 
@@ -65,18 +67,39 @@ class BufferSource {
   template <class Pool, class Shared>
   ASCTWIN_API bool InitBufPool(Pool& pool, uint32_t bytes, Shared& shared) {
     ASCTWIN_ENTER();
-    device::UbArena room = ArenaOf(shared);
+    device::Arena room = ArenaOf(shared);
     room.next = room.begin;
-    const int64_t begin = device::TakeUb(room, bytes);
-    ArenaOf(pool) = {begin, begin, room.next};
+    RequireSameMemory(room.space, ArenaOf(pool).space);
+    CutPool(ArenaOf(pool), room, bytes);
     return true;
   }
 
  protected:
-  device::UbArena arena_;
+  // A pool's only one, or a TPipe's in UB. It counts the buffers of all.
+  device::Arena arena_;
+  device::Arena cube_arenas_[arch::kLocalSpaceCount - 1];  // A TPipe's others, once they are used.
   int pool_buffers_ = 0;  // A TBufPool's bufIDSize, and 0 for a TPipe.
 
+  ASCTWIN_INLINE device::Arena& ArenaIn(device::Space space) {
+    if (pool_buffers_ > 0) RequireSameMemory(arena_.space, space);
+    if (space == arena_.space) return arena_;
+    device::Arena& arena = cube_arenas_[static_cast<int>(space) - 1];
+    if (arena.end == 0) arena = device::WholeMemory(space);
+    return arena;
+  }
+
  private:
+  ASCTWIN_INLINE static void RequireSameMemory(device::Space of_pool, device::Space wanted) {
+    if (of_pool == wanted) return;
+    device::Fail(device::Fault::kQueueMisuse, "a TBufPool in %s cannot give out %s",
+                 SpaceName(of_pool), SpaceName(wanted));
+  }
+
+  ASCTWIN_INLINE static void CutPool(device::Arena& pool, device::Arena& from, int64_t bytes) {
+    const int64_t begin = device::TakeBytes(from, bytes);
+    pool = {.begin = begin, .next = begin, .end = from.next, .space = from.space};
+  }
+
   ASCTWIN_INLINE void CountBuffers(int count) {
     const arch::BufferLimits& limits = device::CurrentChip().buffers;
     arena_.buffers += count;
@@ -143,7 +166,8 @@ class TPipe : public asctwin::BufferSource {
                                 "a second TPipe while the first is alive; Destroy the first");
     }
     live = this;
-    arena_ = asctwin::device::WholeUb();
+    arena_ = asctwin::device::WholeMemory(asctwin::device::Space::kUb);
+    for (asctwin::device::Arena& arena : cube_arenas_) arena = {};
     asctwin::device::ReturnAllEvents();
     InitSocState();
   }
@@ -159,6 +183,9 @@ class TPipe : public asctwin::BufferSource {
     void*& live = asctwin::device::CurrentCore().tpipe;
     if (live != this) return;
     asctwin::device::ReleaseArena(arena_);
+    for (asctwin::device::Arena& arena : cube_arenas_) {
+      if (arena.end != 0) asctwin::device::ReleaseArena(arena);
+    }
     live = nullptr;
   }
 
@@ -205,12 +232,15 @@ class TPipe : public asctwin::BufferSource {
     }
   }
 
-  uint8_t* GetBaseAddr(int8_t /*position*/) const {
-    return asctwin::device::CurrentCore().ub().base;
+  uint8_t* GetBaseAddr(int8_t position) const {
+    using asctwin::device::Space;
+    const Space space = asctwin::SpaceAt(static_cast<TPosition>(position));
+    return asctwin::device::CurrentCore().memory(space == Space::kGm ? Space::kUb : space).base;
   }
 
   // asctwin's own: what InitBuffer has left.
-  const asctwin::device::UbArena& arena() const { return arena_; }
+  const asctwin::device::Arena& arena() const { return arena_; }
+  using BufferSource::ArenaIn;
 
  private:
   ASCTWIN_INLINE static asctwin::device::Event EventOf(HardEvent event, TEventID id) {
@@ -229,12 +259,13 @@ ASCTWIN_API TPipe* GetTPipePtr() {
   return static_cast<TPipe*>(live);
 }
 
-// All of UB that the TPipe has not given out.
+// All of the position's memory that the TPipe has not given out.
 template <class T, TPosition kPosition>
 ASCTWIN_API bool PopStackBuffer(LocalTensor<T>& tensor) {
   ASCTWIN_ENTER();
-  const asctwin::device::UbArena& arena = GetTPipePtr()->arena();
-  const int64_t end = arena.end - asctwin::device::CurrentChip().ub_reserve.hidden_from_stack;
+  const asctwin::device::Arena& arena = GetTPipePtr()->ArenaIn(asctwin::SpaceAt(kPosition));
+  const int64_t hidden = asctwin::device::CurrentChip().ub_reserve.hidden_from_stack;
+  const int64_t end = arena.end - (arena.space == asctwin::device::Space::kUb ? hidden : 0);
   const int64_t start = min(arena.next, end);
   tensor = LocalTensor<T>(kPosition, start, (end - start) / sizeof(T));
   return arena.next < end;
@@ -242,11 +273,14 @@ ASCTWIN_API bool PopStackBuffer(LocalTensor<T>& tensor) {
 
 template <TPosition kPosition, uint32_t kMaxBuffers = 4>
 class TBufPool : public asctwin::BufferSource {
-  static_assert(asctwin::IsUbPosition(kPosition),
-                "a TBufPool must be at VECIN, VECOUT or VECCALC: asctwin has no cube unit");
+  static_assert(asctwin::SpaceAt(kPosition) != asctwin::device::Space::kGm,
+                "a TBufPool cannot be in GM");
 
  public:
-  ASCTWIN_INLINE TBufPool() { pool_buffers_ = kMaxBuffers; }
+  ASCTWIN_INLINE TBufPool() {
+    pool_buffers_ = kMaxBuffers;
+    arena_.space = asctwin::SpaceAt(kPosition);
+  }
 
   // Waits for the pool's work. Its queues stay usable, and it can also be divided anew.
   ASCTWIN_API void Reset() {
@@ -258,12 +292,13 @@ class TBufPool : public asctwin::BufferSource {
 
 template <Hardware kMemory = Hardware::UB>
 class LocalMemAllocator {
-  static_assert(kMemory == Hardware::UB, "only UB can be allocated: asctwin has no cube unit");
+  static constexpr asctwin::device::Space kSpace = asctwin::SpaceAt(kMemory);
+  static_assert(kSpace != asctwin::device::Space::kGm, "a LocalMemAllocator cannot hand out GM");
 
  public:
   ASCTWIN_API LocalMemAllocator() {
     ASCTWIN_ENTER();
-    void*& live = asctwin::device::CurrentCore().allocator;
+    void*& live = asctwin::device::CurrentCore().allocators[static_cast<int>(kSpace)];
     if (live != nullptr) {
       asctwin::device::Complain(asctwin::device::Severity::kWarning,
                                 asctwin::device::Fault::kQueueMisuse,
@@ -273,7 +308,7 @@ class LocalMemAllocator {
     live = this;
   }
   ASCTWIN_API ~LocalMemAllocator() {
-    void*& live = asctwin::device::CurrentCore().allocator;
+    void*& live = asctwin::device::CurrentCore().allocators[static_cast<int>(kSpace)];
     if (live == this) live = nullptr;
   }
   LocalMemAllocator(const LocalMemAllocator&) = default;
@@ -284,7 +319,13 @@ class LocalMemAllocator {
   template <TPosition kPosition, class T>
   ASCTWIN_API LocalTensor<T> Alloc(uint32_t count) {
     ASCTWIN_ENTER();
-    const int64_t offset = asctwin::device::TakeUb(arena_, asctwin::BytesOf<T>(count));
+    const int64_t offset = asctwin::device::TakeBytes(arena_, asctwin::BytesOf<T>(count));
+    if constexpr (asctwin::SpaceAt(kPosition) != kSpace) {
+      asctwin::device::Complain(asctwin::device::Severity::kError,
+                                asctwin::device::Fault::kInvalidArgument,
+                                "this LocalMemAllocator hands out %s, but the position is in %s",
+                                SpaceName(kSpace), SpaceName(asctwin::SpaceAt(kPosition)));
+    }
     return {kPosition, static_cast<uint32_t>(offset), count};
   }
   template <TPosition kPosition, class T, uint32_t kCount>
@@ -295,7 +336,7 @@ class LocalMemAllocator {
   template <class T>
   ASCTWIN_API LocalTensor<T> Alloc(uint32_t count) {
     ASCTWIN_ENTER();
-    return Alloc<TPosition::VECCALC, T>(count);
+    return Alloc<asctwin::UsualPositionOf(kSpace), T>(count);
   }
   template <class T, uint32_t kCount>
   ASCTWIN_API LocalTensor<T> Alloc() {
@@ -304,7 +345,7 @@ class LocalMemAllocator {
   }
 
  private:
-  asctwin::device::UbArena arena_ = asctwin::device::WholeUb();
+  asctwin::device::Arena arena_ = asctwin::device::WholeMemory(kSpace);
 };
 
 }  // namespace ASCTWIN_ABI

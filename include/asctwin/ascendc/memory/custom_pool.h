@@ -17,8 +17,7 @@ inline namespace ASCTWIN_ABI {
 
 template <AscendC::TPosition kPosition, int kMaxBuffers>
 struct CustomPool {
-  static_assert(IsUbPosition(kPosition),
-                "a pool must be at VECIN, VECOUT or VECCALC: asctwin has no cube unit");
+  static_assert(SpaceAt(kPosition) != device::Space::kGm, "a pool cannot be in GM");
 
   ASCTWIN_API void Reset() {
     ASCTWIN_ENTER();
@@ -36,12 +35,12 @@ struct CustomPool {
 
   ASCTWIN_INLINE void RequireRoomFor(int64_t offset, int64_t bytes) const {
     if (offset >= arena.begin && offset + bytes <= arena.end) return;
-    device::Fail(device::Fault::kUbOverflow,
-                 "a buffer at UB bytes [%ld, %ld) leaves its pool, which has [%ld, %ld)", offset,
-                 offset + bytes, arena.begin, arena.end);
+    device::Fail(device::OverflowOf(arena.space),
+                 "a buffer at %s bytes [%ld, %ld) leaves its pool, which has [%ld, %ld)",
+                 SpaceName(arena.space), offset, offset + bytes, arena.begin, arena.end);
   }
 
-  device::UbArena arena;
+  device::Arena arena{.space = SpaceAt(kPosition)};
   uint8_t buffers = 0;
   uint8_t handles[kMaxBuffers] = {};
 };

@@ -1,27 +1,14 @@
-// TQue, TQueBind and TBuf: the holders of UB buffers.
+// TQue, TQueBind and TBuf: the holders of buffers.
 #pragma once
 
 #include <cstdint>
 
 #include "asctwin/ascendc/memory/custom_pool.h"
+#include "asctwin/ascendc/memory/queue_routes.h"
 #include "asctwin/ascendc/memory/tensors.h"
 #include "asctwin/device/queue.h"
 
 namespace asctwin {
-
-// The pipe that fills a buffer on its way from `from` to `to`, and the one that then uses it.
-// VECIN to VECCALC is a copy in, and VECCALC to VECOUT a copy out.
-constexpr device::Pipe ProducerOf(AscendC::TPosition from, AscendC::TPosition to) {
-  using enum AscendC::TPosition;
-  const bool from_gm = from == GM || (from == VECIN && (to == VECOUT || to == VECCALC));
-  return from_gm ? device::Pipe::kMte2 : device::Pipe::kVector;
-}
-constexpr device::Pipe ConsumerOf(AscendC::TPosition from, AscendC::TPosition to) {
-  using enum AscendC::TPosition;
-  const bool to_gm = to == GM || (to == VECOUT && (from == VECIN || from == VECCALC));
-  return to_gm ? device::Pipe::kMte3 : device::Pipe::kVector;
-}
-
 inline namespace ASCTWIN_ABI {
 class BufferSource;
 }
@@ -29,7 +16,7 @@ class BufferSource;
 
 namespace AscendC {
 
-// Only consumerSize matters to a vector queue. The rest is for the cube and for the optimizer.
+// Only consumerSize changes what a queue does. The rest is for Matmul and for the optimizer.
 struct TQueConfig {
   bool nd2nz = false;
   bool nz2nd = false;
@@ -46,9 +33,8 @@ inline namespace ASCTWIN_ABI {
 
 template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask = 0>
 class TQueBind {
-  static_assert((asctwin::IsUbPosition(kFrom) || kFrom == TPosition::GM) &&
-                    (asctwin::IsUbPosition(kTo) || kTo == TPosition::GM),
-                "a queue must be at VECIN, VECOUT or VECCALC: asctwin has no cube unit");
+  static constexpr asctwin::QueueRoute kRoute{kFrom, kTo};
+  static_assert(kRoute.space() != asctwin::device::Space::kGm, "a queue's buffers cannot be in GM");
 
  public:
   template <class T>
@@ -72,9 +58,8 @@ class TQueBind {
   template <TPosition kStepFrom, TPosition kStepTo, class T>
   ASCTWIN_API bool EnQue(const LocalTensor<T>& tensor) {
     ASCTWIN_ENTER();
-    constexpr asctwin::device::Pipe kPipe = asctwin::ProducerOf(kStepFrom, kStepTo);
-    return queue_.Enqueue(tensor.origin(), kPipe, asctwin::ConsumerOf(kStepFrom, kStepTo),
-                          tensor.GetUserTag());
+    constexpr asctwin::QueueRoute kStep{kStepFrom, kStepTo};
+    return queue_.Enqueue(tensor.origin(), kStep.producer(), kStep.consumer(), tensor.GetUserTag());
   }
 
   template <class T>
@@ -92,7 +77,7 @@ class TQueBind {
   template <TPosition kStepFrom, TPosition kStepTo, class T>
   ASCTWIN_API LocalTensor<T> DeQue() {
     ASCTWIN_ENTER();
-    constexpr asctwin::device::Pipe kPipe = asctwin::ConsumerOf(kStepFrom, kStepTo);
+    constexpr asctwin::device::Pipe kPipe = asctwin::QueueRoute{kStepFrom, kStepTo}.consumer();
     return Wrap<T>(queue_.Dequeue(kPipe));
   }
 
@@ -140,16 +125,16 @@ class TQueBind {
                                  uint32_t address, uint32_t bytes) {
     ASCTWIN_ENTER();
     pool->asctwin_pool.RequireRoomFor(address, bytes);
-    queue_.AddBuffer(address, bytes);
+    queue_.AddBuffer(kRoute.space(), address, bytes);
   }
 
  private:
   friend class asctwin::BufferSource;
 
-  static constexpr asctwin::device::Pipe kProducer = asctwin::ProducerOf(kFrom, kTo);
-  static constexpr asctwin::device::Pipe kConsumer = asctwin::ConsumerOf(kFrom, kTo);
+  static constexpr asctwin::device::Pipe kProducer = kRoute.producer();
+  static constexpr asctwin::device::Pipe kConsumer = kRoute.consumer();
 
-  static constexpr TPosition kPosition = kTo == TPosition::GM ? kFrom : kTo;
+  static constexpr TPosition kPosition = kRoute.position();
 
   // A queue of depth 0 has only the calls that fill in a tensor, and no other queue has those.
   enum class Form : uint8_t { kReturning, kInPlace };
@@ -173,15 +158,17 @@ class TQueBind {
 };
 
 template <TPosition kPosition, int32_t kDepth, auto kMask = 0>
-class TQue
-    : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPosition,
-                      kPosition == TPosition::VECOUT ? TPosition::GM : kPosition, kDepth, kMask> {};
+class TQue : public TQueBind<asctwin::UsualRouteOf(kPosition).from,
+                             asctwin::UsualRouteOf(kPosition).to, kDepth, kMask> {};
+
+template <TPosition kFrom, int32_t kDepth = 1, auto kMask = 0>
+using TSCM = TQueBind<kFrom, TPosition::TSCM, kDepth, kMask>;
 
 // One buffer, with no ordering of its own.
 template <TPosition kPosition = TPosition::LCM>
 class TBuf {
-  static_assert(asctwin::IsUbPosition(kPosition),
-                "a TBuf must be at VECIN, VECOUT or VECCALC: asctwin has no cube unit");
+  static constexpr asctwin::device::Space kSpace = asctwin::SpaceAt(kPosition);
+  static_assert(kSpace != asctwin::device::Space::kGm, "a TBuf cannot be in GM");
 
  public:
   template <class T>
@@ -229,7 +216,8 @@ class TBuf {
                                  uint32_t address, uint32_t bytes) {
     ASCTWIN_ENTER();
     pool->asctwin_pool.RequireRoomFor(address, bytes);
-    origin_ = asctwin::device::PlaceBuffer(asctwin::device::BufferKind::kScratch, address, bytes);
+    origin_ =
+        asctwin::device::PlaceBuffer(asctwin::device::BufferKind::kScratch, kSpace, address, bytes);
   }
 
  private:

@@ -1,4 +1,4 @@
-// LocalTensor and GlobalTensor: views of UB and of GM.
+// LocalTensor and GlobalTensor: views of a core's memories and of GM.
 #pragma once
 
 #include <cstdint>
@@ -96,17 +96,17 @@ class LocalTensor {
 
   LocalTensor() = default;
 
-  // Static tensor programming: `count` elements at byte `address` of UB.
+  // Static tensor programming: `count` elements at byte `address` of the position's memory.
   ASCTWIN_API LocalTensor(TPosition position, uint32_t address, uint32_t count)
       : bytes_(asctwin::BytesOf<T>(count)), position_(position) {
     ASCTWIN_ENTER();
     namespace device = asctwin::device;
-    if (!asctwin::IsUbPosition(position)) {
-      device::Fail(device::Fault::kInvalidArgument,
-                   "a LocalTensor must be at VECIN, VECOUT or VECCALC: asctwin has no cube unit");
+    const device::Space space = asctwin::SpaceAt(position);
+    if (space == device::Space::kGm) {
+      device::Fail(device::Fault::kInvalidArgument, "a LocalTensor's position cannot be GM or MAX");
     }
-    start_.origin =
-        device::PlaceBuffer(device::BufferKind::kTensor, address, asctwin::BytesOf<T>(count));
+    start_.origin = device::PlaceBuffer(device::BufferKind::kTensor, space, address,
+                                        asctwin::BytesOf<T>(count));
     start_.address = start_.origin.base;
   }
 

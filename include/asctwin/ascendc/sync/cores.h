@@ -14,10 +14,11 @@ namespace asctwin::core_sync {
 
 using device::Endpoint, device::Pipe;
 
-void SyncAll(Pipe trigger, Pipe waiter);
+void SyncVectorCores(Pipe trigger, Pipe waiter);
+void SyncBothKinds();
 void SyncThroughWorkspace(const Endpoint& gm, const Endpoint& ub, int64_t used_cores);
-void SetCrossCoreFlag(Pipe pipe, int id);
-void AwaitCrossCoreFlag(Pipe pipe, int id);
+void SetCrossCoreFlag(int mode, Pipe pipe, int id);
+void AwaitCrossCoreFlag(int mode, Pipe pipe, int id);
 void HandOff(const Endpoint& gm, const Endpoint& ub, int32_t block, int32_t event);
 void AwaitHandOff(const Endpoint& gm, const Endpoint& ub, int32_t block, int32_t event);
 
@@ -43,10 +44,13 @@ inline namespace ASCTWIN_ABI {
 
 template <bool kVectorOnly = true, SyncAllConfig kConfig = DEFAULT_SYNC_ALL_CONFIG>
 ASCTWIN_API void SyncAll() {
-  static_assert(kVectorOnly, "SyncAll<false> waits for cube cores, which asctwin lacks");
   ASCTWIN_ENTER();
-  asctwin::core_sync::SyncAll(asctwin::kPipeOf<kConfig.triggerPipe>,
-                              asctwin::kPipeOf<kConfig.waitPipe>);
+  if constexpr (kVectorOnly) {
+    asctwin::core_sync::SyncVectorCores(asctwin::kPipeOf<kConfig.triggerPipe>,
+                                        asctwin::kPipeOf<kConfig.waitPipe>);
+  } else {
+    asctwin::core_sync::SyncBothKinds();
+  }
 }
 
 // The software form.
@@ -60,16 +64,14 @@ ASCTWIN_API void SyncAll(const GlobalTensor<int32_t>& gm_workspace,
 
 template <uint8_t kMode, pipe_t kPipe>
 ASCTWIN_API void CrossCoreSetFlag(uint16_t id) {
-  static_assert(kMode == 0, "CrossCoreSetFlag modes 1, 2 and 4 need a kernel with cube cores");
   ASCTWIN_ENTER();
-  asctwin::core_sync::SetCrossCoreFlag(asctwin::kPipeOf<kPipe>, id);
+  asctwin::core_sync::SetCrossCoreFlag(kMode, asctwin::kPipeOf<kPipe>, id);
 }
 
 template <uint8_t kMode = 0, pipe_t kPipe = PIPE_S>
 ASCTWIN_API void CrossCoreWaitFlag(uint16_t id) {
-  static_assert(kMode == 0, "CrossCoreWaitFlag modes 1, 2 and 4 need a kernel with cube cores");
   ASCTWIN_ENTER();
-  asctwin::core_sync::AwaitCrossCoreFlag(asctwin::kPipeOf<kPipe>, id);
+  asctwin::core_sync::AwaitCrossCoreFlag(kMode, asctwin::kPipeOf<kPipe>, id);
 }
 
 template <bool kVectorOnly = true>

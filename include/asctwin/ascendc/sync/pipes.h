@@ -33,8 +33,6 @@ constexpr device::Pipe PipeNamed(pipe_t pipe) {
 
 template <pipe_t kPipe>
 constexpr device::Pipe ToPipe() {
-  static_assert(kPipe != PIPE_M && kPipe != PIPE_MTE1 && kPipe != PIPE_FIX,
-                "PIPE_M, PIPE_MTE1 and PIPE_FIX belong to the cube unit, which asctwin lacks");
   return PipeNamed(kPipe);
 }
 
@@ -70,6 +68,12 @@ enum class HardEvent : uint8_t {
   ASCTWIN_EVENTS(MTE1, MTE3),
   ASCTWIN_EVENTS(FIX, MTE1),
   ASCTWIN_EVENTS(FIX, MTE2),
+  ASCTWIN_EVENTS(FIX, MTE3),
+  ASCTWIN_EVENTS(FIX, V),
+  ASCTWIN_EVENTS(FIX, S),
+  ASCTWIN_EVENTS(M, S),
+  ASCTWIN_EVENTS(MTE1, S),
+  ASCTWIN_EVENT(FIX, FIX),
   MAX = 0xFF,
 };
 #undef ASCTWIN_EVENTS
@@ -88,14 +92,12 @@ class TQueSync {
     ASCTWIN_ENTER();
     asctwin::RequireEventId("SetFlag: the event ID", id);
     if constexpr (asctwin::kChecked) asctwin::CheckHandPickedEventId(id);
-    ASCTWIN_TRACE(Signal,
-                  asctwin::device::FlagEdge(asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id));
+    ASCTWIN_TRACE(SetFlag, asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id);
   }
   static ASCTWIN_API_INLINE void WaitFlag(int32_t id) {
     ASCTWIN_ENTER();
     asctwin::RequireEventId("WaitFlag: the event ID", id);
-    ASCTWIN_TRACE(Edge,
-                  asctwin::device::FlagEdge(asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id));
+    ASCTWIN_TRACE(WaitFlag, asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id);
   }
 };
 

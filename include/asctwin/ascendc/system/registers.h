@@ -8,6 +8,7 @@
 #include "asctwin/device/dma.h"
 #include "asctwin/device/events.h"
 #include "asctwin/device/global_memory.h"
+#include "asctwin/device/group.h"
 
 namespace asctwin {
 
@@ -32,14 +33,17 @@ enum class SaturationMode : uint8_t { FLOAT, CAST };
 
 inline namespace ASCTWIN_ABI {
 
-ASCTWIN_API_INLINE int64_t GetBlockIdx() { return asctwin::device::CurrentCore().id.block; }
+ASCTWIN_API_INLINE int64_t GetBlockIdx() { return IndexOf(asctwin::device::CurrentCore()); }
 ASCTWIN_API_INLINE int64_t GetBlockNum() { return asctwin::device::CurrentCore().block_count; }
 
-// Every block is one vector core.
-constexpr int64_t GetSubBlockIdx() { return 0; }
-constexpr int64_t GetSubBlockNum() { return 1; }
-constexpr int64_t GetTaskRatio() { return 1; }
-constexpr int64_t GetTaskRation() { return 1; }
+// Among the block's cores of this one's kind.
+ASCTWIN_API_INLINE int64_t GetSubBlockIdx() { return asctwin::device::CurrentCore().id.sub_block; }
+ASCTWIN_API_INLINE int64_t GetSubBlockNum() {
+  const asctwin::device::Core& core = asctwin::device::CurrentCore();
+  return core.group.CountOf(core.id.kind);
+}
+ASCTWIN_API_INLINE int64_t GetTaskRatio() { return GetSubBlockNum(); }
+ASCTWIN_API_INLINE int64_t GetTaskRation() { return GetSubBlockNum(); }
 
 constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }

@@ -82,17 +82,15 @@ def _build_objects(stages: Stages, sources: list[Source], held: ExitStack) -> li
 
 def _build_object(stages: Stages, source: Source, held: ExitStack) -> Path:
     started_ns = time.time_ns()
-    text = stages.preprocess(source)
-    files = {str(source.path), *included_files(text)}
-    text, spellings = with_absolute_paths(stages.apply_rules(source, text))
-    is_opaque = _ASSEMBLER_INPUT.search(text) is not None
-    key = digest(
-        [stages.options.recipe(source), digest(text.encode(ENCODING)), is_opaque and started_ns]
-    )
+    written = stages.texts_to_compile(source, stages.preprocess(source))
+    files = {str(source.path), *(path for text in written for path in included_files(text))}
+    texts, spelled = zip(*map(with_absolute_paths, written), strict=True)
+    spellings = {path: spelling for part in spelled for path, spelling in part.items()}
+    is_opaque = any(map(_ASSEMBLER_INPUT.search, texts))
+    contents = [digest(text.encode(ENCODING)) for text in texts]
+    key = digest([stages.options.recipe(source), contents, is_opaque and started_ns])
     entry = held.enter_context(CacheEntry("objects", key))
-    entry.fill(
-        lambda folder: stages.compile(source, text, ["-c", "-o", folder / _OBJECT], spellings)
-    )
+    entry.fill(lambda folder: stages.compile_object(source, texts, folder / _OBJECT, spellings))
 
     if not is_opaque and (inputs := _inputs(stages, source, files)) and inputs.predate(started_ns):
         write_note(_note_key(stages, source), {"object": key, "inputs": inputs})

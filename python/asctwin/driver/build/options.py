@@ -9,7 +9,13 @@ from asctwin.arch import Card, default_generation
 from asctwin.driver.arguments import Command, Source
 from asctwin.driver.build.compiler import Compiler, ask_compiler, files_named_by
 from asctwin.driver.cache_folder import Stamp, digest, stamp
-from asctwin.driver.flags import CHECKED_QUALIFIERS, FLAGS, KEPT_QUALIFIERS, SIMD_FLAGS
+from asctwin.driver.flags import (
+    CHECKED_QUALIFIERS,
+    CORE_QUALIFIERS,
+    FLAGS,
+    KEPT_QUALIFIERS,
+    SIMD_FLAGS,
+)
 from asctwin.driver.toolchain import best_simd_target, driver_files, find_toolchain
 
 _PRELUDE = ("-include", "asctwin/launch/prelude.h", "-include", "asctwin/acl/kernel_call.h")
@@ -53,6 +59,7 @@ class Options:
             kept = [*KEPT_QUALIFIERS, *(CHECKED_QUALIFIERS if self.applies_rules() else ())]
             macros = [
                 *(f"{qualifier}={qualifier}" for qualifier in kept),
+                *CORE_QUALIFIERS,
                 f"ASCTWIN_CHECKED={self.command.checked:d}",
                 f"ASCTWIN_AUTO_SYNC={self.command.auto_sync:d}",
                 f"ASCTWIN_ENABLE_SIMT={self.command.simt:d}",

@@ -6,13 +6,15 @@ import sys
 from collections.abc import Mapping, Sequence, Set
 from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from asctwin.driver.arguments import Command, Source
+from asctwin.driver.arguments import Command, Goal, Source
 from asctwin.driver.build.conditional_lines import remember_lines, remembered_lines
 from asctwin.driver.build.options import Options
 from asctwin.driver.build.precompiled import Precompiler
 from asctwin.driver.build.tools import Outcome, run_tool
-from asctwin.driver.cache_folder import generated_file
+from asctwin.driver.cache_folder import digest, generated_file
+from asctwin.driver.core_kinds import KernelSource, Role, without_core_qualifiers
 from asctwin.driver.errors import CompilerError, SourceError
 from asctwin.driver.rewrite.conditionals import ambiguous_conditionals
 from asctwin.driver.rewrite.passes import resolve_conditionals, rewrite
@@ -20,6 +22,9 @@ from asctwin.driver.rewrite.tokens import ENCODING
 from asctwin.driver.rules.marking import mark_violations, without_marks
 
 _Words = Sequence[str | Path]
+_CUBE_BUILD = "-DASCTWIN_CUBE_BUILD"
+# Link-time optimization would leave no symbols to keep apart.
+_JOINED_FLAGS = ("-fno-lto",)
 
 
 class Stages:
@@ -36,9 +41,46 @@ class Stages:
         arguments = [*flags, *extra_flags, "-E", "-x", language, str(source.path)]
         return self._finish(self._explained(self._call(arguments), "")).decode(ENCODING)
 
-    def apply_rules(self, source: Source, preprocessed: str) -> str:
+    def texts_to_compile(self, source: Source, preprocessed: str) -> list[str]:
+        """One, or if the two kinds of core read it differently, the vector and the cube core's."""
+        if source.is_c or self.command.host:
+            return [preprocessed]
+        vector = KernelSource(preprocessed)
+        texts = [vector.text()]
+        if vector.has_cube_code():
+            cube = KernelSource(self.preprocess(source, [_CUBE_BUILD]))
+            is_whole_program = self.command.goal is Goal.PROGRAM and len(self.command.sources) == 1
+            if is_whole_program and not vector.has_vector_code():
+                texts = [cube.text()]
+            elif cube.text() != texts[0]:
+                unit = digest(texts[0].encode(ENCODING))[:16]
+                texts = [vector.text(Role.VECTOR, unit), cube.text(Role.CUBE, unit)]
+        return [self._apply_rules(source, text) for text in texts]
+
+    def compile_object(
+        self,
+        source: Source,
+        texts: Sequence[str],
+        output: Path,
+        spellings: Mapping[str, str] | None = None,
+    ) -> bytes:
+        """`texts` are from texts_to_compile."""
+        if len(texts) == 1:
+            return self.compile(source, texts[0], ["-c", "-o", output], spellings)
+        from asctwin.driver.build.cube_object import join_builds  # most sources have one build
+
+        with TemporaryDirectory(prefix="asctwin-") as scratch:
+            vector, cube = Path(scratch, "vector.o"), Path(scratch, "cube.o")
+            self.compile(source, texts[0], [*_JOINED_FLAGS, "-c", "-o", vector], spellings)
+            # The first build has given the warnings. A unique symbol cannot be made local.
+            quiet = ["-w"] if self.options.compiler(source).is_clang else ["-w", "-fno-gnu-unique"]
+            self.compile(source, texts[1], [*_JOINED_FLAGS, *quiet, "-c", "-o", cube], spellings)
+            join_builds(vector, cube, output, self.options.toolchain.compiler, self._run_tool)
+        return b""
+
+    def _apply_rules(self, source: Source, preprocessed: str) -> str:
         """Adds the calls that report C++ which the card's compiler would refuse."""
-        if source.is_c or not self.options.applies_rules():
+        if not self.options.applies_rules():
             return preprocessed
 
         def host_pass(macros: Set[str]) -> str | None:
@@ -53,7 +95,8 @@ class Stages:
                     *("-E", "-x", "c++", source.path),
                 ]
             )
-            return outcome.output.decode(ENCODING) if outcome.succeeded else None
+            text = without_core_qualifiers(outcome.output.decode(ENCODING))
+            return text if outcome.succeeded else None
 
         return mark_violations(preprocessed, host_pass)
 
@@ -87,10 +130,13 @@ class Stages:
     def archive(self, objects: Mapping[Source, Path], output: Path) -> None:
         members = [objects[i] if isinstance(i, Source) else i for i in self.command.link_items]
         words = ["ar", "rcs", output, *(m for m in members if not str(m).startswith("-"))]
-        self._finish(run_tool(words, verbose=self.command.verbose))
+        self._run_tool(words)
 
     def run_compiler(self, arguments: _Words) -> bytes:
         return self._finish(self._call(arguments))
+
+    def _run_tool(self, words: _Words) -> bytes:
+        return self._finish(run_tool(words, verbose=self.command.verbose))
 
     def _compile_cxx(self, source: Source, arguments: _Words, text: str) -> Outcome:
         precompiler = Precompiler(self.options, source, self._rewrite)

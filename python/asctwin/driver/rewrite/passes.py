@@ -25,7 +25,7 @@ def rewrite(text: str) -> str:
     """Raises SourceError for a launch or a declaration that is malformed."""
     # Most of the text is system headers with nothing to rewrite, so only some pieces are tokenized.
     simt, returns = SimtRewriter(), EarlyReturns()
-    pieces = map(_without_checked_qualifiers, _pieces(text))
+    pieces = map(_without_checked_qualifiers, pieces_of(text))
     return "".join(_rewrite_piece(returns.rewrite(simt.rewrite(piece))) for piece in pieces)
 
 
@@ -40,7 +40,7 @@ def resolve_conditionals(text: str, lines: Set[Location]) -> str:
         rewrite_conditionals(tokens, lines)
         return tokens.edited_text()
 
-    return "".join(map(resolve, _pieces(text))) if lines else text
+    return "".join(map(resolve, pieces_of(text))) if lines else text
 
 
 def _without_checked_qualifiers(text: str) -> str:
@@ -49,7 +49,8 @@ def _without_checked_qualifiers(text: str) -> str:
     return _CHECKED_QUALIFIER.sub(lambda m: " " * len(m[0]) if m[0][0] == "_" else m[0], text)
 
 
-def _pieces(text: str) -> list[str]:
+def pieces_of(text: str) -> list[str]:
+    """Cut wherever a file is entered or resumed."""
     cuts = [marker.start() for marker in _markers(text, _ENTERS_FILE, _RESUMES_FILE)]
     return [text[a:b] for a, b in pairwise([0, *cuts, len(text)])]
 

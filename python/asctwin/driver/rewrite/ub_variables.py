@@ -2,11 +2,13 @@
 
     __ubuf__ float tile[32][33];    becomes    typedef float T[32][33]; auto& tile = <UB as T>;
 
-A pointer to UB is an ordinary variable, and only loses the qualifier.
+A pointer to UB is an ordinary variable, and only loses the qualifier. The same goes for the
+qualifiers of the cube's memories.
 """
 
 from dataclasses import dataclass
 
+from asctwin.driver.flags import MEMORY_QUALIFIERS
 from asctwin.driver.rewrite.tokens import Tokens, is_name
 
 _ALIGNMENT_KEYWORDS = ("alignas", "__attribute__")
@@ -22,14 +24,15 @@ class _Declaration:
 
 
 def rewrite_ub_variables(tokens: Tokens) -> None:
-    for qualifier in tokens.find_all("__ubuf__"):
-        tokens.erase(qualifier)
-        start = tokens.statement_start(qualifier)
-        if tokens[start - 1] not in ("(", "[") and (declaration := _parse(tokens, start)):
-            _rewrite(tokens, start, declaration)
+    for qualifier in MEMORY_QUALIFIERS:
+        for index in tokens.find_all(qualifier):
+            tokens.erase(index)
+            start = tokens.statement_start(index)
+            if tokens[start - 1] not in ("(", "[") and (found := _parse(tokens, start, qualifier)):
+                _rewrite(tokens, start, found, MEMORY_QUALIFIERS[qualifier])
 
 
-def _parse(tokens: Tokens, start: int) -> _Declaration | None:
+def _parse(tokens: Tokens, start: int, qualifier: str) -> _Declaration | None:
     """The statement at `start`, if it declares arrays or scalars and nothing else."""
     found = _Declaration([], [], [], start)
     template_depth, name = 0, None
@@ -39,7 +42,7 @@ def _parse(tokens: Tokens, start: int) -> _Declaration | None:
         if token in _NOT_VARIABLES or token in ("{", "}") or template_depth < 0:
             return None
         if template_depth:
-            if token in ("__ubuf__", ";"):
+            if token in (qualifier, ";"):
                 return None
         elif token in _ALIGNMENT_KEYWORDS and tokens[index + 1] == "(":
             found.alignments.append(index)
@@ -51,7 +54,7 @@ def _parse(tokens: Tokens, start: int) -> _Declaration | None:
                 found.semicolon = index
                 return found
         elif token == "=" and tokens[index - 1] == "]" and tokens[index + 1] == "{":
-            raise tokens.error(index, "a __ubuf__ array cannot have an initializer")
+            raise tokens.error(index, f"a {qualifier} array cannot have an initializer")
         elif is_name(token):
             name = index
         elif token == "(":
@@ -62,7 +65,7 @@ def _parse(tokens: Tokens, start: int) -> _Declaration | None:
     return None
 
 
-def _rewrite(tokens: Tokens, start: int, declaration: _Declaration) -> None:
+def _rewrite(tokens: Tokens, start: int, declaration: _Declaration, space: str) -> None:
     alignment = ""
     for first in declaration.alignments:
         last = tokens.partner(first + 1)
@@ -72,7 +75,11 @@ def _rewrite(tokens: Tokens, start: int, declaration: _Declaration) -> None:
     for index in declaration.storage:
         tokens.erase(index)
     tokens.prepend(start, "typedef ")
-    is_dynamic = any(tokens[index] == "extern" for index in declaration.storage)
+    in_ub = space == MEMORY_QUALIFIERS["__ubuf__"]
+    static = (
+        "StaticUbVariable<" if in_ub else f"StaticCubeVariable<::asctwin::arch::Space::{space}, "
+    )
+    is_dynamic = in_ub and any(tokens[index] == "extern" for index in declaration.storage)
     for index in declaration.names:
         name = tokens[index]
         tokens.replace(index, f"asctwin_ub_{name}")
@@ -82,7 +89,7 @@ def _rewrite(tokens: Tokens, start: int, declaration: _Declaration) -> None:
             # The site's address identifies the variable, and its type has the alignment.
             code = (
                 f" static struct{alignment} {{}} asctwin_site_{name};"
-                f" auto& {name} = ::asctwin::StaticUbVariable<asctwin_ub_{name}>"
+                f" auto& {name} = ::asctwin::{static}asctwin_ub_{name}>"
                 f"(asctwin_site_{name});"
             )
         tokens.append(declaration.semicolon, code)
