@@ -3,6 +3,8 @@
 
 #include <map>
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "checks/check.h"
 
@@ -30,12 +32,23 @@ class CoreFlags final : public Check {
     Call last_wait;
   };
 
+  // One core's, for one flag.
+  struct Counter : Balance {
+    std::map<uint64_t, int64_t> rounds;  // The latest of each company of cores that sets it.
+    std::string flag;                    // For messages.
+    bool has_overflowed = false;
+  };
+
+  void CountSet(Core& core, const device::Edge& edge);
+  void ReportLeftSets();
+
   struct State {
-    std::map<uint64_t, Balance> flags;
+    std::map<int, Site> flags;  // Where it last set or waited for each.
     std::optional<Site> sync_all;
   };
 
   PerCore<State> cores_;
+  std::map<std::pair<int32_t, int>, Counter> counters_;  // By core and counter.
   std::map<uint64_t, Balance> hand_offs_;
 };
 

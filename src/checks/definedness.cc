@@ -23,10 +23,13 @@ constexpr int64_t kLargestNumber = 8;
 
 void Definedness::OnCoreBegin(Core& core) {
   provenance_.BeginCore(core);
+  has_guest_data_.Begin(core) = false;
   for (const arch::Memory& described : core.chip->memories) {
-    if (described.owner != core.id.kind) continue;
+    // A cube core passes over vector code, which must then find nothing to complain of.
+    const bool is_own = described.owner == core.id.kind;
+    if (!is_own && described.space != Space::kUb) continue;
     const device::LocalMemory& memory = core.memory(described.space);
-    std::memset(memory.shadow(), kPoison, memory.bytes + device::kLocalSlackBytes);
+    std::memset(memory.shadow(), is_own ? kPoison : 0, memory.bytes + device::kLocalSlackBytes);
   }
 }
 
@@ -34,7 +37,7 @@ void Definedness::OnQueueStep(Core& core, const device::QueueSlot& slot, device:
                               Pipe pipe) {
   uint8_t* shadow = device::LocalShadow(slot.origin.base);
   const Space space = SpaceOf(core, slot.origin.base);
-  if (space == Space::kGm || !Owns(core, space)) return;
+  if (space == Space::kGm || !Owns(core, space) || has_guest_data_[core]) return;
   // A buffer may have been allocated past the end of its memory.
   const device::LocalMemory& memory = core.memory(space);
   const int64_t bytes =
@@ -130,7 +133,7 @@ void Definedness::OnCopied(Core& core, const Access* to, const Access* from) {
     }
     return;
   }
-  provenance_.OnCopy(core, *to, from);
+  if (to->partner == nullptr) provenance_.OnCopy(core, *to, from);
   if (from == nullptr || from->in_gm()) {
     CopyFromGm(core, *to, from);
   } else {

@@ -19,7 +19,8 @@ class Definedness final : public Check {
   void OnAccess(Core& core, const Access& access) override {
     if (!access.in_gm()) {
       if (access.form == AccessForm::kValue) CheckLocalValue(core, access);
-      provenance_.OnAccess(core, access);
+      if (access.partner != nullptr && access.writes()) has_guest_data_[*access.partner] = true;
+      if (access.partner == nullptr) provenance_.OnAccess(core, access);
     } else if (access.region->contents == device::GmContents::kUninitialized &&
                access.kind != AccessKind::kWrite) {
       CheckFreshGm(core, access);
@@ -41,6 +42,8 @@ class Definedness final : public Check {
                    const char* ending);
 
   Provenance provenance_{memory_};
+  // Another core has written to this one's memory, which it may do before an AllocTensor here.
+  PerCore<bool> has_guest_data_;
   // By input buffer: how many of its first bytes held data before the latest AllocTensor.
   std::unordered_map<const uint8_t*, int64_t> left_over_;
 };

@@ -196,15 +196,18 @@ void GmRaces::ReportCoreRace(Core& core, const Access& access, const GmStamp& ea
                                   may_be_flag ? Severity::kWarning : Severity::kError);
   if (finding == nullptr) return;
   finding->AddNote(earlier.site,
-                   Concat("core ", earlier.core, " ", Verb(earlier.kind), " them here"));
+                   Concat(NameOf(core, earlier.core), " ", Verb(earlier.kind), " them here"));
   const bool both_write = access.kind == AccessKind::kWrite && earlier.kind == AccessKind::kWrite;
-  finding->message =
-      Concat("core ", core.number, " ", Verb(access.kind), " ",
-             memory_.Describe(core, MemoryOf(access), begin, end, *finding), ", which core ",
-             earlier.core, " ", Verb(earlier.kind), " in no fixed order with it; needs ",
-             both_write ? "separate ranges, atomics, or SyncAll between these two"
-                        : "SyncAll between these two",
-             may_be_flag ? ", unless the read is in a loop that waits for this value" : "");
+  const int64_t first_in_block = core.id.block * core.group.size();
+  const bool is_partner = core.group.is_mixed() && earlier.core >= first_in_block &&
+                          earlier.core < first_in_block + core.group.size();
+  const std::string wait = is_partner ? CrossCoreRemedy(earlier.pipe, access.pipe) : "SyncAll";
+  finding->message = Concat(
+      NameOf(core, core.number), " ", Verb(access.kind), " ",
+      memory_.Describe(core, MemoryOf(access), begin, end, *finding), ", which ",
+      NameOf(core, earlier.core), " ", Verb(earlier.kind), " in no fixed order with it; needs ",
+      both_write ? "separate ranges, atomics, or " : "", wait, " between these two",
+      may_be_flag ? ", unless the read is in a loop that waits for this value" : "");
 }
 
 void GmRaces::ReportSameValue(Core& core, const Access& access, const GmStamp& earlier,
@@ -212,11 +215,11 @@ void GmRaces::ReportSameValue(Core& core, const Access& access, const GmStamp& e
   RawFinding* finding =
       log_.Open(core, Fault::kCoreRace, core.site, earlier.site, Severity::kWarning);
   if (finding == nullptr) return;
-  finding->AddNote(earlier.site, Concat("core ", earlier.core, " writes them here"));
-  finding->message =
-      Concat("core ", core.number, " writes ",
-             memory_.Describe(core, MemoryOf(access), begin, end, *finding), ", which core ",
-             earlier.core, " writes in no fixed order with it; both write the same values");
+  finding->AddNote(earlier.site, Concat(NameOf(core, earlier.core), " writes them here"));
+  finding->message = Concat(NameOf(core, core.number), " writes ",
+                            memory_.Describe(core, MemoryOf(access), begin, end, *finding),
+                            ", which ", NameOf(core, earlier.core),
+                            " writes in no fixed order with it; both write the same values");
 }
 
 }  // namespace asctwin::checks

@@ -17,7 +17,11 @@ bool AnyLater(const Epoch* epochs, int64_t count, Epoch limit) {
 
 }  // namespace
 
-void LocalRaces::OnCoreBegin(Core& core) { cores_.Begin(core); }
+void LocalRaces::OnCoreBegin(Core& core) {
+  State& state = cores_.Begin(core);
+  state.visitors.clear();
+  state.before_block = ordering_.Now(*core.members[0], Pipe::kScalar) - 1;
+}
 
 void LocalRaces::Flush(Core& core) {
   State& state = cores_[core];
@@ -59,9 +63,62 @@ void LocalRaces::CheckNow(Core& core, const Access& access) {
   });
 }
 
-std::optional<LocalRaces::Conflict> LocalRaces::FindConflict(const Core& core,
-                                                             const History& history, Pipe pipe,
-                                                             AccessKind kind, Epoch completed,
+void LocalRaces::CheckVisit(Core& core, const Access& access) {
+  Core& holder = *access.partner;
+  Flush(core);
+  Flush(holder);
+  State& state = cores_[holder];
+  const Space space = access.space;
+  auto own = std::ranges::find_if(state.visitors, [&](const Visitor& visitor) {
+    return visitor.core == core.number && visitor.pipe == access.pipe && visitor.space == space;
+  });
+  if (own == state.visitors.end())
+    own = state.visitors.emplace(own, core.number, access.pipe, space);
+  const Stamp stamp{core.number, ordering_.Now(core, access.pipe), access.pipe, access.kind,
+                    core.site};
+  access.ForEachRun([&](int64_t begin, int64_t end) {
+    const BlockSpan span(begin, end);
+    holder.chip->PipesOf(holder.id.kind).ForEach([&](Pipe pipe) {
+      CompareAcross(core, holder, space, stamp, span, holder.number, pipe,
+                    state.histories[static_cast<int>(space)][static_cast<int>(pipe)]);
+    });
+    CompareWithVisitors(core, holder, space, stamp, span);
+  });
+  access.ForEachRun([&](int64_t begin, int64_t end) {
+    Record(own->histories, holder.memory(space).bytes, stamp, {begin, end});
+  });
+}
+
+void LocalRaces::CompareWithVisitors(Core& core, const Core& holder, Space space,
+                                     const Stamp& stamp, const BlockSpan& span) {
+  for (const Visitor& visitor : cores_[holder].visitors) {
+    if (visitor.space != space) continue;
+    CompareAcross(core, holder, space, stamp, span, visitor.core, visitor.pipe, visitor.histories);
+  }
+}
+
+void LocalRaces::CompareAcross(Core& core, const Core& holder, Space space, const Stamp& stamp,
+                               const BlockSpan& span, int32_t number, Pipe pipe,
+                               const Histories& histories) {
+  const bool is_own = number == core.number;
+  const Epoch completed = std::max(cores_[holder].before_block,
+                                   is_own ? ordering_.Completed(core, pipe, stamp.pipe)
+                                          : ordering_.CompletedOn(number, pipe, core, stamp.pipe));
+  for (const AccessKind kind : {AccessKind::kWrite, AccessKind::kRead}) {
+    const History& history = histories[kind != AccessKind::kRead];
+    if (history.latest <= completed || (kind == AccessKind::kRead && stamp.kind == kind)) continue;
+    if (const auto found = FindConflict(number, history, pipe, kind, completed, span)) {
+      return is_own
+                 ? hazards_.Report(core, found->earlier, stamp, {space}, found->begin, found->end)
+                 : hazards_.ReportAcross(core, holder, found->earlier, stamp, space, found->begin,
+                                         found->end);
+    }
+  }
+}
+
+std::optional<LocalRaces::Conflict> LocalRaces::FindConflict(int32_t number, const History& history,
+                                                             Pipe pipe, AccessKind kind,
+                                                             Epoch completed,
                                                              const BlockSpan& span) const {
   if (!AnyLater(&history.epochs[span.first], span.last - span.first + 1, completed))
     return std::nullopt;
@@ -73,13 +130,14 @@ std::optional<LocalRaces::Conflict> LocalRaces::FindConflict(const Core& core,
   if (first > span.last) return std::nullopt;
   int64_t last = first;
   while (last < span.last && shared(last + 1) != 0) ++last;
-  return Conflict{{core.number, history.epochs[first], pipe, kind, sites_[history.sites[first]]},
+  return Conflict{{number, history.epochs[first], pipe, kind, sites_[history.sites[first]]},
                   first * kUbBlockBytes + std::countr_zero(shared(first)),
                   last * kUbBlockBytes + std::bit_width(shared(last))};
 }
 
 void LocalRaces::Compare(Core& core, Space space, const Stamp& stamp, int64_t begin, int64_t end) {
   const BlockSpan span(begin, end);
+  CompareWithVisitors(core, core, space, stamp, span);
   std::vector<Conflict> conflicts;
   core.chip->PipesOf(core.id.kind).ForEach([&](Pipe pipe) {
     const bool is_own_pipe = pipe == Pipe::kVector && stamp.pipe == pipe;
@@ -90,11 +148,11 @@ void LocalRaces::Compare(Core& core, Space space, const Stamp& stamp, int64_t be
         cores_[core].histories[static_cast<int>(space)][static_cast<int>(pipe)];
     std::optional<Conflict> conflict;
     if (writes.latest > completed)
-      conflict = FindConflict(core, writes, pipe, AccessKind::kWrite, completed, span);
+      conflict = FindConflict(core.number, writes, pipe, AccessKind::kWrite, completed, span);
     // The vector pipe starts its instructions in order, and has read by the time it sets a flag.
     const Epoch read = is_own_pipe ? std::max(completed, ordering_.Now(core, pipe) - 1) : completed;
     if (!conflict && reads.latest > read && stamp.kind != AccessKind::kRead) {
-      conflict = FindConflict(core, reads, pipe, AccessKind::kRead, read, span);
+      conflict = FindConflict(core.number, reads, pipe, AccessKind::kRead, read, span);
     }
     if (conflict) conflicts.push_back(*conflict);
   });
@@ -113,15 +171,19 @@ void LocalRaces::Compare(Core& core, Space space, const Stamp& stamp, int64_t be
 }
 
 void LocalRaces::Record(Core& core, Space space, const Stamp& stamp, int64_t begin, int64_t end) {
-  History& history = cores_[core].histories[static_cast<int>(space)][static_cast<int>(stamp.pipe)]
-                                           [stamp.kind != AccessKind::kRead];
+  Record(cores_[core].histories[static_cast<int>(space)][static_cast<int>(stamp.pipe)],
+         core.memory(space).bytes, stamp, {begin, end});
+}
+
+void LocalRaces::Record(Histories& histories, int64_t memory_bytes, const Stamp& stamp,
+                        const BlockSpan& span) {
+  History& history = histories[stamp.kind != AccessKind::kRead];
   if (history.latest == 0) {
     for (auto* array : {&history.epochs, &history.masks, &history.sites}) {
-      array->Allocate(CeilDiv(core.memory(space).bytes, kUbBlockBytes));
+      array->Allocate(CeilDiv(memory_bytes, kUbBlockBytes));
     }
   }
   history.latest = stamp.epoch;
-  const BlockSpan span(begin, end);
   // A block keeps one epoch, so bytes that an earlier one touched are forgotten.
   const auto edge_mask = [&](int64_t block) {
     return span.MaskOf(block) | (history.epochs[block] == stamp.epoch ? history.masks[block] : 0);

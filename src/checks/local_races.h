@@ -1,9 +1,10 @@
 // pipe-race in a local memory: two pipes, or two instructions on a pipe that does not order itself,
-// touch the same bytes in no fixed order.
+// touch the same bytes in no fixed order. It is a core-race if they are on two cores of a block.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <list>
 #include <optional>
 #include <vector>
 
@@ -23,6 +24,8 @@ class LocalRaces final : public Check {
   void OnCoreBegin(Core& core) override;
   void OnAccess(Core& core, const Access& access) override {
     if (access.in_gm()) return;
+    if (access.partner != nullptr) [[unlikely]]
+      return CheckVisit(core, access);
     if (access.pipe != Pipe::kVector || access.space != Space::kUb || access.count != 1 ||
         access.form == AccessForm::kTensor) {
       return CheckNow(core, access);
@@ -67,9 +70,24 @@ class LocalRaces final : public Check {
     int64_t end;
   };
 
+  using Histories = std::array<History, 2>;  // Of reads, and of writes.
+
+  // What one pipe of another core of the block has done in one of this core's memories.
+  struct Visitor {
+    Visitor(int32_t number, Pipe its_pipe, Space visited)
+        : core(number), pipe(its_pipe), space(visited) {}
+
+    int32_t core;
+    Pipe pipe;
+    Space space;
+    Histories histories{};
+  };
+
   static constexpr size_t kStreams = 64;
   struct State {
-    History histories[arch::kLocalSpaceCount][device::kPipeCount][2];
+    Histories histories[arch::kLocalSpaceCount][device::kPipeCount];
+    std::list<Visitor> visitors;
+    Epoch before_block = 0;  // Histories outlast their block.
     std::array<Stream, kStreams> streams;
     uint64_t open_streams = 0;  // One bit for each.
     std::vector<Unrecorded> unrecorded;
@@ -86,11 +104,19 @@ class LocalRaces final : public Check {
   void Restart(Core& core, Stream& stream, const Stream& fresh);
   void CheckNow(Core& core, const Access& access);
   void CheckStream(Core& core, const Stream& stream);
-  std::optional<Conflict> FindConflict(const Core& core, const History& history, Pipe pipe,
+  void CheckVisit(Core& core, const Access& access);
+  std::optional<Conflict> FindConflict(int32_t number, const History& history, Pipe pipe,
                                        AccessKind kind, Epoch completed,
                                        const BlockSpan& span) const;
+  // With what one pipe of the core with this number has done in `holder`'s memory.
+  void CompareAcross(Core& core, const Core& holder, Space space, const Stamp& stamp,
+                     const BlockSpan& span, int32_t number, Pipe pipe, const Histories& histories);
+  void CompareWithVisitors(Core& core, const Core& holder, Space space, const Stamp& stamp,
+                           const BlockSpan& span);
   void Compare(Core& core, Space space, const Stamp& stamp, int64_t begin, int64_t end);
   void Record(Core& core, Space space, const Stamp& stamp, int64_t begin, int64_t end);
+  void Record(Histories& histories, int64_t memory_bytes, const Stamp& stamp,
+              const BlockSpan& span);
 
   const Ordering& ordering_;
   PipeHazards hazards_;

@@ -4,6 +4,7 @@
 
 #include "asctwin/base/arithmetic.h"
 #include "asctwin/base/error.h"
+#include "asctwin/device/fractal_layout.h"
 
 namespace asctwin::checks {
 namespace {
@@ -14,6 +15,16 @@ const char* Noun(const LocalBuffer& buffer) {
   static constexpr const char* kNouns[] = {"queue buffer", "TBuf", "tensor", "array"};
   if (buffer.kind == BufferKind::kArray && buffer.space == Space::kUb) return "__ubuf__ array";
   return kNouns[static_cast<int>(buffer.kind)];
+}
+
+std::string PlaceInMatrix(const Core& core, const void* address) {
+  const device::PlacedMatrix* matrix = device::MatrixAround(core, address);
+  if (matrix == nullptr) return "";
+  const device::FractalLayout& layout = matrix->layout;
+  const auto element = ElementAt(*matrix, address);
+  return Concat(
+      " (from ", element ? Concat("row ", element->row, ", column ", element->column) : "padding",
+      " of a ", layout.rows.size, " x ", layout.columns.size, " ", layout.name, " matrix)");
 }
 
 }  // namespace
@@ -92,10 +103,10 @@ std::string MemoryMap::Describe(const Core& core, Memory memory, int64_t begin, 
     return Concat("bytes [", begin, ", ", end, ") of the ", memory.region->bytes, "-byte GM ",
                   name != nullptr ? Concat("argument '", name, "'") : "allocation");
   }
-  if (const LocalBuffer* buffer = BufferAt(core, memory.space, begin)) {
-    return Describe(*buffer, begin, end, finding);
-  }
-  return Concat(SpaceName(memory.space), " bytes [", begin, ", ", end, ")");
+  const LocalBuffer* buffer = BufferAt(core, memory.space, begin);
+  return (buffer != nullptr ? Describe(*buffer, begin, end, finding)
+                            : Concat(SpaceName(memory.space), " bytes [", begin, ", ", end, ")")) +
+         PlaceInMatrix(core, core.memory(memory.space).base + begin);
 }
 
 const char* Subject(const Site& site) {

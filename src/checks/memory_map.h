@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "asctwin/device/group.h"
 #include "asctwin/device/queue.h"
 #include "asctwin/device/unified_buffer.h"
 #include "checks/finding_log.h"
@@ -27,6 +28,11 @@ inline Memory MemoryOf(const Access& access) { return {access.space, access.regi
 // The core whose memory a local access touches.
 inline const Core& HolderOf(const Core& core, const Access& access) {
   return access.partner != nullptr ? *access.partner : core;
+}
+
+// What messages call the core with this number, in the launch that `core` is in.
+inline std::string NameOf(const Core& core, int64_t number) {
+  return device::CoreName(core.group, number);
 }
 
 // Within vector functions, as Membars numbers them.

@@ -65,7 +65,7 @@ void NdCaches::CheckRun(Core& core, const Access& access, const Cached& cached, 
     if (write.end <= begin || !ordering_.HappensBefore(write.stamp, core, access.pipe)) continue;
     RawFinding* finding = log_.Open(core, Fault::kStaleCache, core.site, write.stamp.site);
     if (finding == nullptr) return;
-    finding->AddNote(write.stamp.site, Concat("core ", write.stamp.core, " writes them here"));
+    finding->AddNote(write.stamp.site, Concat(NameOf(core, write.stamp.core), " writes them here"));
     finding->AddNote(cached.first_read, "the cache was filled here");
     finding->message =
         Concat(Subject(core.site), " reads ",

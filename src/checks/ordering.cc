@@ -16,13 +16,36 @@ void Ordering::OnCoreBegin(Core& core) {
   State& state = cores_.Begin(core);
   state.clocks.Begin(last_epoch_, core.chip->pipes.self_ordering);
   state.others.clear();
+  if (std::exchange(state.has_held_news, false)) state.held_news = {};
   state.fenced = false;
   state.news_seen = 0;
+}
+
+template <class Visit>
+void Ordering::ForEachHeld(const State& state, Pipe pipe, Visit visit) {
+  for (int index = 0; state.has_held_news && index < device::kPipeCount; ++index) {
+    const auto holder = static_cast<Pipe>(index);
+    const std::vector<HeldNews>& held = state.held_news[index];
+    const auto latest = std::find_if(held.rbegin(), held.rend(), [&](const HeldNews& news) {
+      return pipe == holder || pipe == Pipe::kAll ||
+             news.since <= state.clocks.Completed(holder, pipe);
+    });
+    if (latest != held.rend()) visit(latest->cores);
+  }
+}
+
+Epoch Ordering::HeldEpoch(int32_t number, Pipe earlier, const State& state, Pipe later) {
+  Epoch epoch = 0;
+  ForEachHeld(state, later, [&](const std::vector<Clock>& cores) {
+    if (number < std::ssize(cores)) epoch = std::max(epoch, cores[number][earlier]);
+  });
+  return epoch;
 }
 
 void Ordering::Publish(const Core& core, Pipe pipe, News& news) {
   State& state = cores_[core];
   Merge(news.cores, state.others);
+  ForEachHeld(state, pipe, [&](const std::vector<Clock>& cores) { Merge(news.cores, cores); });
   if (std::ssize(news.cores) <= core.number) news.cores.resize(core.number + 1);
   news.cores[core.number].Merge(state.clocks.Release(pipe));
   news.version = ++last_version_;
@@ -30,8 +53,20 @@ void Ordering::Publish(const Core& core, Pipe pipe, News& news) {
 
 void Ordering::Receive(const Core& core, Pipe pipe, const News& news) {
   State& state = cores_[core];
-  Merge(state.others, news.cores);
   if (core.number < std::ssize(news.cores)) state.clocks.Acquire(pipe, news.cores[core.number]);
+  if (pipe == Pipe::kScalar || pipe == Pipe::kAll) return Merge(state.others, news.cores);
+  // Older news is shared by all pipes, which can only hide a race.
+  constexpr size_t kNewsKept = 16;
+  std::vector<HeldNews>& held = state.held_news[static_cast<int>(pipe)];
+  if (held.size() == kNewsKept) {
+    Merge(state.others, held.front().cores);
+    held.erase(held.begin());
+  }
+  state.clocks.Release(pipe);
+  HeldNews latest{state.clocks.Now(pipe), news.cores};
+  if (!held.empty()) Merge(latest.cores, held.back().cores);
+  held.push_back(std::move(latest));
+  state.has_held_news = true;
 }
 
 void Ordering::OnSignal(Core& core, const device::Edge& edge) {
@@ -43,12 +78,17 @@ void Ordering::OnEdge(Core& core, const device::Edge& edge) {
   if (edge.cause != device::Cause::kMeeting) return cores_[core].clocks.Wait(edge);
   // A core that lags this far behind learns from a later round, which can only hide a race.
   constexpr int64_t kRoundsKept = 64;
-  Receive(core, edge.to, meetings_.lower_bound({edge.id, edge.round})->second);
+  // What SyncAll's other pipes learn is not documented, so they get the benefit of the doubt.
+  const News& news = meetings_.lower_bound({edge.id, edge.round})->second;
+  if (edge.meeting != device::MeetingKind::kCounted) Merge(cores_[core].others, news.cores);
+  Receive(core, edge.to, news);
   meetings_.erase({edge.id, edge.round - kRoundsKept});
 }
 
 Ordering::Knowledge Ordering::KnownTo(const Core& core, Pipe pipe) const {
   Knowledge known{cores_[core].others};
+  ForEachHeld(cores_[core], pipe,
+              [&](const std::vector<Clock>& cores) { Merge(known.cores, cores); });
   if (std::ssize(known.cores) <= core.number) known.cores.resize(core.number + 1);
   known.cores[core.number] = cores_[core].clocks.KnownTo(pipe);
   return known;

@@ -3,6 +3,8 @@
 // for every other one that it has heard from, at a meeting or through an atomic.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <vector>
 
@@ -36,8 +38,16 @@ class Ordering final : public Check {
 
   bool HappensBefore(const Stamp& stamp, const Core& core, Pipe pipe) const {
     if (stamp.core == core.number) return stamp.epoch <= Completed(core, stamp.pipe, pipe);
-    const std::vector<Clock>& others = cores_[core].others;
-    return stamp.core < std::ssize(others) && stamp.epoch <= others[stamp.core][stamp.pipe];
+    return stamp.epoch <= CompletedOn(stamp.core, stamp.pipe, core, pipe);
+  }
+
+  // As Completed, for a pipe of the other core with this number.
+  Epoch CompletedOn(int32_t number, Pipe earlier, const Core& core, Pipe later) const {
+    const State& state = cores_[core];
+    const Epoch epoch = number < std::ssize(state.others) ? state.others[number][earlier] : 0;
+    if (!state.has_held_news) [[likely]]
+      return epoch;
+    return std::max(epoch, HeldEpoch(number, earlier, state, later));
   }
 
   // All that is complete, at one time, before a pipe's next instruction.
@@ -69,9 +79,17 @@ class Ordering final : public Check {
   void OnFence(Core& core) override { cores_[core].fenced = true; }
 
  private:
+  // What a wait that holds one pipe has brought it. Another pipe learns that by waiting for it.
+  struct HeldNews {
+    Epoch since;
+    std::vector<Clock> cores;  // With all that the pipe's earlier waits brought.
+  };
+
   struct State {
     device::PipeClocks clocks;
     std::vector<Clock> others;  // By core. All of this one's pipes share it.
+    std::array<std::vector<HeldNews>, device::kPipeCount> held_news;  // Oldest first.
+    bool has_held_news;
     bool fenced;
     uint64_t news_seen;  // The last version of News that it took in.
   };
@@ -82,6 +100,10 @@ class Ordering final : public Check {
     uint64_t version = 0;
   };
 
+  // Calls visit(clocks by core) for the latest of each pipe's held news that `pipe` has.
+  template <class Visit>
+  static void ForEachHeld(const State& state, Pipe pipe, Visit visit);
+  static Epoch HeldEpoch(int32_t number, Pipe earlier, const State& state, Pipe later);
   void Publish(const Core& core, Pipe pipe, News& news);
   void Receive(const Core& core, Pipe pipe, const News& news);
 

@@ -12,6 +12,26 @@ std::string Remedy(Pipe earlier, Pipe later) {
 
 }  // namespace
 
+std::string CrossCoreRemedy(Pipe earlier, Pipe later) {
+  return Concat("a CrossCoreSetFlag that follows ", PipeName(earlier),
+                " and a CrossCoreWaitFlag that holds ", PipeName(later));
+}
+
+void PipeHazards::ReportAcross(Core& core, const Core& holder, const Stamp& earlier,
+                               const Stamp& later, Space space, int64_t begin, int64_t end) const {
+  RawFinding* finding = context_.log.Open(core, Fault::kCoreRace, later.site, earlier.site);
+  if (finding == nullptr) return;
+  const std::string other = NameOf(core, earlier.core);
+  finding->AddNote(earlier.site, Concat(Subject(earlier.site), " on ", other, " ",
+                                        Verb(earlier.kind), " them here"));
+  finding->remedy = CrossCoreRemedy(earlier.pipe, later.pipe);
+  finding->message =
+      Concat(Subject(later.site), " on ", NameOf(core, core.number), " ", Verb(later.kind), " ",
+             context_.memory.Describe(holder, {space}, begin, end, *finding), ", which ", other,
+             " ", Verb(earlier.kind), " in no fixed order with it; needs ", finding->remedy,
+             " between these two");
+}
+
 void PipeHazards::Report(Core& core, const Stamp& earlier, const Stamp& later, Memory memory,
                          int64_t begin, int64_t end) const {
   // A scalar load has nearly always finished before the next instruction is issued, and a vector

@@ -31,7 +31,7 @@ std::string Actor(const Core& core) {
 
 std::string CacheOf(int32_t owner, const Core& core) {
   return owner == core.number ? "this core's scalar cache"
-                              : Concat("core ", owner, "'s scalar cache");
+                              : Concat(NameOf(core, owner), "'s scalar cache");
 }
 
 constexpr const char* kSeparateLines =
@@ -84,10 +84,11 @@ void ScalarCaches::CheckRead(Core& core, const Access& access, Lines::iterator l
     if (!ordering_.HappensBefore(copy.written, core, access.pipe)) continue;
     RawFinding* finding = log_.Open(core, Fault::kStaleCache, copy.written.site, core.site);
     if (finding == nullptr) return;
-    finding->AddNote(core.site, Concat(Actor(core), " on core ", core.number, " reads them here"));
+    finding->AddNote(core.site,
+                     Concat(Actor(core), " on ", NameOf(core, core.number), " reads them here"));
     finding->message = Concat(
         Subject(copy.written.site), " writes ", Describe(core, line, copy.dirty & bytes, *finding),
-        ", which may still be only in core ", copy.core,
+        ", which may still be only in ", NameOf(core, copy.core),
         "'s scalar cache when they are read; needs DataCacheCleanAndInvalid after this");
     return;
   }
@@ -98,7 +99,7 @@ void ScalarCaches::CheckRead(Core& core, const Access& access, Lines::iterator l
   if (!ordering_.HappensBefore(write, core, Pipe::kScalar)) return;
   RawFinding* finding = log_.Open(core, Fault::kStaleCache, core.site, write.site);
   if (finding == nullptr) return;
-  finding->AddNote(write.site, Concat("core ", write.core, " writes them here"));
+  finding->AddNote(write.site, Concat(NameOf(core, write.core), " writes them here"));
   finding->AddNote(own->filled, "the line was cached here");
   finding->message =
       Concat(Actor(core), " reads ", Describe(core, line, own->outdated & bytes, *finding),
@@ -126,9 +127,10 @@ void ScalarCaches::CheckWrite(Core& core, const Access& access, Lines::iterator 
     if (std::exchange(has_met_one, true) || is_race) continue;
     RawFinding* finding = log_.Open(core, Fault::kStaleCache, core.site, copy.written.site);
     if (finding == nullptr) continue;
-    finding->AddNote(copy.written.site, Concat("core ", copy.core, " writes to that line here"));
+    finding->AddNote(copy.written.site,
+                     Concat(NameOf(core, copy.core), " writes to that line here"));
     finding->message =
-        Concat(Actor(core), " on core ", core.number, " ", Verb(access.kind), " ",
+        Concat(Actor(core), " on ", NameOf(core, core.number), " ", Verb(access.kind), " ",
                Describe(core, line, bytes, *finding), ", in a ", LineBytes(core),
                "-byte line that ", CacheOf(copy.core, core), " may write back over them",
                copy.core == core.number ? "; needs DataCacheCleanAndInvalid between these two"
@@ -197,7 +199,7 @@ void ScalarCaches::Drop(Core& core, Lines::iterator line, Epoch cleaned) {
   } else if (own->outdated != 0 && !own->is_reported) {
     const Stamp& write = own->outdated_by;
     if (RawFinding* finding = log_.Open(core, Fault::kStaleCache, own->written.site, write.site)) {
-      finding->AddNote(write.site, Concat("core ", write.core, " writes them here"));
+      finding->AddNote(write.site, Concat(NameOf(core, write.core), " writes them here"));
       finding->AddNote(own->filled, "the line was cached here");
       finding->message = Concat(Subject(own->written.site), " writes to a cached ", LineBytes(core),
                                 "-byte line, whose write-back may put older data in ",

@@ -68,7 +68,7 @@ void ThreadCaches::CheckRead(Core& core, const Access& read) {
   if (finding == nullptr) return;
   const std::string writer = write.core == core.number
                                  ? Concat(Subject(write.site), " on ", PipeName(write.pipe))
-                                 : Concat("core ", write.core);
+                                 : NameOf(core, write.core);
   finding->AddNote(write.site, Concat(writer, " ", Verb(write.kind), " them here"));
   finding->AddNote({missed->first_read}, "the line was cached here");
   finding->message =

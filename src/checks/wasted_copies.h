@@ -16,7 +16,7 @@ class WastedCopies final : public Check {
 
   void OnAccess(Core& core, const Access& access) override {
     if (access.space != Space::kUb || access.pipe == Pipe::kMte2) return;
-    std::erase_if(unread_[core], [&](const Copy& copy) {
+    std::erase_if(unread_[HolderOf(core, access)], [&](const Copy& copy) {
       return access.offset < copy.end && copy.begin < access.end();
     });
   }

@@ -25,6 +25,11 @@ void NoteLayout(Core& core, const void* start, const FractalLayout& layout) {
   std::erase_if(matrices, [&](const PlacedMatrix& old) { return old.start == first; });
   if (matrices.size() == kMostMatrices) matrices.erase(matrices.begin());
   matrices.push_back({first, layout});
+  static_assert(sizeof(PlacedMatrix) == 56, "gdb_printers.py unpacks it");
+  for (Core* member : MembersOf(core)) {
+    member->matrices = matrices.data();
+    member->matrix_count = std::ssize(matrices);
+  }
 }
 
 const PlacedMatrix* MatrixAround(const Core& core, const void* address) {

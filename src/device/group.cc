@@ -51,7 +51,6 @@ Core& HolderOf(Core& core, Space space, const void* address) {
 }
 
 void RequireGroup(std::optional<CoreGroup> stated, CoreGroup suggested) {
-  if (current_core == nullptr) return;
   CoreInternals& self = CurrentInternals();
   // One kernel may call another as a function.
   if (std::exchange(self.block.knows_group, true)) return;

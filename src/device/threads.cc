@@ -3,6 +3,7 @@
 #include <cinttypes>
 #include <utility>
 
+#include "asctwin/device/group.h"
 #include "asctwin/device/sync.h"
 #include "device/core_internals.h"
 
@@ -27,6 +28,7 @@ void RunThreads(Dim3 grid, Dim3 threads, RowFunction run_row, const void* closur
     Fail(Fault::kInvalidArgument, "only a kernel's scalar code can start SIMT threads");
   }
   RequireApi("SIMT");
+  if (SkipsCall(CurrentCore(), CoreKind::kVector)) return;
   const int most_threads = CurrentChip().simt.block_threads;
   if (Volume(threads) < 1 || Volume(threads) > most_threads) {
     Fail(Fault::kInvalidArgument,

@@ -71,6 +71,7 @@ void RefuseScalarAccess(const Core& core, const Access& access) {
 }  // namespace
 
 void TraceInstruction(Core& core, Instruction instruction) {
+  if (instruction.pipe == Pipe::kVector && core.id.kind == CoreKind::kCube) return;
   const ScopedApiDepth busy(core, kLibraryDepth);
   instruction.site = core.site;
   TellAtOnce<&Observer::OnInstruction>(core, instruction);
@@ -126,6 +127,7 @@ void TraceValue(Core& core, AccessKind kind, const Range& range) {
 
 void TraceTensor(Core& core, Pipe pipe, AccessKind kind, const Range& range) {
   if (range.bytes == 0 || range.count == 0) return;
+  if (pipe == Pipe::kVector && SkipsCall(core, CoreKind::kVector)) return;
   Access access{range, AccessForm::kTensor, pipe, kind};
   Locate(core, access);
   AwaitPrerequisites(core, access);

@@ -15,8 +15,8 @@ bool HasPipes(const Core& core, CoreKind kind, Pipe first, Pipe second) {
 void CheckSkippedFlag(const Core& core, Pipe from, Pipe to) {
   const CoreKind other = core.id.kind == CoreKind::kCube ? CoreKind::kVector : CoreKind::kCube;
   if (!HasPipes(core, other, from, to)) {
-    Complain(Severity::kError, Fault::kFlagMisuse,
-             "no core of the %s has both %s and %s, so there is no event %s_%s; between a cube "
+    Complain(Severity::kWarning, Fault::kFlagMisuse,
+             "no core of the %s has both %s and %s, so %s_%s orders nothing; between a cube "
              "core and a vector core use CrossCoreSetFlag",
              core.chip->names.product, PipeName(from), PipeName(to), PipeName(from), PipeName(to));
   } else if (core.group.CountOf(other) == 0) {

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "asctwin/device/group.h"
 #include "asctwin/device/trace.h"
 #include "device/tracer.h"
 
@@ -98,6 +99,7 @@ void TellOfBatch(Core& core, const RegisterBatch& batch) {
 template <class Visit>
 ASCTWIN_INLINE void ForEachActiveRun(Core& core, const RegisterAccess& whole, AccessKind kind,
                                      Visit visit) {
+  if (SkipsCall(core, CoreKind::kVector)) return;
   if (core.vector_scope_depth == 0 && core.tracer->marks_vector_functions) [[unlikely]] {
     Complain(Severity::kError, Fault::kUnsupported,
              "%s works on a register outside a __simd_vf__ function or __VEC_SCOPE__",

@@ -18,8 +18,16 @@ std::optional<device::CoreGroup> GroupOf(KernelMetaType type) {
 }  // namespace
 
 bool StartKernel(KernelMetaType stated, KernelMetaType suggested) {
+  if (device::current_core == nullptr) return false;
+  const ApiCall call(__builtin_return_address(0), "the kernel's start");
   device::RequireGroup(GroupOf(stated), GroupOf(suggested).value_or(device::CoreGroup{}));
-  return device::current_core != nullptr && device::CurrentCore().id.kind == arch::CoreKind::kCube;
+  if (stated != KERNEL_TYPE_MAX && !GroupOf(stated)) {
+    constexpr const char* kNames[] = {"AICORE", "VECTORCORE", "MIX_AICORE", "MIX_VECTOR_CORE"};
+    device::Complain(device::Severity::kError, device::Fault::kUnsupported,
+                     "the %s has no KERNEL_TYPE_%s", device::CurrentChip().names.product,
+                     kNames[stated - KERNEL_TYPE_AICORE]);
+  }
+  return device::CurrentCore().id.kind == arch::CoreKind::kCube;
 }
 
 void AddCubeKernel(const CubeKernel*& list, CubeKernel& kernel) {

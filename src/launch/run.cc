@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "asctwin/base/error.h"
+#include "asctwin/device/group.h"
 #include "checks/checker.h"
 #include "checks/finite_results.h"
 #include "launch/host_findings.h"
@@ -99,9 +100,12 @@ Outcome Run(Build build, const device::LaunchOptions& options, FunctionRef<void(
     regrouped.group = *wanted_group;
     return Run(build, regrouped, kernel);
   }
-  Outcome outcome =
-      Summarize(report::Resolve(findings, suppressions, options.kernel_name, options.arguments),
-                options.kernel_name);
+  std::vector<Finding> resolved =
+      report::Resolve(findings, suppressions, options.kernel_name, options.arguments);
+  for (Finding& finding : resolved) {
+    if (finding.core >= 0) finding.core_name = device::CoreName(options.group, finding.core);
+  }
+  Outcome outcome = Summarize(std::move(resolved), options.kernel_name);
   if (!json_path.empty()) {
     AppendLine(json_path.data(),
                report::ToJson(options, build.checked, outcome.findings, counter.counts()));

@@ -24,8 +24,10 @@ void Counter::OnAccess(device::Core& core, const device::Access& access) {
 void Counter::OnBufferPlaced(device::Core& core, device::BufferKind kind,
                              const device::Origin& origin) {
   constexpr size_t kMaxBuffers = 1024;
-  if (counts_.buffers.size() == kMaxBuffers) return;
-  counts_.buffers.try_emplace({core.ub().OffsetOf(origin.base), origin.bytes, kind}, core.site);
+  const device::Space space = SpaceOf(core, origin.base);
+  if (counts_.buffers.size() == kMaxBuffers || !Owns(core, space)) return;
+  counts_.buffers.try_emplace({space, core.memory(space).OffsetOf(origin.base), origin.bytes, kind},
+                              core.site);
 }
 
 }  // namespace asctwin::profile

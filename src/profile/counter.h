@@ -21,8 +21,8 @@ struct CoreCounts {
 
 struct LaunchCounts {
   std::vector<CoreCounts> cores;  // By number, as far as they have begun.
-  // By offset and length.
-  std::map<std::tuple<int64_t, int64_t, device::BufferKind>, device::Site> buffers;
+  // By memory, offset and length.
+  std::map<std::tuple<device::Space, int64_t, int64_t, device::BufferKind>, device::Site> buffers;
 };
 
 class Counter final : public device::Observer {

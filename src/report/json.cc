@@ -66,18 +66,36 @@ Json FindingJson(const Finding& finding) {
           {"core", finding.core},
           {"count", finding.count},
           {"cores", finding.cores},
-          {"folded", finding.is_folded}};
+          {"folded", finding.is_folded},
+          {"core_name", finding.core_name}};
 }
 
-Json BuffersJson(const profile::LaunchCounts& counts) {
-  return ListJson(counts.buffers, [](const auto& buffer) -> Json {
-    static constexpr const char* kKinds[] = {"queue", "scratch", "tensor", "array"};
-    const auto& [offset, bytes, kind] = buffer.first;
-    return {{"kind", kKinds[static_cast<int>(kind)]},
-            {"offset", offset},
-            {"bytes", bytes},
-            {"place", PlaceJson(UsersLine(buffer.second.return_address))}};
-  });
+Json BuffersJson(const profile::LaunchCounts& counts, device::Space wanted) {
+  static constexpr const char* kKinds[] = {"queue", "scratch", "tensor", "array"};
+  Json list = Json::array();
+  for (const auto& [key, site] : counts.buffers) {
+    const auto& [space, offset, bytes, kind] = key;
+    if (space != wanted) continue;
+    list.push_back({{"kind", kKinds[static_cast<int>(kind)]},
+                    {"offset", offset},
+                    {"bytes", bytes},
+                    {"place", PlaceJson(UsersLine(site.return_address))}});
+  }
+  return list;
+}
+
+// Those that have buffers.
+Json CubeMemoriesJson(const arch::Generation& chip, const profile::LaunchCounts& counts) {
+  Json list = Json::array();
+  for (const arch::Memory& memory : chip.memories) {
+    if (memory.owner != arch::CoreKind::kCube) continue;
+    Json buffers = BuffersJson(counts, memory.space);
+    if (buffers.empty()) continue;
+    list.push_back({{"name", SpaceName(memory.space)},
+                    {"bytes", memory.bytes},
+                    {"buffers", std::move(buffers)}});
+  }
+  return list;
 }
 
 Json CoresJson(const arch::Generation& chip, const profile::LaunchCounts& counts) {
@@ -112,8 +130,9 @@ std::string ToJson(const device::LaunchOptions& options, bool checked,
                {"chip", options.chip->names.product},
                {"ub_bytes", options.platform.ub_bytes},
                {"findings", ListJson(findings, FindingJson)},
-               {"buffers", BuffersJson(counts)},
-               {"cores", CoresJson(*options.chip, counts)}});
+               {"buffers", BuffersJson(counts, device::Space::kUb)},
+               {"cores", CoresJson(*options.chip, counts)},
+               {"cube_memories", CubeMemoriesJson(*options.chip, counts)}});
 }
 
 }  // namespace asctwin::report

@@ -75,7 +75,9 @@ std::string InFull(const Finding& finding, const char* kernel_name, Style style)
   }
   if (finding.place.line == 0) text += NoteLine(style, {}, "source lines need a build with -g");
   if (finding.core < 0) return text;
-  std::string seen = Concat("in ", kernel_name, " on core ", finding.core);
+  std::string seen =
+      Concat("in ", kernel_name, " on ",
+             finding.core_name.empty() ? Concat("core ", finding.core) : finding.core_name);
   if (finding.count > 1) {
     seen += Concat("; ", finding.count, " times on ", Counted(finding.cores, "core"));
   }

@@ -16,6 +16,12 @@ struct Conditions {
   device::CoreGroup group = {};
 };
 
+inline constexpr Conditions kMixed{.group = {1, 2}};
+inline constexpr Conditions kCubeOnly{.group = {1, 0}};
+
+// A test has one build for both kinds of core, so it asks at run time.
+inline bool OnCube() { return device::CurrentCore().id.kind == arch::CoreKind::kCube; }
+
 inline launch::Outcome Check(Conditions conditions, FunctionRef<void()> kernel) {
   return launch::Run({.checked = true,
                       .auto_sync = conditions.auto_sync,

@@ -121,7 +121,7 @@ class _Reader:
             for target in overloads_of(cursor):
                 yield from self._declared(target, spelling, header)
         elif kind is CursorKind.MACRO_DEFINITION:
-            if not re.search("ASCTWIN_NO_CUBE|GCC error", effects.expansion_of(cursor)):
+            if not re.search("GCC error", effects.expansion_of(cursor)):
                 yield Name(
                     spelling, header, is_idle=effects.expands_to_nothing(cursor), is_macro=True
                 )

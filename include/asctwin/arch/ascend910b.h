@@ -20,6 +20,7 @@ inline constexpr const char* kAbsentApi[] = {
     "Mutex", "AllocMutexID", "ReleaseMutexID", "asc_lock", "asc_unlock", "AtomicAdd", "AtomicCas",
     "AtomicExch", "AtomicMax", "AtomicMin", "NdDmaDci", "SetLoopModePara", "ResetLoopModePara",
     "DataCopy with NdDmaParams", "PaddingMode::Compact", "ResetCtrlSpr",
+    "asc_sync_intra_arrive", "asc_sync_intra_wait",
     // Basic functions.
     "AbsSub", "Ands", "DeInterleave", "Divs", "ExpSub", "FusedAbsSub", "FusedExpSub",
     "FusedMulsCast", "Interleave", "Mull", "MulsCast", "Neg", "Ors", "Prelu", "Scatter", "Subs",

@@ -77,6 +77,10 @@ struct Core {
   int32_t vector_scope_depth = 0;
   int32_t simt_thread = -1;  // The running SIMT thread's linear index, or -1.
 
+  // For gdb_printers.py: the block's PlacedMatrix records, oldest first.
+  const void* matrices = nullptr;
+  int32_t matrix_count = 0;
+
   CoreInternals* internals = nullptr;
 };
 

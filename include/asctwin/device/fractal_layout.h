@@ -66,7 +66,7 @@ struct PlacedMatrix {
 };
 
 // The call in progress has just written this matrix, or read it, in a memory of its block. Only a
-// checked launch remembers that, until the bytes are used in another way.
+// checked launch remembers that, until another matrix takes its place.
 void NoteLayout(Core& core, const void* start, const FractalLayout& layout);
 
 // The latest matrix in whose span the address lies, or null.

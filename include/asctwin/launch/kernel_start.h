@@ -26,11 +26,11 @@ struct CubeKernel {
 void AddCubeKernel(const CubeKernel*& list, CubeKernel& kernel);
 const CubeKernel& FindCubeKernel(const CubeKernel* list, const char* unit, const char* signature);
 
-// `Description` is a local class of the kernel. The driver drops the cube build's other
-// initializers, and knows this one by its priority.
+// `Description` is a local class of the kernel. The driver finds each Add among the cube build's
+// symbols, and makes it that build's only kind of initializer.
 template <class Description>
 struct CubeRegistration {
-  [[gnu::constructor(10101), gnu::used]] static void Add() {
+  [[gnu::used]] static void Add() {
     static CubeKernel kernel = Description::Get();
     AddCubeKernel(cube_kernels, kernel);
   }

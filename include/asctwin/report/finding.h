@@ -31,7 +31,8 @@ struct Finding {
   int64_t core = -1;           // The first that it happened on, or -1 for the host.
   int64_t count = 1;
   int64_t cores = 1;
-  bool is_folded = false;  // It seems to have the same cause as the finding before it.
+  bool is_folded = false;      // It seems to have the same cause as the finding before it.
+  std::string core_name = {};  // "core 3", or in a launch with cube cores "vector core 2".
 };
 
 }  // namespace asctwin::report

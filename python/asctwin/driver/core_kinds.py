@@ -8,12 +8,15 @@ See asctwin/launch/kernel_start.h.
 
 import re
 from enum import Enum
+from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
+from asctwin.driver.build.preprocessed import included_files
 from asctwin.driver.rewrite.kernel_heads import KernelHead, kernel_heads
 from asctwin.driver.rewrite.passes import pieces_of
 from asctwin.driver.rewrite.tokens import NOT_CODE, Tokens, is_system_header
-from asctwin.driver.rules.outline import WORD, Outline
+from asctwin.driver.rules.outline import Outline
 from asctwin.driver.rules.reach import words_reached
 
 _VECTOR_ONLY, _CUBE_ONLY = "KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_AIC_ONLY"
@@ -26,7 +29,7 @@ _TYPES_BY_RATIO = {
 }
 _CUBE_ALONE = frozenset({_CUBE_ONLY, "KERNEL_TYPE_MIX_AIC_1_0"})
 _VECTOR_ALONE = frozenset({_VECTOR_ONLY, "KERNEL_TYPE_MIX_AIV_1_0"})
-_WITH_CUBE = _CUBE_ALONE | {"KERNEL_TYPE_MIX_AIC_1_1", _MIXED}
+_CORE_MACRO = re.compile(rb"__DAV_\w*(?:CUBE|VEC)__")
 _QUALIFIER_NAME = "asctwin_cores"
 _QUALIFIER = re.compile(rf"{_QUALIFIER_NAME}\s*\(([^()]*)\)")
 _GAP = r"(?:\s|#.*\n)*"
@@ -60,10 +63,11 @@ class _Type(NamedTuple):
 
 
 class KernelSource:
-    """One preprocessed text."""
+    """One preprocessed text. `twin` is the other kind of core's, where #if may have hidden code."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, twin: str = "") -> None:
         self._text = text
+        self._twin = twin
         self._pieces: list[str] = []
         self._kernels: list[tuple[int, KernelHead, _Type]] = []
         self._tokens: dict[int, Tokens] = {}
@@ -72,7 +76,16 @@ class KernelSource:
             self._read()
 
     def has_cube_code(self) -> bool:
-        return self._may_get_mode("AIC_MODE") or not self._possible_types().isdisjoint(_WITH_CUBE)
+        """Or a type of another chip's, which the kernel's start reports."""
+        return self._may_get_mode("AIC_MODE") or not self._possible_types() <= _VECTOR_ALONE
+
+    def may_hide_cube_code(self) -> bool:
+        """Whether a kernel with no stated type may have code under #if for one kind of core."""
+        if not self._users_text or _STATEMENT.search(self._users_text):
+            return False
+        if self._users_text.count("__global__") <= self._users_text.count(_QUALIFIER_NAME):
+            return False
+        return any(_CORE_MACRO.search(_contents(name)) for name in included_files(self._users_text))
 
     def has_vector_code(self) -> bool:
         has_mode = self._may_get_mode("MIX_MODE") or self._may_get_mode("AIV_MODE")
@@ -105,7 +118,7 @@ class KernelSource:
         self._users_text = "".join(users.values())
         selected = [] if '"selected"' not in self._text else _statements(self._text, "selected")
         names = [*selected, *(name for name, _ in _STATEMENT.findall(self._users_text))]
-        if _VECTOR_ALONE.issuperset(names) and not _HINT.search(self._users_text):
+        if _VECTOR_ALONE.issuperset(names) and not (self._twin or _HINT.search(self._users_text)):
             return
         # A kernel's body may have an #include in it, so the user's pieces are read as one where
         # they follow each other.
@@ -122,22 +135,26 @@ class KernelSource:
         for statement in (statement for own in has_own for statement in own):
             if statement in elsewhere:
                 elsewhere.remove(statement)
-        for (number, head), body, own in zip(found, bodies, has_own, strict=True):
+        for (number, head), own in zip(found, has_own, strict=True):
             tokens = self._tokens[number]
             stated = (
                 selected[0]
                 if selected
                 else _qualified_type(tokens, head, self._users_text) or _choice(own or elsewhere)
             )
-            suggested = self._suggested(body) if _UNSTATED in stated else _VECTOR_ONLY
+            suggested = self._suggested(tokens[head.name]) if _UNSTATED in stated else _VECTOR_ONLY
             if stated != _UNSTATED:
                 stated = stated.replace(_UNSTATED, suggested)
             self._kernels.append((number, head, _Type(stated, suggested)))
 
-    def _suggested(self, body: str) -> str:
-        if not any(word in self._users_text for word in _CUBE_WORDS):
+    @cached_property
+    def _outlines(self) -> list[Outline]:
+        return [Outline(without_core_qualifiers(text)) for text in (self._text, self._twin) if text]
+
+    def _suggested(self, kernel: str) -> str:
+        if not self._twin and not any(word in self._users_text for word in _CUBE_WORDS):
             return _VECTOR_ONLY
-        words = words_reached(Outline(without_core_qualifiers(self._text)), set(WORD.findall(body)))
+        words = {word for outline in self._outlines for word in words_reached(outline, {kernel})}
         if words.isdisjoint(_CUBE_WORDS):
             return _VECTOR_ONLY
         return _CUBE_ONLY if words.isdisjoint(_VECTOR_WORDS) else _MIXED
@@ -147,6 +164,13 @@ def without_core_qualifiers(text: str) -> str:
     if _QUALIFIER_NAME not in text:
         return text
     return _QUALIFIER.sub(lambda found: _blanked(found[0]), text)
+
+
+def _contents(name: str) -> bytes:
+    try:
+        return Path(name).read_bytes() if Path(name).is_file() else b""
+    except OSError:
+        return b""
 
 
 def _blanked(text: str) -> str:

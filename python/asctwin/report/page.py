@@ -106,19 +106,25 @@ def _launch_group(group: LaunchGroup) -> str:
         return (
             f"<section>{heading}<p>Built with --fast: nothing was checked or counted.</p></section>"
         )
-    return f"<section>{heading}\n{_ub_map(group)}\n{_core_table(group)}</section>"
+    memories = [
+        (memory["name"], memory["bytes"], memory["buffers"]) for memory in group.cube_memories
+    ]
+    if not group.cores or len(group.cube_cores) < len(group.cores):
+        memories.append(("UB", group.ub_bytes, group.buffers))
+    maps = "\n".join(_memory_map(*memory) for memory in memories)
+    return f"<section>{heading}\n{maps}\n{_core_table(group)}</section>"
 
 
-def _ub_map(group: LaunchGroup) -> str:
+def _memory_map(name: str, total: int, buffers: Sequence[Record]) -> str:
     used = end = 0
-    for buffer in group.buffers:  # buffers may share bytes
+    for buffer in buffers:  # buffers may share bytes
         start, end = max(end, buffer["offset"]), max(end, buffer["offset"] + buffer["bytes"])
         used += end - start
     segments = "".join(
         f'<span class="{escape(buffer["kind"])}" title="{buffer["bytes"]:,} bytes" style="'
-        f"left:{buffer['offset'] / group.ub_bytes:.3%};width:{buffer['bytes'] / group.ub_bytes:.3%}"
+        f"left:{buffer['offset'] / total:.3%};width:{buffer['bytes'] / total:.3%}"
         '"></span>'
-        for buffer in group.buffers
+        for buffer in buffers
     )
     rows = [
         f'<td><span class="key {escape(kind)}"></span>{escape(kind)}'
@@ -126,12 +132,12 @@ def _ub_map(group: LaunchGroup) -> str:
         f"<td class=n>{f'{len(same)} &times; ' * (len(same) > 1)}{size:,}<td>{_place(place)}"
         f"<td><code class=minor>{escape(_source_line(place))}</code>"
         for (kind, size, place), run in groupby(
-            group.buffers, lambda buffer: (buffer["kind"], buffer["bytes"], buffer["place"])
+            buffers, lambda buffer: (buffer["kind"], buffer["bytes"], buffer["place"])
         )
         if (same := list(run))
     ]
     return (
-        f"<h3>UB: {used:,} of {group.ub_bytes:,} bytes ({used / group.ub_bytes:.0%})</h3>"
+        f"<h3>{escape(name)}: {used:,} of {total:,} bytes ({used / total:.0%})</h3>"
         f'<div class="ub">{segments}</div>'
         + _table("<th>Buffer<th class=n>Offset<th class=n>Bytes<th colspan=2>Made at", rows)
     )
@@ -157,9 +163,13 @@ def _core_table(group: LaunchGroup) -> str:
 
 
 def _runs_of_equal_cores(group: LaunchGroup) -> Iterator[tuple[str, dict[str, int]]]:
-    for counts, run in groupby(sorted(group.cores), group.cores.__getitem__):
-        first, *others = run
-        yield f"{first}&ndash;{others[-1]}" if others else str(first), counts
+    kinds = {"cube ": sorted(group.cube_cores)} if group.cube_cores else {}
+    kinds["vector " if kinds else ""] = sorted(group.cores.keys() - group.cube_cores)
+    for kind, numbers in kinds.items():
+        labels = {number: index if kind else number for index, number in enumerate(numbers)}
+        for counts, run in groupby(numbers, group.cores.__getitem__):
+            first, *others = (labels[number] for number in run)
+            yield f"{kind}{first}&ndash;{others[-1]}" if others else f"{kind}{first}", counts
 
 
 def _lane_use(core: dict[str, int]) -> str:

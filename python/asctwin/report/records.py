@@ -27,8 +27,10 @@ class LaunchGroup:
     checked: bool
     ub_bytes: int
     buffers: list[Record]
+    cube_memories: list[Record]
     launches: int = 0
     cores: dict[int, dict[str, int]] = field(default_factory=dict)
+    cube_cores: set[int] = field(default_factory=set)  # the numbers of those among them
 
 
 class Summary:
@@ -67,7 +69,12 @@ class Summary:
     def _add_counts(self, launch: Record) -> None:
         buffers = sorted(launch["buffers"], key=lambda buffer: buffer["offset"])
         empty = LaunchGroup(
-            launch["kernel"], launch["blocks"], launch["checked"], launch["ub_bytes"], buffers
+            launch["kernel"],
+            launch["blocks"],
+            launch["checked"],
+            launch["ub_bytes"],
+            buffers,
+            launch.get("cube_memories", []),
         )
         key = repr(empty)
         if key not in self.groups and len(self.groups) == _MOST_GROUPS:
@@ -75,6 +82,8 @@ class Summary:
         group = self.groups.setdefault(key, empty)
         group.launches += 1
         for core in launch["cores"]:
+            if core.get("core_kind") == "cube":
+                group.cube_cores.add(core["core"])
             totals = group.cores.setdefault(core["core"], {})
             for name, count in (*((n, core[n]) for n in _COUNTS), *core["instructions"].items()):
                 totals[name] = totals.get(name, 0) + count

@@ -78,6 +78,10 @@ void CheckSet(const Core& core, int mode, Pipe pipe) {
              "CrossCoreSetFlag cannot follow PIPE_%s on the %s; name the pipe whose work the other "
              "cores wait for",
              PipeName(pipe), chip.names.product);
+  } else if (!chip.PipesOf(core.id.kind).Has(pipe)) {
+    Complain(Severity::kWarning, Fault::kFlagMisuse,
+             "a %s core has no PIPE_%s, so this CrossCoreSetFlag follows none of its work",
+             CoreKindName(core.id.kind), PipeName(pipe));
   }
   if (mode != kAllOfOneKind && !core.group.is_mixed()) {
     Complain(Severity::kError, Fault::kUnsupported,

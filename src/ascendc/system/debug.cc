@@ -8,7 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "asctwin/device/fractal_layout.h"
 #include "asctwin/device/global_memory.h"
+#include "asctwin/device/group.h"
 #include "asctwin/device/observer.h"
 #include "device/tracer.h"
 
@@ -126,6 +128,29 @@ class DumpedMemory {
   std::optional<device::GmAllocation> gm_;
 };
 
+// As far as the first `count` elements in memory reach.
+template <class AppendAt>
+void AppendMatrix(std::string& text, const device::FractalLayout& layout, int64_t count,
+                  AppendAt append_element) {
+  text += Format("\nAs the %d x %d %s matrix that it holds:\n[",
+                 {layout.rows.size, layout.columns.size, layout.name});
+  for (int64_t row = 0; row < layout.rows.size && layout.OffsetOf(row, 0) < count; ++row) {
+    text += row == 0 ? "[" : ",\n[";
+    for (int64_t column = 0; column < layout.columns.size; ++column) {
+      if (layout.OffsetOf(0, column) >= count) break;
+      if (column > 0) text += ", ";
+      const int64_t index = layout.OffsetOf(row, column);
+      if (index < count) {
+        append_element(index);
+      } else {
+        text += '-';
+      }
+    }
+    text += ']';
+  }
+  text += ']';
+}
+
 }  // namespace
 
 int Print(const char* format, std::initializer_list<Argument> arguments) {
@@ -144,6 +169,9 @@ void FailAssertion(const char* condition, const char* format,
 
 void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int rank,
           const uint32_t* shape, const uint8_t* register_shadow) {
+  const device::Core& core = device::CurrentCore();
+  const device::Space space = SpaceOf(core, data);
+  if (space != device::Space::kGm && SkipsCall(core, arch::OwnerOf(space))) return;
   const DumpedMemory memory(data, register_shadow);
   std::string text =
       Format("DumpTensor: desc=%u, addr=%x, data_type=%s, position=%s, dump_size=%u\n",
@@ -172,6 +200,10 @@ void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int 
     text += ']';
   };
   append_axis(append_axis, 0);
+  const device::PlacedMatrix* matrix = device::MatrixAround(core, data);
+  if (matrix != nullptr && matrix->start == data && matrix->layout.element_bits == Bits(dtype)) {
+    AppendMatrix(text, matrix->layout, count, append_element);
+  }
   Write(text + '\n');
 }
 

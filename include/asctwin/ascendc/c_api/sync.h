@@ -47,5 +47,21 @@ ASCTWIN_API_INLINE void asc_unlock(pipe_t pipe, uint8_t id) {
   ASCTWIN_TRACE(Unlock, single, id);
 }
 
+// Each pair is CrossCoreSetFlag and CrossCoreWaitFlag in one mode.
+#define ASCTWIN_CROSS_CORE_PAIR(scope, mode)                                         \
+  ASCTWIN_API void asc_sync_##scope##_arrive(pipe_t pipe, int64_t id) {              \
+    ASCTWIN_ENTER();                                                                 \
+    core_sync::SetCrossCoreFlag(mode, PipeNamed(pipe), static_cast<uint16_t>(id));   \
+  }                                                                                  \
+  ASCTWIN_API void asc_sync_##scope##_wait(pipe_t pipe, int64_t id) {                \
+    ASCTWIN_ENTER();                                                                 \
+    core_sync::AwaitCrossCoreFlag(mode, PipeNamed(pipe), static_cast<uint16_t>(id)); \
+  }
+ASCTWIN_CROSS_CORE_PAIR(inter, 0)
+ASCTWIN_CROSS_CORE_PAIR(subblock, 1)
+ASCTWIN_CROSS_CORE_PAIR(block, 2)
+ASCTWIN_CROSS_CORE_PAIR(intra, 4)
+#undef ASCTWIN_CROSS_CORE_PAIR
+
 }  // namespace ASCTWIN_ABI
 }  // namespace asctwin::intrinsics

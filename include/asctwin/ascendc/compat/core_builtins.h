@@ -14,17 +14,9 @@ namespace asctwin::c_api {
 inline namespace ASCTWIN_ABI {
 
 ASCTWIN_INLINE device::Pipe SinglePipe(pipe_t pipe) {
-  if (pipe == PIPE_S) return kPipeOf<PIPE_S>;
-  if (pipe == PIPE_V) return kPipeOf<PIPE_V>;
-  if (pipe == PIPE_MTE2) return kPipeOf<PIPE_MTE2>;
-  if (pipe == PIPE_MTE3) return kPipeOf<PIPE_MTE3>;
+  if (PipeNamed(pipe) != device::Pipe::kAll) return PipeNamed(pipe);
   device::Fail(device::Fault::kInvalidArgument,
-               "the pipe is number %d; expected PIPE_S, PIPE_V, PIPE_MTE2 or PIPE_MTE3", pipe);
-}
-
-ASCTWIN_INLINE device::Edge Flag(const char* id_name, pipe_t from, pipe_t to, int32_t id) {
-  RequireEventId(id_name, id);
-  return device::FlagEdge(SinglePipe(from), SinglePipe(to), id);
+               "the pipe is number %d; expected a single one, such as PIPE_V or PIPE_MTE2", pipe);
 }
 
 }  // namespace ASCTWIN_ABI
@@ -52,14 +44,16 @@ ASCTWIN_INLINE void dsb(mem_dsb_t memory) {
 
 ASCTWIN_API_INLINE void set_flag(pipe_t from, pipe_t to, int32_t id) {
   ASCTWIN_ENTER();
-  const device::Edge flag = c_api::Flag("the event ID", from, to, id);
-  ASCTWIN_TRACE(Signal, flag);
+  RequireEventId("the event ID", id);
+  const device::Pipe signaller = c_api::SinglePipe(from), waiter = c_api::SinglePipe(to);
+  ASCTWIN_TRACE(SetFlag, signaller, waiter, id);
 }
 
 ASCTWIN_API_INLINE void wait_flag(pipe_t from, pipe_t to, int32_t id) {
   ASCTWIN_ENTER();
-  const device::Edge flag = c_api::Flag("the event ID", from, to, id);
-  ASCTWIN_TRACE(Edge, flag);
+  RequireEventId("the event ID", id);
+  const device::Pipe signaller = c_api::SinglePipe(from), waiter = c_api::SinglePipe(to);
+  ASCTWIN_TRACE(WaitFlag, signaller, waiter, id);
 }
 
 ASCTWIN_API void dcci(const void* address, uint64_t lines, uint64_t target = CACHELINE_OUT) {

@@ -6,6 +6,7 @@
 
 #include "asctwin/ascendc/high_level/composite.h"
 #include "asctwin/ascendc/lanes/accepted.h"
+#include "asctwin/device/group.h"
 
 namespace asctwin::vec {
 
@@ -28,7 +29,8 @@ template <class T>
 ASCTWIN_API void InitOutput(const GlobalTensor<T>& dst, uint64_t count,
                             std::type_identity_t<T> value = {}) {
   ASCTWIN_ENTER();
-  if (count == 0) return;
+  if (count == 0 || SkipsCall(asctwin::device::CurrentCore(), asctwin::arch::CoreKind::kVector))
+    return;
   T* const elements = dst.GetPhyAddr();
   if constexpr (asctwin::kChecked) {
     asctwin::vec::TraceGlobalFill({{elements, static_cast<int64_t>(count * sizeof(T)), 1, 0,

@@ -32,12 +32,7 @@ constexpr device::Pipe PipeNamed(pipe_t pipe) {
 }
 
 template <pipe_t kPipe>
-constexpr device::Pipe ToPipe() {
-  return PipeNamed(kPipe);
-}
-
-template <pipe_t kPipe>
-inline constexpr device::Pipe kPipeOf = ToPipe<kPipe>();
+inline constexpr device::Pipe kPipeOf = PipeNamed(kPipe);
 
 constexpr uint8_t EventCode(pipe_t from, pipe_t to) { return from << 4 | to; }
 

@@ -49,7 +49,8 @@ template <class... Arguments>
 }
 
 // With a rank above 0, prints nested rows, and "-" for elements that the shape has beyond `count`.
-// A checked launch prints "?" for an element that is uninitialized.
+// A checked launch prints "?" for an element that is uninitialized, and adds the rows of a
+// matrix in a fractal layout.
 void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int rank,
           const uint32_t* shape, const uint8_t* register_shadow = nullptr);
 
@@ -115,6 +116,14 @@ void asc_dump_gm(const T* data, uint32_t label, uint32_t count) {
 }
 template <class T>
 void asc_dump_ubuf(const T* data, uint32_t label, uint32_t count) {
+  asc_dump(data, label, count);
+}
+template <class T>
+void asc_dump_l1buf(const T* data, uint32_t label, uint32_t count) {
+  asc_dump(data, label, count);
+}
+template <class T>
+void asc_dump_cbuf(const T* data, uint32_t label, uint32_t count) {
   asc_dump(data, label, count);
 }
 

@@ -4,31 +4,63 @@ Both define the same names. The cube build's functions and constants become loca
 variables give way to the vector build's, which also runs the source's initializers and its main.
 """
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 Run = Callable[[Sequence[str | Path]], bytes]
 
-# That of CubeRegistration in asctwin/launch/kernel_start.h.
-_REGISTRATIONS = ".init_array.10101"
-_DROPPED_SECTIONS = (".group", ".init_array*", f"!{_REGISTRATIONS}", ".fini_array*")
+# CubeRegistration<...>::Add of asctwin/launch/kernel_start.h.
+_REGISTRATION = re.compile(r"_ZN7asctwin6launch16CubeRegistrationI\w+E3AddEv")
+_DROPPED_SECTIONS = (".group", ".init_array*", ".fini_array*")
 _WRITABLE = (".bss", ".data", ".tbss", ".tdata", "*COM*")
 
 
 def join_builds(vector: Path, cube: Path, output: Path, compiler: Sequence[str], run: Run) -> None:
-    def tool(name: str) -> str:
-        return run([*compiler, f"-print-prog-name={name}"]).decode().strip()
+    nm, objcopy = (
+        run([*compiler, f"-print-prog-name={name}"]).decode().strip() for name in ("nm", "objcopy")
+    )
 
-    private, shared = [], []
-    table = run([tool("nm"), "--format=sysv", "--extern-only", "--defined-only", cube]).decode()
-    for name, *_, section in (line.split("|") for line in table.splitlines() if "|" in line):
+    def edit(option: str, lines: Iterable[str]) -> list[str]:
+        listing = cube.with_suffix(f".{option}")
+        text = "".join(f"{line}\n" for line in lines)
+        return [f"--{option}={listing}"] if listing.write_text(text) else []
+
+    private: list[str] = []
+    shared: list[str] = []
+    registrations: dict[str, str] = {}
+    table = run([nm, "--format=sysv", "--defined-only", cube]).decode()
+    for line in filter(lambda line: "|" in line, table.splitlines()):
+        name, _, kind, *_, section = map(str.strip, line.split("|"))
         is_variable = section.startswith(_WRITABLE) and not section.startswith(".data.rel.ro")
-        (shared if is_variable else private).append(name.strip())
-    edits = [f"--remove-section={section}" for section in _DROPPED_SECTIONS]
-    for option, names in (("localize", private), ("weaken", shared)):
-        if names:
-            listing = cube.with_suffix(f".{option}")
-            listing.write_text("\n".join(names) + "\n")
-            edits.append(f"--{option}-symbols={listing}")
-    run([tool("objcopy"), *edits, cube])
-    run([*compiler, "-r", "-nostdlib", vector, cube, "-o", output])
+        if _REGISTRATION.fullmatch(name):
+            registrations[name] = f"asctwin_register_cube_kernel_{len(registrations)}"
+        elif kind.isupper():
+            (shared if is_variable else private).append(name)
+    run(
+        [
+            objcopy,
+            *(f"--remove-section={section}" for section in _DROPPED_SECTIONS),
+            *edit("redefine-syms", map(" ".join, registrations.items())),
+            *edit("globalize-symbols", registrations.values()),
+            *edit("localize-symbols", private),
+            *edit("weaken-symbols", shared),
+            cube,
+        ]
+    )
+    initializers = cube.with_suffix(".s")
+    initializers.write_text(_early_calls(registrations.values()))
+    joined = cube.with_name("joined.o")
+    run([*compiler, "-r", "-nostdlib", vector, cube, initializers, "-o", joined])
+    run([objcopy, *edit("localize-symbols", registrations.values()), joined, output])
+
+
+def _early_calls(functions: Iterable[str]) -> str:
+    """In assembly, since g++ drops the priority of a constructor that is in a template."""
+    lines = [
+        '.section .init_array.00200,"aw"',
+        ".balign 8",
+        *(f".quad {function}" for function in functions),
+        '.section .note.GNU-stack,"",%progbits',
+    ]
+    return "\n".join(lines) + "\n"

@@ -46,9 +46,13 @@ class Stages:
         if source.is_c or self.command.host:
             return [preprocessed]
         vector = KernelSource(preprocessed)
+        cube = None
+        if vector.may_hide_cube_code():
+            twin = self.preprocess(source, [_CUBE_BUILD])
+            vector, cube = KernelSource(preprocessed, twin), KernelSource(twin, preprocessed)
         texts = [vector.text()]
         if vector.has_cube_code():
-            cube = KernelSource(self.preprocess(source, [_CUBE_BUILD]))
+            cube = cube or KernelSource(self.preprocess(source, [_CUBE_BUILD]))
             is_whole_program = self.command.goal is Goal.PROGRAM and len(self.command.sources) == 1
             if is_whole_program and not vector.has_vector_code():
                 texts = [cube.text()]

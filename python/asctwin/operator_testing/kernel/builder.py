@@ -56,6 +56,8 @@ class KernelBuilder:
             pairs = zip(template.parameters, values, strict=True)
             entry += f"<{', '.join(parameter.spelling(value) for parameter, value in pairs)}>"
             struct = template.tiling_struct(values) or struct
+            if kernel_type := template.kernel_type(values):
+                flags.append(f"-DASCTWIN_KERNEL_TYPE={kernel_type}")
         if not outline.has_own_structs and self._host_defines_structs:
             structs, op = self._host.definition.tiling_structs, self._host.definition.type
             ours = {owner: s for owner, s in structs.items() if owner.partition("_")[0] == op}

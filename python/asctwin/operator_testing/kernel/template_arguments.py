@@ -21,6 +21,16 @@ _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.Mult: operator.mul,
     ast.BitOr: operator.or_,
 }
+# By the values of ASCENDC_TPL_AIV_ONLY and its kin.
+_KERNEL_TYPES: dict[Value, str] = {
+    0: "KERNEL_TYPE_AIV_ONLY",
+    1: "KERNEL_TYPE_AIC_ONLY",
+    4: "KERNEL_TYPE_MIX_AIV_1_0",
+    5: "KERNEL_TYPE_MIX_AIC_1_0",
+    6: "KERNEL_TYPE_MIX_AIC_1_1",
+    7: "KERNEL_TYPE_MIX_AIC_1_2",
+}
+_OPERAND = re.compile(r"ASCENDC_TPL_(IN|OUT)PUT")
 _LIST_MODE = 1
 _KEY_BITS = 64
 MOST_VALUES = 1 << 16  # of one parameter
@@ -113,6 +123,7 @@ def _number(name: str, value: Value) -> int:
 class Selection:
     parameters: list[TemplateParameter]
     tiling_struct: str | None
+    kernel_type: Value | None = None
 
     @classmethod
     def parse(cls, macros: Sequence[Macro]) -> "Selection":
@@ -120,6 +131,7 @@ class Selection:
         return cls(
             [TemplateParameter.parse(macro) for macro in macros if macro.name not in settings],
             next((m.arguments[0] for m in macros if m.name == "TILING_STRUCT_SEL"), None),
+            next((constant(m.arguments[0]) for m in macros if m.name == "KERNEL_TYPE_SEL"), None),
         )
 
 
@@ -157,10 +169,24 @@ class Template:
             yield from map(sum, itertools.product(*choices))
 
     def tiling_struct(self, values: Sequence[Value]) -> str | None:
-        for selection in self.selections:
-            if all(v in p.values for p, v in zip(selection.parameters, values, strict=False)):
-                return selection.tiling_struct
-        return None
+        selection = self._selection_of(values)
+        return selection.tiling_struct if selection else None
+
+    def kernel_type(self, values: Sequence[Value]) -> str | None:
+        """Its KernelMetaType, if an argument or the selection gives one."""
+        pairs = zip(self.parameters, values, strict=True)
+        given = next((value for parameter, value in pairs if parameter.kind == "KERNEL_TYPE"), None)
+        if given is None and (selection := self._selection_of(values)):
+            given = selection.kernel_type
+        return None if given is None else _KERNEL_TYPES.get(given)
+
+    def _selection_of(self, values: Sequence[Value]) -> Selection | None:
+        def allows(parameter: TemplateParameter, value: Value) -> bool:
+            return value in parameter.values or any(
+                _OPERAND.match(str(listed)) for listed in parameter.values
+            )
+
+        return next((s for s in self.selections if all(map(allows, s.parameters, values))), None)
 
     def describe(self, key: int) -> str:
         pairs = zip(self.parameters, self.decode(key), strict=True)
