@@ -16,7 +16,7 @@ set(former_headers
   ascendc/copy_params=ascendc/copies/params
   ascendc/core_groups=ascendc/sync/groups
   ascendc/core_sync=ascendc/sync/cores
-  ascendc/cube=ascendc/cube/refusals
+  ascendc/cube=ascendc/cube/mmad
   ascendc/custom_pool=ascendc/memory/custom_pool
   ascendc/debug=ascendc/system/debug
   ascendc/high_level/kernel_tilings=ascendc/high_level/kernel_structs

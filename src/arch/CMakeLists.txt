@@ -4,5 +4,6 @@ target_sources(asctwin PRIVATE
   ascend910b_types.cc
   ascend950_high_level.cc
   ascend950_types.cc
+  cube_rules.cc
   describe.cc
   names.cc)

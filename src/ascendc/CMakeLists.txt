@@ -1,6 +1,10 @@
 target_sources(asctwin PRIVATE
   copies/data_copy.cc
   copies/layout_changes.cc
+  cube/copies.cc
+  cube/fixpipe.cc
+  cube/loads.cc
+  cube/mmad.cc
   high_level/call.cc
   high_level/formats.cc
   high_level/global_fill.cc

@@ -8,6 +8,18 @@ target_sources(asctwin PRIVATE
   auto_sync.cc
   byte_set.cc
   core_pool.cc
+  cube/column_copy.cc
+  cube/doubts.cc
+  cube/fixpipe.cc
+  cube/fractal_loads.cc
+  cube/image_load.cc
+  cube/multiply.cc
+  cube/operands.cc
+  cube/outer_products.cc
+  cube/quantize.cc
+  cube/transfer.cc
+  cube/transpose.cc
+  cube/unit_flags.cc
   dma.cc
   dma_steps.cc
   event_ids.cc

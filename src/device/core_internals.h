@@ -19,6 +19,7 @@
 #include "asctwin/device/mapping.h"
 #include "asctwin/device/queue.h"
 #include "asctwin/device/unified_buffer.h"
+#include "device/cube/state.h"
 #include "device/thread_scheduler.h"
 
 namespace asctwin::device {
@@ -99,6 +100,7 @@ struct BlockState {
   std::vector<SiteNote> failure_notes;
   LoopMode loop_modes[2];  // From GM, and to GM.
   std::optional<uint64_t> pad_value;
+  cube::State cube;
   std::span<const uint8_t> expected_read;  // What follows the latest long copy from GM.
   std::map<uint64_t, RoundCounts> rounds;
   int64_t awaited_round = 0;

@@ -6,6 +6,7 @@
 
 #include "asctwin/device/observer.h"
 #include "device/core_internals.h"
+#include "device/cube/unit_flags.h"
 #include "device/tracer.h"
 
 namespace asctwin::device {
@@ -42,6 +43,7 @@ void RunBlock(void* argument) {
       self.launch->kernel();
     }
     if (core.observed()) {
+      cube::CheckUnitFlagsAtEnd(core);
       core.tracer->EndCore(core);
       ++self.launch->returns.try_emplace(core.last_return, core.number, 0).first->second.second;
     }

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "asctwin/base/arithmetic.h"
+#include "asctwin/device/group.h"
 #include "asctwin/device/sync.h"
 #include "device/core_internals.h"
 #include "device/dma_steps.h"
@@ -37,6 +38,11 @@ void CheckEmptyCopy(const Core& core, const BlockCopy& copy) {
 // Calls step(copy) for each iteration of the route's loop mode.
 template <class Step>
 void Issue(Core& core, const BlockCopy& copy, Step step) {
+  const Space own = copy.route.from == Space::kGm ? copy.route.to : copy.route.from;
+  if (SkipsCall(core, arch::OwnerOf(own))) return;
+  if (own != Space::kUb || copy.route.to == Space::kL1) {
+    PipeOf(core, copy.route);  // A fast launch refuses a missing route too.
+  }
   if (copy.bytes == 0 || copy.count == 0) {
     if (core.observed()) CheckEmptyCopy(core, copy);
     return;
@@ -74,13 +80,13 @@ void MovePaddedRuns(Core& core, const BlockCopy& copy, const Padding& padding) {
 
   uint8_t* const first_row = copy.to.address;
   const bool initialized = repeats_first || value.has_value();
-  AnnounceFill(core, {first_row, left, rows, copy.to_pitch, copy.to.origin, kUbBlockBytes},
-               initialized);
+  AnnounceFill(core, copy.route.to,
+               {first_row, left, rows, copy.to_pitch, copy.to.origin, kUbBlockBytes}, initialized);
   BlockCopy data = copy;
   data.to.address += left;
   MoveRuns(core, data, left == 0 ? kUbBlockBytes : 1);
-  AnnounceFill(core, {first_row + data_end, right, rows, copy.to_pitch, copy.to.origin},
-               initialized);
+  AnnounceFill(core, copy.route.to,
+               {first_row + data_end, right, rows, copy.to_pitch, copy.to.origin}, initialized);
   if (!initialized || left + right == 0) return;
 
   for (int64_t index = 0; index < rows; ++index) {
@@ -93,6 +99,16 @@ void MovePaddedRuns(Core& core, const BlockCopy& copy, const Padding& padding) {
 }
 
 }  // namespace
+
+Space HomeOf(const Endpoint& end) { return HomeOf(CurrentCore(), end); }
+
+int64_t OffsetIn(Space space, uint64_t address) {
+  const LocalMemory& memory = CurrentCore().memory(space);
+  const auto from_base = static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(memory.base));
+  const bool is_pointer =
+      address > static_cast<uint64_t>(memory.bytes) && from_base <= memory.bytes;
+  return is_pointer ? from_base : static_cast<int64_t>(address);
+}
 
 void Copy(const BlockCopy& copy) {
   Core& core = CurrentCore();

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "asctwin/device/fault.h"
+#include "asctwin/device/group.h"
 #include "asctwin/device/trace.h"
 #include "asctwin/device/unified_buffer.h"
 #include "device/atomic_copy.h"
@@ -14,22 +15,6 @@
 
 namespace asctwin::device {
 namespace {
-
-// Fast launches check this too, since a copy can jump the guard pages around a memory.
-void RequireWithin(const Core& core, Space space, const Range& range) {
-  if (space == Space::kGm) return;
-  const LocalMemory& memory = core.memory(space);
-  const int64_t begin = memory.OffsetOf(range.address);
-  const int64_t end = begin + (range.count - 1) * range.pitch + range.bytes;
-  if (begin >= 0 && end <= memory.bytes) return;
-  RefuseOverallocated(range.address, end - begin);
-  if (range.origin.base == nullptr) {
-    Fail(Fault::kOutOfBounds, "a copy uses a LocalTensor that was never allocated");
-  }
-  Fail(Fault::kOutOfBounds,
-       "a copy reaches %s bytes [%" PRId64 ", %" PRId64 "), but %s has %" PRId64, SpaceName(space),
-       begin, end, SpaceName(space), memory.bytes);
-}
 
 template <size_t kBytes>
 void MoveElements(const BlockCopy& copy) {
@@ -97,6 +82,31 @@ Pipe PipeOf(const Core& core, Route route) {
        SpaceName(route.from), SpaceName(route.to));
 }
 
+Space HomeOf(const Core& core, const Endpoint& end) {
+  const void* const home = end.origin.base != nullptr ? end.origin.base : end.address;
+  for (const Core* member : MembersOf(core)) {
+    const uint64_t index = static_cast<uint64_t>(member->ub().OffsetOf(home)) / kSpaceDistance;
+    if (index < arch::kLocalSpaceCount) return static_cast<Space>(index);
+  }
+  return Space::kGm;
+}
+
+void RequireWithin(Core& core, Space space, const Range& range) {
+  if (space == Space::kGm) return;
+  const Core& holder = core.group.is_mixed() ? HolderOf(core, space, range.address) : core;
+  const LocalMemory& memory = holder.memory(space);
+  const int64_t begin = memory.OffsetOf(range.address);
+  const int64_t end = begin + (range.count - 1) * range.pitch + range.bytes;
+  if (begin >= 0 && end <= memory.bytes) return;
+  RefuseOverallocated(range.address, end - begin);
+  if (range.origin.base == nullptr && (begin < 0 || begin >= kSpaceDistance)) {
+    Fail(Fault::kOutOfBounds, "a copy uses a LocalTensor that was never allocated");
+  }
+  Fail(Fault::kOutOfBounds, "%s reaches %s bytes [%" PRId64 ", %" PRId64 "), but %s has %" PRId64,
+       space == Space::kUb ? "a copy" : "this call", SpaceName(space), begin, end, SpaceName(space),
+       memory.bytes);
+}
+
 void TraceCopyInstruction(Core& core, Opcode opcode, const BlockCopy& runs, int64_t times) {
   const auto operand = [&](Space space, const Endpoint& end, int64_t pitch) {
     return InstructionOperand{space == Space::kGm ? OperandPlace::kGm : OperandPlace::kLocal,
@@ -143,14 +153,17 @@ void MoveRuns(Core& core, const BlockCopy& runs, int32_t local_alignment) {
   }
 }
 
-void AnnounceFill(Core& core, const Range& range, bool initialized) {
+void AnnounceFill(Core& core, Space space, const Range& range, bool initialized) {
   if (range.bytes == 0 || range.count == 0) return;
-  RequireWithin(core, Space::kUb, range);
+  RequireWithin(core, space, range);
   if (!core.observed()) return;
-  TraceTensor(core, PipeOf(core, kGmToUb), AccessKind::kWrite, range);
+  TraceTensor(core, PipeOf(core, {Space::kGm, space}), AccessKind::kWrite, range);
+  SetShadow(range, initialized ? 0 : kPoison);
+}
+
+void SetShadow(const Range& range, uint8_t shadow) {
   for (int64_t run = 0; run < range.count; ++run) {
-    std::memset(LocalShadow(range.address) + run * range.pitch, initialized ? 0 : kPoison,
-                range.bytes);
+    std::memset(LocalShadow(range.address) + run * range.pitch, shadow, range.bytes);
   }
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "asctwin/device/dma.h"
+#include "asctwin/device/group.h"
 #include "device/dma_steps.h"
 
 namespace asctwin::device {
@@ -74,7 +75,7 @@ class NdMover {
   void Pad(uint8_t* to, uint8_t* nearest, int64_t count, int64_t pitch) const {
     if (count == 0) return;
     if (copy_.pad_with_nearest) return MoveStrided(to, nearest, element_, count, pitch, 0);
-    AnnounceFill(CurrentCore(), {to, element_, count, pitch, copy_.to.origin}, true);
+    AnnounceFill(CurrentCore(), Space::kUb, {to, element_, count, pitch, copy_.to.origin}, true);
     for (int64_t index = 0; index < count; ++index) {
       FillElements(to + index * pitch, element_, copy_.pad_value, element_);
     }
@@ -116,6 +117,7 @@ void TraceAsRuns(Core& core, const NdCopy& copy) {
 }  // namespace
 
 void CopyNd(const NdCopy& copy) {
+  if (SkipsCall(CurrentCore(), CoreKind::kVector)) return;
   const auto is_empty = [](const Dimension& dimension) { return dimension.size == 0; };
   if (std::any_of(copy.dimensions, copy.dimensions + copy.rank, is_empty)) return;
   Core& core = CurrentCore();

@@ -8,7 +8,6 @@ void Lacking(LocalTensor<int8_t> x) {
 """
 REFUSALS = {
     "Exp(x, x, 32);": "Exp does not take this element type",
-    "Mmad(x, x, x, 1);": "Mmad needs the cube unit",
     "NoSuchApi(x);": "NoSuchApi",
 }
 

@@ -21,6 +21,10 @@ inline constexpr const char* kAbsentApi[] = {
     "AtomicExch", "AtomicMax", "AtomicMin", "NdDmaDci", "SetLoopModePara", "ResetLoopModePara",
     "DataCopy with NdDmaParams", "PaddingMode::Compact", "ResetCtrlSpr",
     "asc_sync_intra_arrive", "asc_sync_intra_wait",
+    // Of the cube unit. Its description has more.
+    "DataCopyL1ToUB", "LoadDataWithStride", "MmadMx", "asc_copy_gm2l1 with pad_func_mode",
+    "asc_copy_gm2l1_align", "asc_copy_gm2l1_dn2nz", "asc_copy_l0c2ub", "asc_copy_l12l0a_mx",
+    "asc_copy_l12l0b_mx", "asc_copy_l12ub", "asc_mmad_mx", "asc_set_gm2l1_nz_para",
     // Basic functions.
     "AbsSub", "Ands", "DeInterleave", "Divs", "ExpSub", "FusedAbsSub", "FusedExpSub",
     "FusedMulsCast", "Interleave", "Mull", "MulsCast", "Neg", "Ors", "Prelu", "Scatter", "Subs",
@@ -59,6 +63,7 @@ inline constexpr CopyPath kCopyPaths[] = {
 
 extern const HighLevelRules kHighLevel;
 extern const TypeRules kTypes;
+extern const CubeRules kCube;
 
 }  // namespace ascend910b
 
@@ -117,6 +122,7 @@ inline constexpr Generation kAscend910b = [] {
                   .writable_bits = Bit(48),
                   .float_saturation_clamps_integers = true},
       .high_level = &kHighLevel,
+      .cube = &kCube,
       .vector = {.types = &kTypes,
                  .mask_number_sets_register = true,
                  .count_goes_through_mask = true,

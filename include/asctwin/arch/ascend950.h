@@ -11,11 +11,16 @@ using enum Space;
 inline constexpr const char* kConfigs[] = {"ascend950"};
 inline constexpr const char* kFolders[] = {"arch35"};
 inline constexpr const char* kAbsentApi[] = {
-    "c_api/vectors.h",      "c_api/conversions.h",
-    "c_api/vector_state.h", "Arithmetic on pointers",
-    "GetReduceMaxMinCount", "GetReduceRepeatMaxMinSpr",
-    "GetSaturationFlag",    "SetSaturationFlag",
-    "aclnnAscendQuant",     "aclnnAscendQuantGetWorkspaceSize"};
+    "LoadDataWithSparse",    "MmadWithSparse",
+    "SetLoadDataBoundary",   "asc_copy_gm2l0a",
+    "asc_copy_gm2l0b",       "asc_copy_l12gm",
+    "asc_copy_l12l0a_trans", "asc_copy_l12l0b_sparse",
+    "asc_mmad_s4",           "asc_mmad_sparse",
+    "c_api/vectors.h",       "c_api/conversions.h",
+    "c_api/vector_state.h",  "Arithmetic on pointers",
+    "GetReduceMaxMinCount",  "GetReduceRepeatMaxMinSpr",
+    "GetSaturationFlag",     "SetSaturationFlag",
+    "aclnnAscendQuant",      "aclnnAscendQuantGetWorkspaceSize"};
 
 inline constexpr Part kParts[] = {
     {32, 64, "Ascend950"}, {28, 56, "Ascend950"}, {36, 72, "Ascend950"}};
@@ -37,6 +42,7 @@ inline constexpr CopyPath kCopyPaths[] = {
 
 extern const HighLevelRules kHighLevel;
 extern const TypeRules kTypes;
+extern const CubeRules kCube;
 
 }  // namespace ascend950
 
@@ -93,6 +99,7 @@ inline constexpr Generation kAscend950 = [] {
                       Largest(5) << 6 | Bit(45) | Bit(48) | Bit(50) | Bit(53) | Bit(59) | Bit(60),
                   .float_saturation_clamps_integers = false},
       .high_level = &kHighLevel,
+      .cube = &kCube,
       .vector = {.types = &kTypes,
                  .mask_number_sets_register = false,
                  .count_goes_through_mask = false,

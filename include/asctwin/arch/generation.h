@@ -129,6 +129,7 @@ struct ControlRegister {
 
 struct HighLevelRules;  // In high_level.h.
 struct TypeRules;
+struct CubeRules;  // In cube.h.
 
 // Where the results of LocalTensor instructions differ between generations.
 struct Arithmetic {
@@ -179,6 +180,7 @@ struct Generation {
   SimtLimits simt;
   ControlRegister control;
   const HighLevelRules* high_level;
+  const CubeRules* cube;
   VectorRules vector;
 
   // 0 for a memory that it lacks.

@@ -15,6 +15,15 @@ enum class Opcode : uint8_t {
   kCopy,
   kNdCopy,
 
+  // Of a cube core.
+  kColumnCopy,  // ND or DN to NZ.
+  kFractalLoad,
+  kTransposedLoad,
+  kImageLoad,
+  kFill,
+  kMultiply,
+  kFixpipe,
+
   // Between UB and registers.
   kLoad,
   kStore,

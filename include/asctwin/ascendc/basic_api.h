@@ -3,7 +3,11 @@
 
 #include "asctwin/ascendc/copies/data_copy.h"
 #include "asctwin/ascendc/copies/layout_changes.h"
-#include "asctwin/ascendc/cube/refusals.h"
+#include "asctwin/ascendc/cube/bit_modes.h"
+#include "asctwin/ascendc/cube/copies.h"
+#include "asctwin/ascendc/cube/fixpipe.h"
+#include "asctwin/ascendc/cube/loads.h"
+#include "asctwin/ascendc/cube/mmad.h"
 #include "asctwin/ascendc/entry/key_and_data.h"
 #include "asctwin/ascendc/high_level/global_fill.h"
 #include "asctwin/ascendc/language/builtins.h"

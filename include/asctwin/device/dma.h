@@ -19,6 +19,13 @@ struct Endpoint {
   Origin origin = {};
 };
 
+// The memory that it is in or has strayed from, in any core of the block. Otherwise GM.
+Space HomeOf(const Endpoint& end);
+
+// An address that a kernel holds as an integer, as an offset in that memory. It may be one already,
+// or the low 32 bits of a pointer.
+int64_t OffsetIn(Space space, uint64_t address);
+
 // `count` runs of `bytes` bytes. A pitch is the distance between the starts of two runs.
 struct BlockCopy {
   Route route;

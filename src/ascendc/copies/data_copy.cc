@@ -2,8 +2,10 @@
 
 #include <cinttypes>
 
+#include "asctwin/ascendc/cube/copies.h"
 #include "asctwin/base/arithmetic.h"
 #include "asctwin/device/argument_limits.h"
+#include "asctwin/device/cube/rules.h"
 
 namespace asctwin::copies {
 namespace {
@@ -36,8 +38,18 @@ int64_t Pitch(const AscendC::DataCopyExtParams& params, int64_t block_bytes, con
 
 }  // namespace
 
+Route ActualRoute(Route route, const Endpoint& to, const Endpoint& from) {
+  const auto actual = [](arch::Space space, const Endpoint& end) {
+    const arch::Space home = space == arch::Space::kGm ? space : device::HomeOf(end);
+    // A tensor that was never allocated is reported by the copy.
+    return home == arch::Space::kGm ? space : home;
+  };
+  return {actual(route.from, from), actual(route.to, to)};
+}
+
 void CopyContiguous(Route route, const Endpoint& to, const Endpoint& from, int64_t bytes,
                     int32_t element_bytes) {
+  route = ActualRoute(route, to, from);
   const int64_t moved = RoundDown(bytes, kUbBlockBytes);
   if (moved == 0 && route == device::kUbToUb) {
     Complain(Severity::kError, Fault::kInvalidArgument,
@@ -49,12 +61,15 @@ void CopyContiguous(Route route, const Endpoint& to, const Endpoint& from, int64
              ", a multiple of 32; DataCopyPad would move them all",
              bytes, moved);
   }
+  if (cube::Serves(route)) return cube::Copy({route, to, from, moved});
   device::Copy({route, to, from, moved, 1, 0, 0, element_bytes});
 }
 
 void CopyBlocks(Route route, const Endpoint& to, const Endpoint& from,
                 const AscendC::DataCopyParams& params, int32_t element_bytes) {
   RequireInRange("DataCopy: blockCount", params.blockCount, 0, Limits().runs);
+  route = ActualRoute(route, to, from);
+  if (cube::Serves(route)) return cube::CopyBlocks(route, to, from, params);
   const int64_t bytes = params.blockLen * kUbBlockBytes;
   device::Copy({route, to, from, bytes, params.blockCount, bytes + params.dstStride * kUbBlockBytes,
                 bytes + params.srcStride * kUbBlockBytes, element_bytes});
@@ -84,8 +99,9 @@ void CopyInPadded(const Endpoint& to, const Endpoint& from,
              "DataCopyPad: srcStride is %" PRId64 ", and is unsigned on the %s", params.srcStride,
              device::CurrentChip().names.product);
   }
-  device::CopyPadded({device::kGmToUb, to, from, bytes, params.blockCount, ub_pitch, gm_pitch},
-                     padding);
+  const Route route = ActualRoute(device::kGmToUb, to, from);
+  if (cube::Serves(route)) device::cube::Require(arch::CubeFeature::kPaddedCopyToL1);
+  device::CopyPadded({route, to, from, bytes, params.blockCount, ub_pitch, gm_pitch}, padding);
 }
 
 void CopyOutPadded(const Endpoint& to, const Endpoint& from,
@@ -98,7 +114,12 @@ void CopyOutPadded(const Endpoint& to, const Endpoint& from,
                                : Pitch(params, RoundUp(bytes, kUbBlockBytes),
                                        "DataCopyPad: srcStride", params.srcStride, kUbBlockBytes);
   const int64_t gm_pitch = Pitch(params, bytes, "DataCopyPad: dstStride", params.dstStride, 1);
-  device::Copy({device::kUbToGm, to, from, bytes, params.blockCount, gm_pitch, ub_pitch});
+  const Route route = ActualRoute(device::kUbToGm, to, from);
+  if (cube::Serves(route)) {
+    Complain(Severity::kError, Fault::kUnsupported, "DataCopyPad to GM takes UB, not %s",
+             SpaceName(route.from));
+  }
+  device::Copy({route, to, from, bytes, params.blockCount, gm_pitch, ub_pitch});
 }
 
 void CopyNd(const device::NdCopy& copy) {

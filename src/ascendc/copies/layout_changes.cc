@@ -1,5 +1,7 @@
 #include "asctwin/ascendc/copies/layout_changes.h"
 
+#include "asctwin/ascendc/copies/data_copy.h"
+#include "asctwin/ascendc/cube/copies.h"
 #include "asctwin/device/argument_limits.h"
 
 namespace asctwin::copies {
@@ -56,7 +58,10 @@ void CopySlices(Route route, const Endpoint& to, const Endpoint& from, const Sli
 }
 
 void CopyNdToNz(const Endpoint& to, const Endpoint& from, const AscendC::Nd2NzParams& params,
-                int32_t element_bytes) {
+                int32_t element_bytes, bool small_columns) {
+  if (small_columns || cube::Serves(ActualRoute(device::kGmToUb, to, from))) {
+    return cube::CopyToColumns(to, from, params, {element_bytes, false, small_columns});
+  }
   RequireInRange("DataCopy: ndNum", params.ndNum, 0, 4095);
   RequireInRange("DataCopy: nValue", params.nValue, 0, 16384);
   RequireInRange("DataCopy: dValue", params.dValue, 0, 65535);

@@ -1,4 +1,4 @@
-// DataCopy and DataCopyPad between GM and UB, and their loop mode.
+// DataCopy and DataCopyPad that keep a layout, and their loop mode.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,9 @@ namespace asctwin::copies {
 
 using device::Endpoint;
 using device::Route;
+
+// The routes below name UB for any LocalTensor. This gives the memories that they are in.
+Route ActualRoute(Route route, const Endpoint& to, const Endpoint& from);
 
 void CopyContiguous(Route route, const Endpoint& to, const Endpoint& from, int64_t bytes,
                     int32_t element_bytes);

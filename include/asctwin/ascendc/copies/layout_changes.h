@@ -80,7 +80,7 @@ void CopySlices(device::Route route, const device::Endpoint& to, const device::E
                 const AscendC::SliceInfo* to_slices, const AscendC::SliceInfo* from_slices,
                 uint32_t rank, int32_t element_bytes);
 void CopyNdToNz(const device::Endpoint& to, const device::Endpoint& from,
-                const AscendC::Nd2NzParams& params, int32_t element_bytes);
+                const AscendC::Nd2NzParams& params, int32_t element_bytes, bool small_columns);
 void CopyNzToNd(const device::Endpoint& to, const device::Endpoint& from,
                 const AscendC::Nz2NdParamsFull& params, int32_t element_bytes);
 
@@ -110,9 +110,8 @@ ASCTWIN_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
 template <class T, bool kSmallColumns = false>
 ASCTWIN_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
                           const Nd2NzParams& params) {
-  static_assert(!kSmallColumns, "asctwin lacks the enableSmallC0 form of the ND to NZ DataCopy");
   ASCTWIN_ENTER();
-  asctwin::copies::CopyNdToNz(dst.endpoint(), src.endpoint(), params, sizeof(T));
+  asctwin::copies::CopyNdToNz(dst.endpoint(), src.endpoint(), params, sizeof(T), kSmallColumns);
 }
 
 template <class T>

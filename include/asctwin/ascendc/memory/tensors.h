@@ -105,8 +105,9 @@ class LocalTensor {
     if (space == device::Space::kGm) {
       device::Fail(device::Fault::kInvalidArgument, "a LocalTensor's position cannot be GM or MAX");
     }
-    start_.origin = device::PlaceBuffer(device::BufferKind::kTensor, space, address,
-                                        asctwin::BytesOf<T>(count));
+    start_.origin =
+        device::PlaceBuffer(device::BufferKind::kTensor, space, device::OffsetIn(space, address),
+                            asctwin::BytesOf<T>(count));
     start_.address = start_.origin.base;
   }
 
