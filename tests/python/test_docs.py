@@ -24,6 +24,7 @@ CHECKOUT = Path(__file__).parents[2]
         "docs/device-engine.md",
         "docs/files.md",
         "docs/first-kernel.md",
+        "docs/first-matmul.md",
         "docs/formats.md",
         "docs/operators.md",
         "docs/kernels-from-python.md",

@@ -30,6 +30,8 @@ SUBJECTS = {
     "examples/add.asc examples/host.h": f"{RUN} examples/add.asc",
     "examples/quantize_registers.asc": f"{RUN} examples/quantize_registers.asc",
     "examples/row_totals.asc": f"{RUN} examples/row_totals.asc",
+    "examples/matmul_gelu_quant.asc": f"{RUN} --npu-arch=dav-2201 examples/matmul_gelu_quant.asc",
+    "examples/matmul_by_hand.asc": f"{RUN} examples/matmul_by_hand.asc",
     "examples/cmake_project/relu.asc": (
         f"{RUN} examples/cmake_project/relu.asc examples/cmake_project/relu_test.cpp {GTEST}"
     ),

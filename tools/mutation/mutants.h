@@ -30,8 +30,21 @@ __aicore__ auto& LengthOf(Size& size) {
     return size.blockLen;
   } else if constexpr (requires { size.loopInfo; }) {
     return size.loopInfo.loopSize[0];
+  } else if constexpr (requires { size.dValue; }) {
+    return size.dValue;
+  } else if constexpr (requires { size.repeatTimes; }) {
+    return size.repeatTimes;
   } else {
     return size;
+  }
+}
+
+template <class Params>
+__aicore__ auto& RowsOf(Params& params) {
+  if constexpr (requires { params.mSize; }) {
+    return params.mSize;
+  } else {
+    return params.m;
   }
 }
 
@@ -46,6 +59,28 @@ template <class Size>
 __aicore__ Size Halved(int mutant, Size size) {
   if (mutant == kLive) LengthOf(size) = LengthOf(size) / 16 * 8;
   return size;
+}
+
+// Each of these changes a field of a cube call's parameters.
+#define MUTATION_OF_FIELD(name, change)               \
+  template <class Params>                             \
+  __aicore__ Params name(int mutant, Params params) { \
+    if (mutant == kLive) change;                      \
+    return params;                                    \
+  }
+MUTATION_OF_FIELD(Shortened, --params.repeatTimes)
+MUTATION_OF_FIELD(Taller, RowsOf(params) += 16)
+MUTATION_OF_FIELD(Deeper, params.k += 16)
+MUTATION_OF_FIELD(Accumulating, params.cmatrixInitVal = params.cmatrixSource = false)
+MUTATION_OF_FIELD(Dequantizing, params.quantPre = QuantMode_t::DEQF16)
+MUTATION_OF_FIELD(Crowded, params.dstStride /= 2)
+MUTATION_OF_FIELD(Unflagged, params.unitFlag = 0)
+MUTATION_OF_FIELD(NeverFlipping, params.unitFlag = 2)
+#undef MUTATION_OF_FIELD
+
+template <class T>
+__aicore__ AscendC::LocalTensor<T> OneBlockOn(int mutant, const AscendC::LocalTensor<T>& tensor) {
+  return mutant == kLive ? tensor[AscendC::ONE_BLK_SIZE / sizeof(T)] : tensor;
 }
 
 template <class Value>

@@ -49,6 +49,26 @@ _MISUSE_HOST = Change("misuse the host API", "host-misuse")
 _SWAP_DIRECTION = Change("swap a copy's direction", "host-misuse", is_warning=True)
 _HOST_AS_GM = Change("use host memory as GM", "out-of-bounds host-misuse")
 _SHORTEN_UPLOAD = Change("shorten an upload", "uninitialized")
+_DROP_EVENT = Change("drop an event", "pipe-race")
+_DROP_CORE_FLAG = Change("drop a cross-core flag", "core-race uninitialized")
+_DROP_CORE_SET = Change("drop a cross-core set", "deadlock")
+_WRONG_PIPE = Change("name the wrong pipe", "core-race")
+_MISALIGN_FRACTAL = Change("misalign a fractal", "misaligned")
+_ENLARGE_MATRIX = Change("enlarge a matrix", "out-of-bounds")
+_SHORTEN_LOAD = Change("shorten a load", "uninitialized")
+_STALE_SUM = Change("add to stale sums", "uninitialized")
+_SPOIL_UNIT_FLAG = Change("spoil a unit flag", "flag-misuse pipe-race")
+_SPOIL_OUTPUT = Change("spoil a Fixpipe", "unsupported invalid-argument overlap")
+
+# Each function is in mutants.h, and changes the call's parameter struct.
+_CUBE_CALLS = {
+    "LoadData": {"Enlarged": _ENLARGE_MATRIX, "Shortened": _SHORTEN_LOAD},
+    "Mmad": {"Taller": _ENLARGE_MATRIX, "Deeper": _ENLARGE_MATRIX, "Accumulating": _STALE_SUM},
+    "Fixpipe": {"Taller": _ENLARGE_MATRIX, "Dequantizing": _SPOIL_OUTPUT, "Crowded": _SPOIL_OUTPUT},
+}
+_UNIT_FLAG_CHANGES = {"Unflagged": _SPOIL_UNIT_FLAG, "NeverFlipping": _SPOIL_UNIT_FLAG}
+# Another pipe of the same core.
+_WRONG_PIPES = {"PIPE_FIX": "PIPE_M", "PIPE_MTE2": "PIPE_V", "PIPE_V": "PIPE_MTE2"}
 
 _DROPPED_STATEMENTS = {
     "WaitFlag": _DROP_WAIT,
@@ -84,11 +104,14 @@ class _Planter:
             queue = self.tokens.one_line(self.tokens.statement_start(index), index - 2)
             self.tokens.append(index + 1, f"mutation::Remembered({queue}, ")
             self.tokens.prepend(self.tokens.partner(index + 1), ")")
-        for index in self._find("SetFlag"):
+        for index in filter(self._follows_its_set, self._find("WaitFlag")):
             self._take_missing_event(index)
+        self._change_far_flags()
+        self._change_cube_calls()
         for name, change in _DROPPED_STATEMENTS.items():
             for index in self._find(name):
-                self._drop_statement(index, change)
+                if name != "WaitFlag" or self._follows_its_set(index):
+                    self._drop_statement(index, change)
         for name, (other, change) in _SWAPPED_NAMES.items():
             for index in self._find(name):
                 number = self._add(index, change)
@@ -98,6 +121,51 @@ class _Planter:
         for index in self._find("UpdateMask"):
             self._drop_mask(index)
         self._change_arguments()
+
+    def _change_far_flags(self) -> None:
+        """Those whose set and wait lie apart. Both go, so that no flag is left unpaired."""
+        events = {self._event(i) for i in self._find("WaitFlag") if not self._follows_its_set(i)}
+        for event in sorted(events):
+            calls = [i for i in self._find("SetFlag", "WaitFlag") if self._event(i) == event]
+            self._drop_together(calls, _DROP_EVENT)
+        flags: dict[str, list[int]] = {}
+        for index in self._find("CrossCoreSetFlag", "CrossCoreWaitFlag"):
+            flags.setdefault(self._text(self._arguments(index)[0]), []).append(index)
+        for calls in flags.values():
+            self._drop_together(calls, _DROP_CORE_FLAG)
+            for index in calls:
+                if self.tokens[index] == "CrossCoreSetFlag":
+                    self._drop_together([index], _DROP_CORE_SET)
+                if (pipe := self.tokens[self._next(index, "(") - 2]) in _WRONG_PIPES:
+                    call = self._text(range(index, self._next(index, ";")))
+                    other = call.replace(pipe, _WRONG_PIPES[pipe])
+                    number = self._add(index, _WRONG_PIPE)
+                    self.tokens.prepend(index, f"if (mutation::kLive == {number}) {other}; else ")
+
+    def _change_cube_calls(self) -> None:
+        has_unit_flags = bool(self._find("unitFlag"))
+        for name, changes in _CUBE_CALLS.items():
+            more = _UNIT_FLAG_CHANGES if has_unit_flags and name != "LoadData" else {}
+            for index in self._find(name):
+                destination, source, *_, parameters = self._arguments(index)
+                for function, change in (changes | more).items():
+                    self._wrap(parameters, f"{function}({self._add(index, change)}, ")
+                fractals = source if name == "Fixpipe" else destination
+                self._wrap(fractals, f"OneBlockOn({self._add(index, _MISALIGN_FRACTAL)}, ")
+
+    def _event(self, index: int) -> str:
+        return self.tokens[self._next(index, "(") - 2]
+
+    def _follows_its_set(self, wait: int) -> bool:
+        start = self.tokens.statement_start(wait)
+        before = self.tokens.one_line(self.tokens.statement_start(start - 1), start - 1)
+        return self.tokens[start - 1] == ";" and "SetFlag" in before and self._event(wait) in before
+
+    def _drop_together(self, calls: list[int], change: Change) -> None:
+        number = self._add(calls[0], change)
+        for index in calls:
+            first = self._skip_conditions(self.tokens.statement_start(index))
+            self.tokens.prepend(first, f"if (mutation::kLive == {number}) {{}} else ")
 
     def _change_arguments(self) -> None:
         for index in self._find(*_TENSOR_CALLS):
@@ -119,7 +187,8 @@ class _Planter:
                 self._wrap(count, f"Halved({self._add(index, _SHORTEN_UPLOAD)}, ")
         for index in self._find("Cast"):
             trait = self._next(index, "(") - 2
-            if self._file.startswith("examples/"):  # The operators take long to compile.
+            # The operators take long to compile, and the form on tensors has no trait.
+            if self._file.startswith("examples/") and self.tokens[index + 1] == "<":
                 number = self._add(index, _SPOIL_TRAIT)
                 self.tokens.replace(trait, f"mutation::kTrait<{number}, {self.tokens[trait]}>")
 
@@ -162,7 +231,7 @@ class _Planter:
         starts = [self.tokens.statement_start(index)]
         # A flag that is set and never awaited would give the mutant away.
         before = self.tokens.statement_start(starts[0] - 1)
-        if change == _DROP_WAIT and "SetFlag" in self.tokens.one_line(before, starts[0] - 1):
+        if change == _DROP_WAIT:
             starts.append(before)
         for start in starts:
             first = self._skip_conditions(start)
@@ -181,9 +250,10 @@ class _Planter:
         instead = f"mutation::LastEnqueued{element}({queue})"
         self.tokens.prepend(first, f"mutation::kLive == {number} ? {instead} : ")
 
-    def _take_missing_event(self, index: int) -> None:
+    def _take_missing_event(self, wait: int) -> None:
+        index = max(call for call in self._find("SetFlag") if call < wait)
         number = self._add(index, _PASS_LIMIT)
-        for call in (index, self._next(index, "WaitFlag")):
+        for call in (index, wait):
             self._wrap(self._arguments(call)[0], f"Replaced({number}, mutation::kMissingEvent, ")
 
     def _change_copy(self, index: int) -> None:

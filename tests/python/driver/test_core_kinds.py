@@ -137,3 +137,30 @@ def test_a_template_selection_gives_the_type():
     assert template.kernel_type([1]) == "KERNEL_TYPE_MIX_AIC_1_2"
     shared = TemplateParameter.parse(Macro("KERNEL_TYPE_DECL", ["t", "1", "6"]))
     assert Template([shared], []).kernel_type([6]) == "KERNEL_TYPE_MIX_AIC_1_1"
+
+
+def test_gdb_and_the_report_show_the_cubes_memories(command, tmp_path):
+    (tmp_path / "k.asc").write_text("""#include "kernel_operator.h"
+        #include "tikicpulib.h"
+        using namespace AscendC;
+        __global__ __cube__ void k(__gm__ int16_t* x) {
+          GlobalTensor<int16_t> x_gm;
+          x_gm.SetGlobalBuffer(x);
+          LocalTensor<int16_t> l1(TPosition::A1, 0, 512);
+          DataCopy(l1, x_gm, Nd2NzParams(1, 2, 17, 0, 17, 16, 1, 0));
+          PipeBarrier<PIPE_ALL>();
+        }
+        int main() {
+          auto* x = static_cast<int16_t*>(GmAlloc(68));
+          for (int i = 0; i < 34; ++i) x[i] = i;
+          k<<<1, 0>>>(x);
+        }""")
+    session = "break k.asc:9 if $sub_block() == -1\nrun\nprint l1\ncontinue\n"
+    output = command("run", "k.asc", "--gdb", stdin=session).stdout
+    assert "holding a 2 x 17 NZ matrix" in output
+    assert "row 1 = " + " ".join(map(str, range(17, 34))) in output
+    assert command("run", "k.asc", "-O0", "--report", "run.html").returncode == 0
+    page = (tmp_path / "run.html").read_text()
+    assert "<h3>L1: 1,024 of 524,288 bytes" in page
+    assert "<td>cube 0" in page
+    assert "<h3>UB" not in page

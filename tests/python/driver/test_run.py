@@ -18,6 +18,8 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
         ("add.asc", [], "20001 of 20001"),
         ("add.asc", ["--fast", "--compiler=clang++"], "20001 of 20001"),
         ("row_totals.asc", [], "21 of 21"),
+        ("matmul_gelu_quant.asc", ["--npu-arch=dav-2201", "--compiler=clang++"], "40960 of 40960"),
+        ("matmul_by_hand.asc", ["--fast"], "12288 of 12288"),
         ("quantize_registers.asc", ["--fast"], "10007 of 10007"),
         ("quantize_registers.asc", ["--compiler=clang++", "--cce-auto-sync=off"], "10007 of 10007"),
     ],
