@@ -2,6 +2,7 @@ asctwin_add_test(checks_test
   byte_map_test.cc
   caches_test.cc
   core_signals_test.cc
+  cube_races_test.cc
   groups_test.cc
   limits_test.cc
   memory_test.cc
