@@ -5,3 +5,7 @@ list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 # Such a project's plain C++ files expect acl/acl.h too.
 include_directories(SYSTEM ${asctwin_INCLUDE_DIRS})
 link_libraries("${asctwin_LIBRARY}")
+
+function(ascendc_compile_definitions target)
+  target_compile_definitions(${target} ${ARGN})
+endfunction()

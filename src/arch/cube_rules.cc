@@ -29,8 +29,7 @@ constexpr Quantization k950Quantizations[] = {
     kNone,     kCastToF16, kCastToBf16, kI32ToF16,  kI32ToB8,   kF32ToB8,        kI32ToBf16,
     kF32ToF16, kF32ToBf16, kF32ToF32,   kF32ToE4m3, kF32ToHif8, kF32ToHif8Hybrid};
 
-constexpr CubeFeature k910bFeatures[] = {kGapsInFractalLoad, kTransposedLoadToL0a, kImageBoundary,
-                                         kFillOfL0};
+constexpr CubeFeature k910bFeatures[] = {kTransposedLoadToL0a, kImageBoundary, kFillOfL0};
 
 constexpr ProductTypes k910bProducts[] = {{kDense, kF16, kF16, kF32}, {kDense, kBf16, kBf16, kF32},
                                           {kDense, kF32, kF32, kF32}, {kDense, kI8, kI8, kI32},

@@ -21,6 +21,22 @@ bool IsHeld(const LocalBuffer& buffer) {
          buffer.slot->state == SlotState::kDequeued;
 }
 
+// The cube unit moves whole fractals, and a tensor at a fixed address or an array only names bytes.
+// So one that is declared too small does no harm until another lies behind it.
+bool SpillsIntoFreeBytes(const MemoryMap& memory, const Core& core, const LocalBuffer& buffer,
+                         const Access& access) {
+  const bool names_bytes =
+      buffer.kind == device::BufferKind::kTensor || buffer.kind == device::BufferKind::kArray;
+  if (access.space == Space::kUb || access.partner != nullptr || !names_bytes ||
+      access.offset < buffer.begin || access.end() > core.memory(access.space).bytes) {
+    return false;
+  }
+  for (int64_t at = RoundUp(buffer.end, kUbBlockBytes); at < access.end(); at += kUbBlockBytes) {
+    if (memory.BufferAt(core, access.space, at) != nullptr) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 std::pair<int64_t, int64_t> FreelyUsableAround(const MemoryMap& memory, const Core& core,
@@ -168,7 +184,9 @@ void Bounds::OnAddressTaken(Core& core, const device::Origin& origin) {
 }
 
 bool Bounds::ReportLocalOverrun(Core& core, const LocalBuffer* buffer, const Access& access) {
-  if (RawFinding* finding = log_.Open(core, Fault::kOutOfBounds, core.site)) {
+  const bool harmless = buffer != nullptr && SpillsIntoFreeBytes(memory_, core, *buffer, access);
+  if (RawFinding* finding = log_.Open(core, Fault::kOutOfBounds, core.site, {},
+                                      harmless ? Severity::kWarning : Severity::kError)) {
     finding->message =
         Action(core, access) +
         (buffer != nullptr ? MemoryMap::Describe(*buffer, access.offset, access.end(), *finding)
@@ -177,11 +195,13 @@ bool Bounds::ReportLocalOverrun(Core& core, const LocalBuffer* buffer, const Acc
     if (access.form == AccessForm::kRegister && access.writes()) {
       finding->message += "; a mask from UpdateMask would stop the last store at the data's end";
     }
+    if (harmless)
+      finding->message += "; nothing else lies there, but its size should count whole fractals";
   }
   if (access.offset < 0 ||
       access.end() > core.memory(access.space).bytes + device::kLocalSlackBytes)
     log_.StopLaunch();
-  return false;
+  return harmless;
 }
 
 void Bounds::ReportHostMemory(Core& core, const Access& access) {

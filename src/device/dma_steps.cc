@@ -125,17 +125,16 @@ void MoveRuns(Core& core, const BlockCopy& runs, int32_t local_alignment) {
     copy.bytes *= std::exchange(copy.count, 1);
   }
   const bool to_gm = copy.route.to == Space::kGm;
-  const bool from_gm = copy.route.from == Space::kGm;
+  const auto alignment = [&](Space space) {
+    if (space == Space::kGm) return copy.gm_alignment;
+    return space == Space::kUb || space == Space::kL1 ? local_alignment
+                                                      : core.chip->AlignmentOf(space);
+  };
   const Range to{copy.to.address, copy.bytes,     copy.count,
-                 copy.to_pitch,   copy.to.origin, to_gm ? copy.gm_alignment : local_alignment};
-  const Range from{copy.from.address,
-                   copy.bytes,
-                   copy.count,
-                   copy.from_pitch,
-                   copy.from.origin,
-                   from_gm ? copy.gm_alignment : local_alignment,
-                   false,
-                   copy.path};
+                 copy.to_pitch,   copy.to.origin, alignment(copy.route.to)};
+  const Range from{
+      copy.from.address,          copy.bytes, copy.count, copy.from_pitch, copy.from.origin,
+      alignment(copy.route.from), false,      copy.path};
   RequireWithin(core, copy.route.to, to);
   RequireWithin(core, copy.route.from, from);
   const bool atomic = to_gm && ReadBits(core.control, kAtomicTypeBit, kAtomicTypeBit + 2) != 0;

@@ -54,7 +54,6 @@ enum class CubeFeature : uint8_t {
   kSmallColumns,
   kPaddedCopyToL1,
   kGridLoad,
-  kGapsInFractalLoad,
   kTransposedLoadToL0a,
   kSpreadTransposedLoad,
   kImageLoadStride,
@@ -75,7 +74,6 @@ constexpr const char* Name(CubeFeature feature) {
       "enableSmallC0",
       "DataCopyPad to L1",
       "LoadData with LoadData2DParamsV2",
-      "dstGap in a LoadData to L0A or L0B",
       "LoadDataWithTranspose to L0A",
       "LoadDataWithTranspose with LoadData2dTransposeParamsV2",
       "dstStride in a 3D LoadData",
@@ -104,7 +102,7 @@ struct CubeRules {
   bool shifts_before_scaling;   // Whether bits 32 to 36 of a quantization parameter count.
   int64_t bias_block_bytes;     // The unit of a copy to the bias table.
   int64_t scale_block_bytes;    // The unit of a copy to the Fixpipe buffer.
-  int64_t matrix_stride_bytes;  // The unit of SetFixpipeNz2ndFlag's srcNdStride.
+  int64_t matrix_stride_bytes;  // The unit of an output's srcNdStride.
   int64_t largest_nd_row;       // Of an ND to NZ copy's dValue.
   int64_t largest_nd_stride;    // Of its strides in GM.
 };

@@ -134,7 +134,7 @@ void Fixpipe(const OutputCall& call, const AscendC::FixpipeParamsV220& params) {
   if (output.layout == OutputLayout::kFractal) output.to_pitch = params.dstStride * kLineBytes;
   SetRegistersAndWrite(
       call, output,
-      {params.ndNum, params.srcNdStride * arch::kSumFractalBytes, params.dstNdStride});
+      {params.ndNum, params.srcNdStride * unit::Rules().matrix_stride_bytes, params.dstNdStride});
 }
 
 void Fixpipe(const OutputCall& call, const OutputParams& params,

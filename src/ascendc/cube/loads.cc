@@ -45,9 +45,7 @@ int64_t CheckedChannels(int64_t channels, Dtype dtype) {
 void Load(const Endpoint& to, const Endpoint& from, Dtype dtype,
           const AscendC::LoadData2DParams& params) {
   if (!unit::IsCubeCore()) return;
-  if (params.dstGap != 0 && params.repeatTimes > 1 && HomeOf(to) != Space::kL1) {
-    unit::Require(CubeFeature::kGapsInFractalLoad);
-  }
+  // The reference says that the 950 ignores dstGap, but the vendor's examples for it rely on it.
   const Endpoint first = Offset(from, params.startIndex * kFractalBytes);
   const int64_t to_pitch = (params.dstGap + 1) * kFractalBytes;
   const int64_t from_pitch = (params.addrMode != 0 ? -1 : 1) * kFractalBytes * params.srcStride;

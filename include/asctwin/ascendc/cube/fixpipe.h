@@ -30,8 +30,8 @@ inline constexpr FixpipeConfig CFG_NZ = {CO2Layout::NZ};
 inline constexpr FixpipeConfig CFG_ROW_MAJOR = {CO2Layout::ROW_MAJOR};
 inline constexpr FixpipeConfig CFG_COLUMN_MAJOR = {CO2Layout::COLUMN_MAJOR};
 
-// srcStride counts lines of 16 sums, and srcNdStride their fractals. dstStride counts elements, or
-// for NZ blocks of 32 bytes.
+// srcStride counts lines of 16 sums, and srcNdStride the same, or on the 910B their fractals.
+// dstStride counts elements, or for NZ blocks of 32 bytes.
 struct FixpipeParamsV220 {
   constexpr FixpipeParamsV220() {}
   constexpr FixpipeParamsV220(uint16_t columns, uint16_t rows, uint16_t source_stride,
