@@ -137,23 +137,23 @@ TEST_F(CubeRules, OperandsAreWholeAlignedFractalsInTheirOwnMemories) {
     Mmad(C()[broken ? 128 : 256], A(), B(), First());  // error
   });
   ExpectCaught(Fault::kMisaligned, "512", kCubeOnly, [&](bool broken) {
-    LoadData(A()[broken ? 16 : 256], In<half>(TPosition::A1),
-             LoadData2DParams(0, 1, 1, 0, 0, false, 0));  // error
+    const LoadData2DParams params(0, 1, 1, 0, 0, false, 0);
+    LoadData(A()[broken ? 16 : 256], In<half>(TPosition::A1), params);  // error
   });
   ExpectCaught(Fault::kOutOfBounds, "L0A", kCubeOnly, [&](bool broken) {
-    Mmad(C(), In<half>(TPosition::A2, (64 << 10) - 512), B(),
-         MmadParams(broken ? 17 : 16, 16, 16, 0, false, true));  // error
+    const MmadParams params(broken ? 17 : 16, 16, 16, 0, false, true);
+    Mmad(C(), In<half>(TPosition::A2, (64 << 10) - 512), B(), params);  // error
   });
   ExpectCaught(Fault::kInvalidArgument, "left matrix is in L0B", kCubeOnly, [&](bool broken) {
     Mmad(C(), broken ? B() : A(), B(), First());  // error
   });
   ExpectCaught(Fault::kInvalidArgument, "multiple of 64", kCubeOnly, [&](bool broken) {
-    MmadMx(C(), A<fp8_e5m2_t>(), B<fp8_e5m2_t>(),
-           MmadParams(16, 16, broken ? 32 : 64, 0, false, true));  // error
+    const MmadParams params(16, 16, broken ? 32 : 64, 0, false, true);
+    MmadMx(C(), A<fp8_e5m2_t>(), B<fp8_e5m2_t>(), params);  // error
   });
   ExpectCaught(Fault::kInvalidArgument, "even number", kCubeOnly, [&](bool broken) {
-    DataCopy(In<float>(TPosition::C2), In<float>(TPosition::C1),
-             DataCopyParams(1, broken ? 1 : 2, 0, 0));  // error
+    const DataCopyParams params(1, broken ? 1 : 2, 0, 0);
+    DataCopy(In<float>(TPosition::C2), In<float>(TPosition::C1), params);  // error
   });
 }
 
@@ -173,8 +173,8 @@ TEST_F(CubeRules, APartialFractalAtATensorsEndIsAnErrorOnceAnotherLiesBehindIt) 
 TEST_F(CubeRules, AnOutputNeedsItsModeAFiniteScaleAndRoom) {
   ExpectCaught(Fault::kInvalidArgument, "quantPre is F322BF16", kCubeOnly, [&](bool broken) {
     Multiply();
-    Fixpipe(Global(halves), C(),
-            FixpipeParamsV220(16, 16, 16, 16, false, broken ? F322BF16 : F322F16));  // error
+    const FixpipeParamsV220 params(16, 16, 16, 16, false, broken ? F322BF16 : F322F16);
+    Fixpipe(Global(halves), C(), params);  // error
   });
   ExpectCaught(Fault::kInvalidArgument, "scale of column 0 is inf", kCubeOnly, [&](bool broken) {
     Multiply();
@@ -189,8 +189,8 @@ TEST_F(CubeRules, AnOutputNeedsItsModeAFiniteScaleAndRoom) {
   ExpectCaught(Fault::kInvalidArgument, "no matrices", kCubeOnly, [&](bool broken) {
     Multiply();
     if (!broken) SetFixpipeNz2ndFlag(1, 0, 0);
-    DataCopy(Global(out), C(),
-             DataCopyCO12DstParams(16, 16, 16, 16, NoQuant, 0, false, true));  // error
+    const DataCopyCO12DstParams params(16, 16, 16, 16, NoQuant, 0, false, true);
+    DataCopy(Global(out), C(), params);  // error
   });
 }
 
