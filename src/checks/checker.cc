@@ -83,7 +83,10 @@ class AllChecks final : public Checker, public device::BatchObserver {
     if (access.form == AccessForm::kRegister) return OnRegisterAccess(core, access);
     if (access.writes() || access.form != AccessForm::kValue) stores_.Settle();
     if (!bounds_.Admit(core, access)) return;
-    if (access.form != AccessForm::kValue) return TellAccess(core, access);
+    if (access.form != AccessForm::kValue) {
+      ordering_.OnAccess(core, access);
+      return TellAccess(core, access);
+    }
     // A fence and then a plain store is how threads commonly release a lock or raise a flag.
     if (core.simt_thread >= 0 && std::get<ThreadRaces>(checks_).TakeFence(core) &&
         access.kind == AccessKind::kWrite) [[unlikely]] {

@@ -10,6 +10,13 @@ void Merge(std::vector<Clock>& into, const std::vector<Clock>& from) {
   for (size_t core = 0; core < from.size(); ++core) into[core].Merge(from[core]);
 }
 
+// No call makes a barrier between these two pipes.
+bool IsFromUnitFlag(const device::Edge& edge) {
+  constexpr arch::PipeSet kEnds{Pipe::kMatrix, Pipe::kFixpipe};
+  return edge.cause == device::Cause::kBarrier && edge.from != edge.to && kEnds.Has(edge.from) &&
+         kEnds.Has(edge.to);
+}
+
 }  // namespace
 
 void Ordering::OnCoreBegin(Core& core) {
@@ -69,13 +76,24 @@ void Ordering::Receive(const Core& core, Pipe pipe, const News& news) {
   state.has_held_news = true;
 }
 
+// A unit flag orders a pipe's instructions, and not the waits that came after the last of them.
+void Ordering::KeepUnusedNews(State& state, Pipe pipe) {
+  for (HeldNews& news : state.held_news[static_cast<int>(pipe)]) {
+    if (news.since > state.last_access[pipe]) news.since = state.clocks.Now(pipe);
+  }
+}
+
 void Ordering::OnSignal(Core& core, const device::Edge& edge) {
   if (edge.cause != device::Cause::kMeeting) return cores_[core].clocks.Signal(edge);
   Publish(core, edge.from, meetings_[{edge.id, edge.round}]);
 }
 
 void Ordering::OnEdge(Core& core, const device::Edge& edge) {
-  if (edge.cause != device::Cause::kMeeting) return cores_[core].clocks.Wait(edge);
+  if (edge.cause != device::Cause::kMeeting) {
+    cores_[core].clocks.Wait(edge);
+    if (IsFromUnitFlag(edge)) KeepUnusedNews(cores_[core], edge.from);
+    return;
+  }
   // A core that lags this far behind learns from a later round, which can only hide a race.
   constexpr int64_t kRoundsKept = 64;
   // What SyncAll's other pipes learn is not documented, so they get the benefit of the doubt.

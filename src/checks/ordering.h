@@ -74,6 +74,10 @@ class Ordering final : public Check {
   void OnPolled(const Core& core, int64_t writer, const Clock& finished);
 
   void OnCoreBegin(Core& core) override;
+  void OnAccess(Core& core, const Access& access) override {
+    if (core.id.kind == arch::CoreKind::kCube)
+      cores_[core].last_access[access.pipe] = Now(core, access.pipe);
+  }
   void OnSignal(Core& core, const device::Edge& edge) override;
   void OnEdge(Core& core, const device::Edge& edge) override;
   void OnFence(Core& core) override { cores_[core].fenced = true; }
@@ -90,6 +94,7 @@ class Ordering final : public Check {
     std::vector<Clock> others;  // By core. All of this one's pipes share it.
     std::array<std::vector<HeldNews>, device::kPipeCount> held_news;  // Oldest first.
     bool has_held_news;
+    Clock last_access;  // Of a cube core's pipes.
     bool fenced;
     uint64_t news_seen;  // The last version of News that it took in.
   };
@@ -104,6 +109,7 @@ class Ordering final : public Check {
   template <class Visit>
   static void ForEachHeld(const State& state, Pipe pipe, Visit visit);
   static Epoch HeldEpoch(int32_t number, Pipe earlier, const State& state, Pipe later);
+  static void KeepUnusedNews(State& state, Pipe pipe);
   void Publish(const Core& core, Pipe pipe, News& news);
   void Receive(const Core& core, Pipe pipe, const News& news);
 

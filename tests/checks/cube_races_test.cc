@@ -43,9 +43,10 @@ class CubeRacesTest : public ::testing::Test {
     Mmad(tiles.sums, tiles.a, tiles.b, kProduct);  // other
   }
 
-  static void SendToUb(const Tiles& tiles) {
+  static void SendToUb(const Tiles& tiles, uint8_t unit_flag = 0) {
     FixpipeParamsArch3510<CO2Layout::ROW_MAJOR> params;
     params.nSize = params.mSize = params.srcStride = params.dstStride = 16;
+    params.unitFlag = unit_flag;
     Fixpipe<float, float, kToUb>(tiles.ub, tiles.sums, params);  // other, and in one test // error
   }
 
@@ -124,6 +125,21 @@ TEST_F(CubeRacesTest, TheCubeCoreWaitsUntilUbIsFree) {
       SetAndWait<HardEvent::M_FIX>();
       broken ? CrossCoreWaitFlag<2, PIPE_MTE2>(0) : CrossCoreWaitFlag<2, PIPE_FIX>(0);
       return SendToUb(tiles);
+    }
+    Duplicate(tiles.ub, 0.0f, kElements);  // other
+    CrossCoreSetFlag<2, PIPE_V>(0);
+  });
+}
+
+TEST_F(CubeRacesTest, AUnitFlagDoesNotPassOnALaterWait) {
+  ExpectCaught(Fault::kCoreRace, "CrossCoreWaitFlag that holds FIX", kMixed, [&](bool broken) {
+    const Tiles tiles;
+    if (OnCube()) {
+      LoadOperands(tiles);
+      if (!broken) CrossCoreWaitFlag<2, PIPE_M>(0);
+      Mmad(tiles.sums, tiles.a, tiles.b, MmadParams{16, 16, 16, 3, false, true});
+      if (broken) CrossCoreWaitFlag<2, PIPE_M>(0);
+      return SendToUb(tiles, 3);
     }
     Duplicate(tiles.ub, 0.0f, kElements);  // other
     CrossCoreSetFlag<2, PIPE_V>(0);

@@ -12,6 +12,7 @@
 #include "asctwin/device/global_memory.h"
 #include "asctwin/device/group.h"
 #include "asctwin/device/observer.h"
+#include "asctwin/device/trace.h"
 #include "device/tracer.h"
 
 namespace asctwin::debug {
@@ -80,10 +81,14 @@ int Write(const std::string& text) {
   return static_cast<int>(text.size());
 }
 
-void AppendElement(std::string& text, const uint8_t* data, Dtype dtype, int64_t index) {
+// Those of a quantization parameter that a dump of the Fixpipe buffer shows.
+constexpr uint64_t kFixpipeBufferBits = 0x7FE0'FFFF'E0FF;
+
+void AppendElement(std::string& text, const uint8_t* data, Dtype dtype, int64_t index,
+                   uint64_t kept_bits) {
   uint64_t code = 0;
   std::memcpy(&code, data + index * Bits(dtype) / 8, ItemBytes(dtype));
-  code = code >> (index * Bits(dtype) % 8) & CodeMask(dtype);
+  code = code >> (index * Bits(dtype) % 8) & CodeMask(dtype) & kept_bits;
   if (IsFloat(dtype)) {
     const uint64_t wide = Convert(code, dtype, Dtype::kF64, Rounding::kRint, Saturation::kOff);
     Append(text, "%f", std::bit_cast<double>(wide));
@@ -100,7 +105,9 @@ class DumpedMemory {
   DumpedMemory(const uint8_t* data, const uint8_t* register_shadow)
       : core_(device::CurrentCore()), shadow_(register_shadow) {
     if (const device::Space space = SpaceOf(core_, data); space != device::Space::kGm) {
-      position = SpaceName(space);
+      position = space == device::Space::kBias      ? "BIAS"
+                 : space == device::Space::kFixpipe ? "FIXBUF"
+                                                    : SpaceName(space);
       offset = core_.memory(space).OffsetOf(data);
       shadow_ = device::LocalShadow(data);
     } else if ((gm_ = device::FindGm(data))) {
@@ -169,17 +176,23 @@ void FailAssertion(const char* condition, const char* format,
 
 void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int rank,
           const uint32_t* shape, const uint8_t* register_shadow) {
-  const device::Core& core = device::CurrentCore();
+  device::Core& core = device::CurrentCore();
   const device::Space space = SpaceOf(core, data);
   if (space != device::Space::kGm && SkipsCall(core, arch::OwnerOf(space))) return;
+  // The vendor's example of a cube core's dumps counts on them to wait for every pipe.
+  if (core.observed() && core.id.kind == arch::CoreKind::kCube) {
+    device::TraceWait(core, device::Pipe::kAll, device::Pipe::kAll);
+  }
   const DumpedMemory memory(data, register_shadow);
   std::string text =
       Format("DumpTensor: desc=%u, addr=%x, data_type=%s, position=%s, dump_size=%u\n",
              {label, memory.offset, Name(dtype), memory.position, count});
+  const uint64_t kept_bits =
+      space == device::Space::kFixpipe && Bits(dtype) == 64 ? kFixpipeBufferBits : ~uint64_t{0};
   const auto append_element = [&](int64_t index) {
     const int64_t begin = index * Bits(dtype) / 8;
     if (!memory.IsUnwritten(begin, begin + ItemBytes(dtype))) {
-      return AppendElement(text, data, dtype, index);
+      return AppendElement(text, data, dtype, index, kept_bits);
     }
     text += '?';
   };
