@@ -1,4 +1,4 @@
-"""The Ascend 950 NPU's vector side on an ordinary CPU."""
+"""An Ascend NPU on an ordinary CPU."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

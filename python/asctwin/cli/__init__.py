@@ -35,7 +35,7 @@ class _PrintVersion(argparse.Action):
 def _make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="asctwin",
-        description="The Ascend 950 NPU's vector side on an ordinary CPU.",
+        description="An Ascend NPU on an ordinary CPU.",
         epilog="Exit codes: 0 fine; 1 a finding or a mismatch; 2 bad usage or input.",
         allow_abbrev=False,
     )

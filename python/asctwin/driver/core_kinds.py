@@ -79,13 +79,14 @@ class KernelSource:
         """Or a type of another chip's, which the kernel's start reports."""
         return self._may_get_mode("AIC_MODE") or not self._possible_types() <= _VECTOR_ALONE
 
-    def may_hide_cube_code(self) -> bool:
+    def may_hide_cube_code(self, source: Path) -> bool:
         """Whether a kernel with no stated type may have code under #if for one kind of core."""
         if not self._users_text or _STATEMENT.search(self._users_text):
             return False
         if self._users_text.count("__global__") <= self._users_text.count(_QUALIFIER_NAME):
             return False
-        return any(_CORE_MACRO.search(_contents(name)) for name in included_files(self._users_text))
+        files = (source, *map(Path, included_files(self._users_text)))
+        return any(_CORE_MACRO.search(_contents(file)) for file in files)
 
     def has_vector_code(self) -> bool:
         has_mode = self._may_get_mode("MIX_MODE") or self._may_get_mode("AIV_MODE")
@@ -166,9 +167,9 @@ def without_core_qualifiers(text: str) -> str:
     return _QUALIFIER.sub(lambda found: _blanked(found[0]), text)
 
 
-def _contents(name: str) -> bytes:
+def _contents(file: Path) -> bytes:
     try:
-        return Path(name).read_bytes() if Path(name).is_file() else b""
+        return file.read_bytes() if file.is_file() else b""
     except OSError:
         return b""
 

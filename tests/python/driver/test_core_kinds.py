@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -123,7 +124,7 @@ def test_a_vector_source_is_left_alone():
     text = '# 1 "k.asc"\n__global__ asctwin_cores(0,1) void k() { Add(); }\n'
     source = KernelSource(text)
     assert not source.has_cube_code()
-    assert not source.may_hide_cube_code()
+    assert not source.may_hide_cube_code(Path(__file__))
     assert source.text().split() == text.replace("asctwin_cores(0,1)", "").split()
 
 

@@ -47,7 +47,7 @@ class Stages:
             return [preprocessed]
         vector = KernelSource(preprocessed)
         cube = None
-        if vector.may_hide_cube_code():
+        if vector.may_hide_cube_code(source.path):
             twin = self.preprocess(source, [_CUBE_BUILD])
             vector, cube = KernelSource(preprocessed, twin), KernelSource(twin, preprocessed)
         texts = [vector.text()]

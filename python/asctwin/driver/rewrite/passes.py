@@ -15,7 +15,8 @@ from asctwin.driver.rewrite.ub_variables import rewrite_ub_variables
 from asctwin.driver.rewrite.vector_functions import rewrite_vector_functions
 from asctwin.driver.rewrite.vector_typedefs import ATTRIBUTE, rewrite_vector_typedefs
 
-_ENTERS_FILE, _RESUMES_FILE = " 1", " 2"
+# The end of a marker that enters or resumes a file. It is found far more quickly than its start.
+_NESTING_FLAGS = re.compile(r'" [12][ \d]*$', re.M)
 _CHECKED_QUALIFIER = re.compile(
     "|".join([NOT_CODE, *(rf"{word}\b(?<!\w{word})" for word in CHECKED_QUALIFIERS)])
 )
@@ -51,12 +52,9 @@ def _without_checked_qualifiers(text: str) -> str:
 
 def pieces_of(text: str) -> list[str]:
     """Cut wherever a file is entered or resumed."""
-    cuts = [marker.start() for marker in _markers(text, _ENTERS_FILE, _RESUMES_FILE)]
+    starts = (text.rfind("\n", 0, flags.start()) + 1 for flags in _NESTING_FLAGS.finditer(text))
+    cuts = [start for start in starts if LINE_MARKER.match(text, start)]
     return [text[a:b] for a, b in pairwise([0, *cuts, len(text)])]
-
-
-def _markers(text: str, *flags: str) -> list[re.Match[str]]:
-    return [marker for marker in LINE_MARKER.finditer(text) if marker["flags"].startswith(flags)]
 
 
 def _rewrite_piece(text: str) -> str:
