@@ -72,7 +72,7 @@ TEST(AcceptedTypes, AreTheDocumentedOnes) {
     };
     std::map<std::pair<std::string, std::string>, Documented> calls;
     for (ReferenceRow& row : test::ReadReferenceTable("accepted_types.csv")) {
-      if (row["arch"] != std::to_string(chip->names.npu_arch)) continue;
+      if (row["arch"] != std::to_string(chip->names.npu_arch) || row["types"] == "none") continue;
       const std::string function = (row["layer"] == "reg" ? "Reg::" : "") + row["api"];
       for (const std::string& form : FormsOf(function, row["note"])) {
         const auto rule =
@@ -93,7 +93,7 @@ TEST(AcceptedTypes, AreTheDocumentedOnes) {
         }
       }
     }
-    EXPECT_GT(compared, 230);
+    EXPECT_GT(compared, chip == &kAscend950 ? 230 : 100);
     for (const auto& [call, documented] : calls) {
       const bool has_pairs = documented.types.begin()->second != Element::kAbsent;
       for (const Element first : AllElements()) {
@@ -117,7 +117,7 @@ TEST(AcceptedTypes, CastsAreTheDocumentedOnes) {
   for (const Generation* chip : kGenerations) {
     std::map<std::tuple<bool, Element, Element>, ReferenceRow> rows;
     for (ReferenceRow& row : test::ReadReferenceTable("cast_modes.csv")) {
-      if (row["arch"] != std::to_string(chip->names.npu_arch)) continue;
+      if (row["arch"] != std::to_string(chip->names.npu_arch) || row["src"] == "any") continue;
       rows[{row["layer"] == "reg", Named(row["dst"]), Named(row["src"])}] = row;
     }
     for (const std::string form : {"count", "mask", "register"}) {

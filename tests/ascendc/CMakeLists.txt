@@ -47,6 +47,12 @@ asctwin_add_test(special_values_test lanes/special_values_test.cc)
 asctwin_kernel_target(special_values_test)
 target_compile_options(special_values_test PRIVATE $<$<CONFIG:Release>:-Os>)
 
+asctwin_add_test(ascend910b_test
+  c_api/arithmetic_test.cc c_api/movement_test.cc lanes/tensor_special_values_test.cc)
+asctwin_kernel_target(ascend910b_test)
+target_compile_definitions(ascend910b_test PRIVATE ASCTWIN_NPU_ARCH=2201)
+target_compile_options(ascend910b_test PRIVATE $<$<CONFIG:Release>:-O0>)
+
 asctwin_add_test(c_api_test c_api/c_api_test.asc)
 asctwin_compile_kernels(c_api_test)
 

@@ -2,6 +2,7 @@ asctwin_add_test(checks_test
   byte_map_test.cc
   caches_test.cc
   core_signals_test.cc
+  generations_test.cc
   limits_test.cc
   memory_test.cc
   other_chip_test.cc

@@ -20,7 +20,7 @@ constexpr arch::Generation kImaginary = [] {
 std::string ReportOn(const arch::Generation& chip, int64_t blocks, FunctionRef<void()> kernel) {
   device::LaunchOptions options = device::OptionsFor(chip);
   options.blocks = blocks;
-  return launch::Run(launch::kThisBuild, options, kernel).report;
+  return launch::Run({.checked = true, .auto_sync = false}, options, kernel).report;
 }
 
 // The kernel is silent on one chip, and on the other its report holds `text`.

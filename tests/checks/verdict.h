@@ -13,13 +13,16 @@ struct Conditions {
   int64_t blocks = 1;
   bool auto_sync = true;
   bool cleans_cache_at_end = true;
+  const arch::Generation* chip = &arch::kDefaultGeneration;
 };
 
 inline launch::Outcome Check(Conditions conditions, FunctionRef<void()> kernel) {
+  device::LaunchOptions options = device::OptionsFor(*conditions.chip);
+  options.blocks = conditions.blocks;
   return launch::Run({.checked = true,
                       .auto_sync = conditions.auto_sync,
                       .cleans_cache_at_end = conditions.cleans_cache_at_end},
-                     {.blocks = conditions.blocks}, kernel);
+                     options, kernel);
 }
 
 inline bool IsMarked(const report::Place& place, const char* marker) {

@@ -45,7 +45,9 @@ class GmArray {
 inline namespace ASCTWIN_ABI {
 
 inline launch::Outcome RunKernel(int64_t blocks, FunctionRef<void()> kernel) {
-  return launch::Run(launch::kThisBuild, {.blocks = blocks}, kernel);
+  device::LaunchOptions options = launch::kThisBuild.Options();
+  options.blocks = blocks;
+  return launch::Run(launch::kThisBuild, options, kernel);
 }
 
 // EXPECT_TRUE(RunsClean(1, [&] { ... })) prints the findings if there are any.

@@ -131,9 +131,11 @@ struct TypeRules;
 struct Arithmetic {
   bool keeps_subnormals;          // In Exp, Ln, Sqrt and Div, unless an algorithm is named.
   bool estimates_reciprocals;     // Reciprocal and Rsqrt give 8 bits.
-  bool rounds_product;            // In FusedMulAdd and MulAddRelu, before they add.
+  bool multiplies_then_adds;      // A multiply-add's product may overflow, and some round it.
   bool rounds_shifts;             // ShiftRight does, if it is asked to.
   bool saturates_product;         // Mul does, as Add does, if the control register asks.
+  bool nan_fails_every_test;      // Of Compare, even CMPMODE::NE.
+  bool narrows_whole_sum;         // AddReluCast and SubReluCast of integers do not wrap first.
   bool logic_counts_halfwords;    // The count of And and Or does, whatever their type.
   bool sums_repeats_in_sequence;  // ReduceSum with a count does. Otherwise they form a tree.
   int64_t lanewise_sum_bytes;     // A counted sum up to this size first adds its repeats.

@@ -1,8 +1,8 @@
 // The reference's tables of what each register instruction makes of infinities, NaN, zeros and
 // extremes, with and without saturation. Rows that the reference itself disputes are left out.
-#include <cmath>
 #include <functional>
 
+#include "ascendc/lanes/special_values.h"
 #include "asctwin/ascendc/vector_api.h"
 #include "support/kernel_test.h"
 #include "support/reference_data.h"
@@ -21,11 +21,6 @@ struct Instruction {
   std::function<uint64_t(const uint64_t* codes)> run;
 };
 using Instructions = std::map<std::string, Instruction>;
-
-template <class T>
-std::string TypeName() {
-  return arch::ElementName(vec::kElementOf<T>);
-}
 
 template <class T>
 struct Operands {
@@ -190,33 +185,6 @@ Instructions AllInstructions() {
   DefineCasts<uint32_t, uint8_t, int16_t, uint16_t>(table);
   DefineCasts<int64_t, int32_t, float>(table);
   return table;
-}
-
-double ValueOf(uint64_t code, Dtype dtype) {
-  return std::bit_cast<double>(
-      Convert(code, dtype, Dtype::kF64, Rounding::kRint, Saturation::kOff));
-}
-
-// Of a list of lanes, this reads the first.
-uint64_t CodeFor(const std::string& cell, Dtype dtype) {
-  if (cell.empty()) return 0;
-  if (IsInteger(dtype)) return std::stoll(cell) & CodeMask(dtype);
-  const bool is_largest = cell.find("max") <= 1;
-  if (is_largest && HasFloatLayout(dtype))
-    return LayoutOf(dtype).max_code | (cell[0] == '-' ? SignBit(dtype) : 0);
-  const double value = is_largest ? (cell[0] == '-' ? -1e300 : 1e300) : std::stod(cell);
-  return Convert(std::bit_cast<uint64_t>(value), Dtype::kF64, dtype,
-                 dtype == Dtype::kHif8 ? Rounding::kRound : Rounding::kRint,
-                 is_largest ? Saturation::kOn : Saturation::kOff);
-}
-
-bool Matches(uint64_t code, const std::string& cell, Dtype dtype) {
-  if (IsFloat(dtype) && cell == "nan") return std::isnan(ValueOf(code, dtype));
-  // The tables give a few digits of a logarithm or a root.
-  const bool is_rounded =
-      IsFloat(dtype) && cell.find('.') != cell.npos && cell.find("..") == cell.npos;
-  if (is_rounded) return std::abs(ValueOf(code, dtype) / std::stod(cell) - 1) < 1e-3;
-  return code == CodeFor(cell, dtype);
 }
 
 TEST(SpecialValues, AreTheDocumentedOnes) {

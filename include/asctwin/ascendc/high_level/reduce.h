@@ -186,7 +186,8 @@ ASCTWIN_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last_ro
                     kConfig.isLastAxis,
                     kConfig.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_SKLANSKY);
   if constexpr (kConfig.outputLastRow)
-    Copy(last_row, dst[(info.outter - 1) * info.inner], info.inner);
+    twin::CopyTensor(twin::Extent::Count(info.inner), twin::Elements(last_row),
+                     twin::Elements(dst[(info.outter - 1) * info.inner]));
 }
 
 template <class T, CumSumConfig kConfig = defaultCumSumConfig>

@@ -32,10 +32,18 @@ constexpr T Identity() {
   }
 }
 
+template <class Op>
+struct UnsaturatedOp : Op {
+  static constexpr bool kSaturatesHalf = false;
+};
+
 // Folds `bytes` of elements, in place, until `result_bytes` are left. Both are powers of two, and
 // `data` holds at least a register.
 template <class Op, class T>
 ASCTWIN_OUT_OF_LINE void FoldNeighbours(uint8_t* data, int64_t bytes, int result_bytes) {
+  // Only the extreme saturates, so a NaN among the elements makes it 0.
+  constexpr bool kSaturatesLast = std::is_same_v<T, half> && OneOf<Op, MaxOp, MinOp>;
+  using Step = std::conditional_t<kSaturatesLast, UnsaturatedOp<Op>, Op>;
   while (bytes > result_bytes) {
     bytes /= 2;
     ForChunks(bytes, [&](int64_t at) ASCTWIN_LAMBDA {
@@ -43,10 +51,12 @@ ASCTWIN_OUT_OF_LINE void FoldNeighbours(uint8_t* data, int64_t bytes, int result
       uint8_t odd[kChunkBytes];
       TakeEvery<sizeof(T), 2, 0>(even, data + 2 * at, kChunkBytes);
       TakeEvery<sizeof(T), 2, 1>(odd, data + 2 * at, kChunkBytes);
-      Elementwise<Op, T>(data + at, kChunkBytes, static_cast<const uint8_t*>(even),
-                         static_cast<const uint8_t*>(odd));
+      Elementwise<Step, T>(data + at, kChunkBytes, static_cast<const uint8_t*>(even),
+                           static_cast<const uint8_t*>(odd));
     });
   }
+  if (kSaturatesLast && HalfArithmeticSaturates(device::CurrentCore().control))
+    SaturateHalves(data, result_bytes);
 }
 
 template <AscendC::ReduceType kType, class T>

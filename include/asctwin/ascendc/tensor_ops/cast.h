@@ -136,12 +136,10 @@ ASCTWIN_OUT_OF_LINE void MixedKernel(uint8_t* dst, const uint8_t* const* sources
 template <class Op, class Work, Rounding kRounding = Rounding::kRint, class To, class... Source>
 ASCTWIN_INLINE void MapMixed(const Extent& extent, const Typed<To, false>& dst,
                              const Source&... sources) {
-  Run(Op::kFormula,
-      {MixedKernel<Op, Work, To, kRounding, Source...>,
-       Spread::kElements,
-       dst.operand,
-       {sources.operand...}},
-      extent);
+  const Kernel kernel = ForThisChip<Op, Work>([]<class Chosen>() ASCTWIN_LAMBDA {
+    return &MixedKernel<Chosen, Work, To, kRounding, Source...>;
+  });
+  Run(Op::kFormula, {kernel, Spread::kElements, dst.operand, {sources.operand...}}, extent);
 }
 
 // dst = a * b + dst, where a and b may be half and dst float.
@@ -163,7 +161,8 @@ ASCTWIN_INLINE void ThenNarrow(const Extent& extent, const Typed<T, false>& dst,
                                      (std::is_same_v<U, int16_t> && std::is_same_v<T, int8_t>)),
       "this instruction does not convert this pair of types");
   RequireScaleFor<U, T>();
-  MapMixed<Op, U>(extent, dst, a, b);
+  MapMixed<std::conditional_t<std::is_same_v<U, int16_t>, BeforeNarrowing<Op>, Op>, U>(extent, dst,
+                                                                                       a, b);
   if constexpr (kChecked && std::is_same_v<U, int32_t> && std::is_same_v<T, half>) UseReservedUb();
 }
 

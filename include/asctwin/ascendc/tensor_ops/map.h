@@ -124,11 +124,8 @@ ASCTWIN_OUT_OF_LINE void ElementwiseKernel(uint8_t* dst, const uint8_t* const* s
 template <class Op, class T, class... Source>
 ASCTWIN_INLINE void Map(const Extent& extent, const Typed<T, false>& dst,
                         const Source&... sources) {
-  Kernel kernel = ElementwiseKernel<Op, T, Source...>;
-  if constexpr (HasVariant<Op, T>) {
-    if (device::CurrentChip().vector.arithmetic.*Variant<Op>::kChosenBy)
-      kernel = ElementwiseKernel<typename Variant<Op>::Type, T, Source...>;
-  }
+  const Kernel kernel = ForThisChip<Op, T>(
+      []<class Chosen>() ASCTWIN_LAMBDA { return &ElementwiseKernel<Chosen, T, Source...>; });
   Run(Op::kFormula, {kernel, Op::kSpread, dst.operand, {sources.operand...}}, extent);
 }
 

@@ -20,13 +20,13 @@ namespace asctwin::vec::inline ASCTWIN_ABI {
 using AscendC::CMPMODE;
 using AscendC::SELMODE;
 
-template <CMPMODE kMode, class T, class A, class B>
+template <class Op, class T, class A, class B>
 ASCTWIN_OUT_OF_LINE void CompareKernel(uint8_t* dst, const uint8_t* const* sources, int64_t count) {
   constexpr int kLanes = kRegisterBytes / sizeof(T);
   for (int64_t first = 0; first < count; first += kLanes) {
     uint8_t outcomes[kRegisterBytes];
-    Elementwise<CompareOp<kMode>, T>(outcomes, kRegisterBytes, A::From(sources[0], first),
-                                     B::From(sources[1], first));
+    Elementwise<Op, T>(outcomes, kRegisterBytes, A::From(sources[0], first),
+                       B::From(sources[1], first));
     TakeEvery<1, sizeof(T)>(outcomes, outcomes, kLanes);
     __builtin_memcpy(dst + first / 8, MaskFromBytes(outcomes).words, kLanes / 8);
   }
@@ -38,9 +38,10 @@ ASCTWIN_INLINE void Compare(const Extent& extent, CMPMODE mode, const Operand& d
   using T = typename A::Element;
   using enum CMPMODE;
   ASCTWIN_REQUIRE_TYPE(Compare, CompareOp<EQ>::kTakes<T>);
-  const Kernel kernels[] = {CompareKernel<LT, T, A, B>, CompareKernel<GT, T, A, B>,
-                            CompareKernel<EQ, T, A, B>, CompareKernel<LE, T, A, B>,
-                            CompareKernel<GE, T, A, B>, CompareKernel<NE, T, A, B>};
+  const auto of = []<class Op>() ASCTWIN_LAMBDA { return &CompareKernel<Op, T, A, B>; };
+  const Kernel kernels[] = {ForThisChip<CompareOp<LT>, T>(of), ForThisChip<CompareOp<GT>, T>(of),
+                            ForThisChip<CompareOp<EQ>, T>(of), ForThisChip<CompareOp<LE>, T>(of),
+                            ForThisChip<CompareOp<GE>, T>(of), ForThisChip<CompareOp<NE>, T>(of)};
   RequireInRange("cmpMode", static_cast<int>(mode), 0, static_cast<int>(NE));
   if (mode != EQ) ASCTWIN_ACCEPTED(Compare, "ordering", T);
   Run(Opcode::kCompare,
