@@ -3,6 +3,7 @@ asctwin_add_test(checks_test
   caches_test.cc
   core_signals_test.cc
   cube_races_test.cc
+  generations_test.cc
   groups_test.cc
   limits_test.cc
   memory_test.cc

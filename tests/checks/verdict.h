@@ -13,6 +13,7 @@ struct Conditions {
   int64_t blocks = 1;
   bool auto_sync = true;
   bool cleans_cache_at_end = true;
+  const arch::Generation* chip = &arch::kDefaultGeneration;
   device::CoreGroup group = {};
 };
 
@@ -23,10 +24,13 @@ inline constexpr Conditions kCubeOnly{.group = {1, 0}};
 inline bool OnCube() { return device::CurrentCore().id.kind == arch::CoreKind::kCube; }
 
 inline launch::Outcome Check(Conditions conditions, FunctionRef<void()> kernel) {
+  device::LaunchOptions options = device::OptionsFor(*conditions.chip);
+  options.blocks = conditions.blocks;
+  options.group = conditions.group;
   return launch::Run({.checked = true,
                       .auto_sync = conditions.auto_sync,
                       .cleans_cache_at_end = conditions.cleans_cache_at_end},
-                     {.blocks = conditions.blocks, .group = conditions.group}, kernel);
+                     options, kernel);
 }
 
 inline bool IsMarked(const report::Place& place, const char* marker) {
