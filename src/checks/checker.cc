@@ -122,6 +122,8 @@ class AllChecks final : public Checker, public device::BatchObserver {
     stores_.Settle();
     const Access* valid_read = bounds_.Admit(core, read) ? &read : nullptr;
     const Access* valid_write = bounds_.Admit(core, write) ? &write : nullptr;
+    if (valid_read != nullptr && valid_write != nullptr)
+      std::get<LocalRaces>(checks_).BeforeCopy(write, read);
     if (valid_read != nullptr) TellAccess(core, read);
     if (valid_write != nullptr) TellAccess(core, write);
     if (valid_write == nullptr && !write.in_gm()) return MarkWritten(core, write);

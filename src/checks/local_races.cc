@@ -1,6 +1,7 @@
 #include "checks/local_races.h"
 
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "asctwin/base/arithmetic.h"
@@ -21,6 +22,23 @@ void LocalRaces::OnCoreBegin(Core& core) {
   State& state = cores_.Begin(core);
   state.visitors.clear();
   state.before_block = ordering_.Now(*core.members[0], Pipe::kScalar) - 1;
+}
+
+bool LocalRaces::RepeatsWrite(const Stamp& earlier, const Stamp& later, Space space) {
+  const auto& [to, from, known] = copy_;
+  if (to == nullptr || space == Space::kUb || earlier.kind != AccessKind::kWrite ||
+      later.kind != AccessKind::kWrite) {
+    return false;
+  }
+  if (known) return *known;
+  const auto* const target = static_cast<const uint8_t*>(to->address);
+  const auto* const source = static_cast<const uint8_t*>(from->address);
+  bool is_same = true;
+  for (int64_t run = 0; is_same && run < to->count; ++run) {
+    is_same = std::memcmp(target + run * to->pitch, source + run * from->pitch, to->bytes) == 0;
+  }
+  copy_.changes_nothing = is_same;
+  return is_same;
 }
 
 void LocalRaces::Flush(Core& core) {
@@ -108,10 +126,12 @@ void LocalRaces::CompareAcross(Core& core, const Core& holder, Space space, cons
     const History& history = histories[kind != AccessKind::kRead];
     if (history.latest <= completed || (kind == AccessKind::kRead && stamp.kind == kind)) continue;
     if (const auto found = FindConflict(number, history, pipe, kind, completed, span)) {
-      return is_own
-                 ? hazards_.Report(core, found->earlier, stamp, {space}, found->begin, found->end)
-                 : hazards_.ReportAcross(core, holder, found->earlier, stamp, space, found->begin,
-                                         found->end);
+      const auto& [earlier, begin, end] = *found;
+      if (RepeatsWrite(earlier, stamp, space)) {
+        return hazards_.ReportRepeat(core, holder, earlier, stamp, space, begin, end);
+      }
+      return is_own ? hazards_.Report(core, earlier, stamp, {space}, begin, end)
+                    : hazards_.ReportAcross(core, holder, earlier, stamp, space, begin, end);
     }
   }
 }
@@ -166,7 +186,12 @@ void LocalRaces::Compare(Core& core, Space space, const Stamp& stamp, int64_t be
              !is_behind(other.earlier, conflict.earlier);
     };
     if (std::ranges::any_of(conflicts, covers)) continue;
-    hazards_.Report(core, conflict.earlier, stamp, {space}, conflict.begin, conflict.end);
+    const auto& [earlier, first, last] = conflict;
+    if (RepeatsWrite(earlier, stamp, space)) {
+      hazards_.ReportRepeat(core, core, earlier, stamp, space, first, last);
+    } else {
+      hazards_.Report(core, earlier, stamp, {space}, first, last);
+    }
   }
 }
 

@@ -41,6 +41,9 @@ class LocalRaces final : public Check {
     }
     Restart(core, stream, {core.site, access.kind, access.offset, sure_end, end});
   }
+  // Comes before the accesses of a copy that is in bounds at both ends.
+  void BeforeCopy(const Access& to, const Access& from) { copy_ = {&to, &from}; }
+  void OnCopied(Core&, const Access*, const Access*) override { copy_ = {}; }
   void BeforeSynchronization(Core& core) override { Flush(core); }
   void OnVectorScopeEdge(Core& core) override { Flush(core); }
 
@@ -100,6 +103,14 @@ class LocalRaces final : public Check {
     int64_t end;
   };
 
+  struct Copy {
+    const Access* to = nullptr;
+    const Access* from = nullptr;
+    std::optional<bool> changes_nothing{};
+  };
+
+  // Whether the copy in progress writes, to a cube core's memory, just what `earlier` has written.
+  bool RepeatsWrite(const Stamp& earlier, const Stamp& later, Space space);
   void Flush(Core& core);
   void Restart(Core& core, Stream& stream, const Stream& fresh);
   void CheckNow(Core& core, const Access& access);
@@ -122,6 +133,7 @@ class LocalRaces final : public Check {
   PipeHazards hazards_;
   PerCore<State> cores_;
   SiteTable sites_;
+  Copy copy_;
 };
 
 }  // namespace asctwin::checks

@@ -32,6 +32,20 @@ void PipeHazards::ReportAcross(Core& core, const Core& holder, const Stamp& earl
              " between these two");
 }
 
+void PipeHazards::ReportRepeat(Core& core, const Core& holder, const Stamp& earlier,
+                               const Stamp& later, Space space, int64_t begin, int64_t end) const {
+  const bool is_own = earlier.core == core.number;
+  RawFinding* finding = context_.log.Open(core, is_own ? Fault::kPipeRace : Fault::kCoreRace,
+                                          later.site, earlier.site, Severity::kWarning);
+  if (finding == nullptr) return;
+  const std::string other = is_own ? PipeName(earlier.pipe) : NameOf(core, earlier.core);
+  finding->AddNote(earlier.site, Concat(Subject(earlier.site), " on ", other, " writes them here"));
+  finding->message =
+      Concat(Subject(later.site), " writes ",
+             context_.memory.Describe(holder, {space}, begin, end, *finding), ", which ", other,
+             " writes in no fixed order with it; both write the same values");
+}
+
 void PipeHazards::Report(Core& core, const Stamp& earlier, const Stamp& later, Memory memory,
                          int64_t begin, int64_t end) const {
   // A scalar load has nearly always finished before the next instruction is issued, and a vector

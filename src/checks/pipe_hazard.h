@@ -19,6 +19,9 @@ class PipeHazards {
   // A core-race in a memory of `holder`, between two cores of its block.
   void ReportAcross(Core& core, const Core& holder, const Stamp& earlier, const Stamp& later,
                     Space space, int64_t begin, int64_t end) const;
+  // A warning for two writes of the same values, by one core or by two.
+  void ReportRepeat(Core& core, const Core& holder, const Stamp& earlier, const Stamp& later,
+                    Space space, int64_t begin, int64_t end) const;
 
  private:
   CheckContext context_;

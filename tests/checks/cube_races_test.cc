@@ -154,11 +154,20 @@ TEST_F(CubeRacesTest, TwoVectorCoresShareL1) {
       return LoadData(tiles.a, tiles.l1, kFractal);
     }
     const LocalTensor<half> part = tiles.ub.ReinterpretCast<half>();
-    Duplicate(part, half(1.0f), kElements / 2);
+    Duplicate(part, half(1.0f + GetSubBlockIdx()), kElements / 2);
     SetAndWait<HardEvent::V_MTE3>();
     const int start = broken ? 0 : GetSubBlockIdx() * kElements / 2;
     DataCopy(tiles.l1[start], part, kElements / 2);  // error, and the other
     CrossCoreSetFlag<2, PIPE_MTE3>(0);
+  });
+}
+
+TEST_F(CubeRacesTest, WritingTheSameValuesTwiceIsAWarning) {
+  ExpectWarned(Fault::kPipeRace, "both write the same values", kCubeOnly, [&](bool broken) {
+    const Tiles tiles;
+    LoadOperands(tiles);
+    if (!broken) PipeBarrier<PIPE_MTE1>();
+    LoadData(tiles.a, tiles.l1, kFractal);  // warning
   });
 }
 

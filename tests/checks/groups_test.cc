@@ -65,6 +65,17 @@ TEST_F(GroupsTest, AWaitHoldsOnlyItsPipeAndThoseThatFollowIt) {
   });
 }
 
+TEST_F(GroupsTest, OnThe910bAWaitHoldsEveryPipeAndModeFourIsMissing) {
+  const Conditions older{.chip = &arch::kAscend910b, .group = {1, 2}};
+  ExpectCaught(Fault::kUnsupported, "no mode 4", older, [&](bool broken) {
+    if (OnCube()) return;
+    Produce();
+    broken ? CrossCoreSetFlag<4, PIPE_MTE3>(0) : CrossCoreSetFlag<1, PIPE_MTE3>(0);  // error
+    CrossCoreWaitFlag<1, PIPE_V>(0);
+    DataCopy(Local<int32_t>(64, 8), Global(data)[(1 - GetSubBlockIdx()) * 8], 8);
+  });
+}
+
 TEST_F(GroupsTest, ModeFourNamesOneVectorCore) {
   ExpectCaught(Fault::kCoreRace, "which vector core 1 writes", kMixed, [&](bool broken) {
     if (!OnCube()) {
