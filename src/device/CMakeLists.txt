@@ -17,6 +17,7 @@ target_sources(asctwin PRIVATE
   cube/operands.cc
   cube/outer_products.cc
   cube/quantize.cc
+  cube/square_fractal.cc
   cube/transfer.cc
   cube/transpose.cc
   cube/unit_flags.cc

@@ -51,11 +51,15 @@ class Columns {
     const int64_t rows = copy_.rows, row_pitch = row_pitch_, column_pitch = copy_.to_column_pitch;
     // Columns are often a multiple of 4 KiB apart, and so share a set of the cache: fill a whole
     // cache line of each, or more, before going on to the next.
-    constexpr int64_t kRowsAtOnce = 8;
+    constexpr int64_t kRowsAtOnce = 8, kRowsAhead = 2 * kRowsAtOnce;
     for (int64_t first = 0; first < rows; first += kRowsAtOnce) {
       const int64_t end = std::min(first + kRowsAtOnce, rows);
       for (int64_t column = 0; column < whole; ++column) {
         for (int64_t row = first; row < end; ++row) {
+          // Rows are short and far apart, which the CPU does not foresee.
+          if (column % 2 == 0 && row + kRowsAhead < rows) {
+            __builtin_prefetch(from + (row + kRowsAhead) * from_pitch + column * kLineBytes, 0, 2);
+          }
           std::memcpy(to + column * column_pitch + row * row_pitch,
                       from + row * from_pitch + column * kLineBytes, kLineBytes);
         }

@@ -69,6 +69,10 @@ void Operand::GatherCodes(uint8_t* codes, int64_t panel, int64_t shift) const {
       std::memset(lone_line, shift == 0 ? 0 : kPoison, kFractalBytes);
       fractal = static_cast<const uint8_t*>(std::memcpy(lone_line, fractal, kLineBytes));
     }
+    if (Bits(dtype_) == 16) {
+      TransposeSquareFractal(codes + step * kFractalBytes, fractal);
+      continue;
+    }
     if (Bits(dtype_) == 4) {
       for (int64_t at = 0; at < 2 * kFractalBytes; ++at)
         nibbles[at] = fractal[at / 2] >> at % 2 * 4 & 0xF;

@@ -45,6 +45,8 @@ HWY_INLINE void AddBlock(const OuterProducts& products, float* sums, const float
     b_offsets[vector] = panel * products.b_pitch + lane;
 #pragma GCC unroll 8
     for (int64_t row = 0; row < kRows; ++row) {
+      // The next block's sums have left the nearest cache since the last Mmad.
+      __builtin_prefetch(sums + sum_offsets[vector] + (row + kRows) * kFractalLines);
       block[row][vector] = products.starts_at_zero
                                ? hn::Zero(d)
                                : hn::LoadU(d, sums + sum_offsets[vector] + row * kFractalLines);

@@ -90,6 +90,7 @@ void Transpose(uint8_t* to, int64_t to_pitch, const uint8_t* from, int64_t from_
 
 void TransposeSquare(uint8_t* to, int64_t to_pitch, const uint8_t* from, int64_t from_pitch,
                      Dtype dtype) {
+  if (Bits(dtype) == 16) return TransposeSquareFractal(to, from);
   // Narrow elements stack their fractals, and wide ones set them side by side. Either way each
   // fractal gives an equal share of itself to each of the result's.
   const int64_t parts = FractalsPerSquare(dtype);

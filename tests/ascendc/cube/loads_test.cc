@@ -1,5 +1,6 @@
 // Every way into L1, L0A, L0B and the bias table, against the layouts' formulas.
 #include "ascendc/cube/cube_test.h"
+#include "asctwin/numerics/simd_target.h"
 
 namespace asctwin::testing {
 namespace {
@@ -98,7 +99,9 @@ void ExpectRectangle(std::mt19937& random) {
 
 TEST(CubeLoads, ARectangleOfAnyTypeMovesOrIsTransposed) {
   std::mt19937 random(4);
-  for (int round = 0; round < 4; ++round) {
+  // The best target comes last, and stays.
+  for (const SimdTarget target : SupportedSimdTargets()) {
+    SetSimdTarget(Name(target));
     ExpectRectangle<int4b_t>(random);
     ExpectRectangle<int8_t>(random);
     ExpectRectangle<half>(random);
