@@ -1,6 +1,7 @@
 // All of Ascend C but the vector unit: memory, copies, synchronization and scalar helpers.
 #pragma once
 
+#include "asctwin/ascendc/compat/cube_names.h"
 #include "asctwin/ascendc/copies/data_copy.h"
 #include "asctwin/ascendc/copies/layout_changes.h"
 #include "asctwin/ascendc/cube/bit_modes.h"

@@ -152,7 +152,7 @@ class FolderLayout:
         folders = [self.kernel_source.parent, self.folder / "op_kernel"]
         if self.repository:
             installed = self._installed_layout(self.repository)
-            folders += [installed / ".up", installed / ".up/2", installed / ".up/2/3", installed]
+            folders += [installed / up for up in (".up", ".up/2", ".up/2/3", ".up/2/3/4", "")]
         return _existing([*folders, *self.opbase_include_dirs()])
 
     def _installed_layout(self, repository: Path) -> Path:
@@ -166,11 +166,11 @@ class FolderLayout:
         links["inc"] = str(repository / "common/inc/op_kernel")
 
         def link(folder: Path) -> None:
-            (folder / "kernels/.up/2/3").mkdir(parents=True)
+            (folder / "kernels/.up/2/3/4").mkdir(parents=True)
             for name, target in links.items():
                 (folder / "kernels" / name).symlink_to(target)
 
-        with CacheEntry("layouts", digest(["kernels", sorted(links.items())])) as entry:
+        with CacheEntry("layouts", digest(["kernels, 4 deep", sorted(links.items())])) as entry:
             entry.fill(link)
             return entry.folder / "kernels"
 

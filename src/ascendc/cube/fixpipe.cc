@@ -20,13 +20,16 @@ using unit::OutputLayout;
 // From DEQF16 on, QuantMode_t has each Quantization twice: with one parameter, then with many.
 unit::Conversion ConversionOf(const OutputCall& call, const OutputParams& params) {
   RequireInRange("quantPre", params.quantPre, NoQuant, VQF322HIF8_PRE_HYBRID);
+  if (params.preReluMode > AscendC::ReluMode::NORMAL_RELU) {
+    Fail(Fault::kUnsupported, "asctwin does not model a preReluMode with a slope");
+  }
   const int beyond_casts = std::max(params.quantPre - DEQF16, 0);
   return {.from = call.from_dtype,
           .to = call.to_dtype,
           .quantization = static_cast<Quantization>(params.quantPre - (beyond_casts + 1) / 2),
           .parameter = params.deqScalar,
           .per_column = beyond_casts % 2 == 1,
-          .relu = params.reluEn};
+          .relu = params.reluEn || params.preReluMode == AscendC::ReluMode::NORMAL_RELU};
 }
 
 void CheckUbOutput(const unit::Output& output) {
@@ -146,6 +149,26 @@ void Fixpipe(const OutputCall& call, const OutputParams& params,
   SetRegistersAndWrite(
       call, output,
       {batch.dnNum, batch.srcNzMatrixStride * kSumLineBytes, batch.dstDnMatrixStride});
+}
+
+void Fixpipe(const OutputCall& call, const BurstParams& params) {
+  if (!unit::IsCubeCore()) return;
+  if (params.srcStride != 0) {
+    Fail(Fault::kUnsupported,
+         "asctwin models FixpipeParams only with a srcStride of 0; use FixpipeParamsV220");
+  }
+  const BurstParams::Rows& batch = params.nz2ndParams;
+  const auto rows = static_cast<uint16_t>(params.burstLen * kLineBytes / kSumLineBytes);
+  const int64_t burst_blocks =
+      rows * std::max(arch::kFractalLines * ItemBytes(call.to_dtype) / kLineBytes, int64_t{1});
+  OutputCall laid_out = call;
+  laid_out.config.format = batch.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ;
+  Fixpipe(laid_out,
+          AscendC::FixpipeParamsV220(
+              batch.nz2ndEn ? batch.originalNSize : params.cburstNum * arch::kFractalLines, rows,
+              rows, params.dstStride + (batch.nz2ndEn ? 0 : burst_blocks), params.reluEn,
+              params.quantParams.quantPre, params.quantParams.deqScalar, batch.ndNum,
+              batch.srcNdStride, batch.dstNdStride, params.unitFlag));
 }
 
 void WriteFromRegisters(const OutputCall& call, const OutputParams& params, int relu) {

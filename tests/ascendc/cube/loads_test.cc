@@ -278,6 +278,31 @@ TEST(CubeLoads, AnAddressFromATensorPlacesAnother) {
     const auto first = In<half>(TPosition::A1, 1024);
     EXPECT_EQ(LocalTensor<half>(TPosition::A1, first.GetPhyAddr() + 64, 16).data(),
               first.data() + 32);
+    LocalTensor<half> second;
+    second.SetAddr(
+        {.dataLen = 64, .bufferAddr = 2048, .logicPos = static_cast<uint8_t>(TPosition::A1)});
+    EXPECT_TRUE(second.data() == first.data() + 512 && second.GetSize() == 32);
+  });
+}
+
+// g++ 12 crashes on such a config if the function takes it by reference.
+template <class T>
+struct KeepsShape {
+  static constexpr IsResetLoad3dConfig kConfig = {false, true};
+  static void Load(const LoadData3DParamsV2<half>& params) {
+    LoadData<half, kConfig>(In<half>(TPosition::A2), In<half>(TPosition::A1), params);
+  }
+};
+
+TEST(CubeLoads, AConfigKeepsTheShapeThatWasSet) {
+  std::mt19937 random(10);
+  const Matrix matrix = Matrix::Random(random, 16, 16);
+  ExpectClean(k910b, [&] {
+    const uint8_t none[4] = {};
+    matrix.Put(In<half>(TPosition::A1), Nd(16));
+    SetFmatrix(1, 16, none, FmatrixMode::FMATRIX_LEFT);
+    KeepsShape<int>::Load({none, 0, 0, 16, 16, 16, 0, 0, 1, 1, 1, 1, 1, 1, false, false, half(0)});
+    EXPECT_TRUE(matrix.IsIn(In<half>(TPosition::A2), Nd(16)));
   });
 }
 

@@ -168,6 +168,21 @@ TEST(CubeOutputs, UbGetsAllOfItOrHalfInEachCore) {
   }
 }
 
+TEST(CubeOutputs, TheOlderParametersCountBursts) {
+  std::mt19937 random(5);
+  const Matrix sums = Matrix::Random(random, 16, 32);
+  const GmArray<float> fractals(1024), rows(16 * 20);
+  ExpectClean(k910b, [&] {
+    sums.Put(In<float>(TPosition::CO1), Nz(16, 16));
+    FixpipeParams<float> params(2, 32, 0, 20);
+    Fixpipe(Global(fractals), In<float>(TPosition::CO1), params);
+    params.nz2ndParams = {.nz2ndEn = true, .originalNSize = 20};
+    Fixpipe(Global(rows), In<float>(TPosition::CO1), params);
+  });
+  EXPECT_TRUE(sums.IsIn(fractals, Nz(26, 16)));
+  EXPECT_TRUE(sums.Part(0, 16, 0, 20).IsIn(rows, Nd(20)));
+}
+
 TEST(CubeOutputs, AnOutputMayAddToGm) {
   const GmArray<float> out(std::vector<float>(16, 10));
   ExpectClean(k910b, [&] {

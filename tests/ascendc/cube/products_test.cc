@@ -122,7 +122,7 @@ TEST(CubeProducts, FloatsOfAMayBePaddedToSixteen) {
     PutOperands<float>(k910b, a, b, 32, 16, 32);
     MmadParams params(32, 16, 24, 0, false, true);
     params.kDirectionAlign = true;
-    Mmad(In<float>(TPosition::CO1), In<float>(TPosition::A2), In<float>(TPosition::B2), params);
+    MmadImpl(In<float>(TPosition::CO1), In<float>(TPosition::A2), In<float>(TPosition::B2), params);
     EXPECT_TRUE((a * b).IsIn(In<float>(TPosition::CO1), Nd(16)));
   });
 }

@@ -22,6 +22,9 @@ using ::QuantMode_t;
 
 enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
 
+// Real kernels use this, and the reference does not describe it. asctwin models the first two.
+enum class ReluMode : uint8_t { NO_RELU, NORMAL_RELU, SCALAR_RELU, VECTOR_RELU };
+
 struct FixpipeConfig {
   CO2Layout format;
   bool isToUB = false;
@@ -143,6 +146,34 @@ struct OutputParams {
   uint8_t dualDstCtl = 0;  // 1 gives each vector core half of the rows, and 2 of the columns.
   bool subBlockId = false;
   bool isChannelSplit = false;
+  AscendC::ReluMode preReluMode = AscendC::ReluMode::NO_RELU;
+  uint64_t reluScalar = 0;  // For SCALAR_RELU.
+  uint64_t vectorRelu = 0;  // For VECTOR_RELU.
+};
+
+// An older form, which real kernels use and the reference no longer describes. A burst is one
+// column of fractals, and its length counts 32 bytes.
+struct BurstParams {
+  struct Quantization {
+    QuantMode_t quantPre = NoQuant;
+    uint64_t deqScalar = 0;
+  };
+  struct Rows {
+    bool nz2ndEn = false;
+    uint16_t ndNum = 1;
+    uint16_t srcNdStride = 0;
+    uint16_t dstNdStride = 0;
+    uint16_t originalNSize = 0;
+  };
+
+  uint16_t cburstNum = 0;
+  uint16_t burstLen = 0;
+  uint16_t srcStride = 0;  // A gap. asctwin models only 0.
+  uint32_t dstStride = 0;  // Elements between rows, or for NZ a gap in blocks.
+  Quantization quantParams = {};
+  bool reluEn = false;
+  Rows nz2ndParams = {};
+  uint8_t unitFlag = 0;
 };
 
 // What a call's tensors and template arguments say.
@@ -158,6 +189,7 @@ struct OutputCall {
 // On a vector core these do nothing.
 void Fixpipe(const OutputCall& call, const AscendC::FixpipeParamsV220& params);
 void Fixpipe(const OutputCall& call, const OutputParams& params, const AscendC::Nz2DnParams& batch);
+void Fixpipe(const OutputCall& call, const BurstParams& params);
 void CopyOut(const OutputCall& call, const AscendC::DataCopyCO12DstParams& params);
 
 // The instruction itself, which takes its batch and its quantization parameters from registers.
@@ -191,30 +223,54 @@ struct FixpipeParamsArch3510 : asctwin::cube::OutputParams {
 template <CO2Layout kLayout = CO2Layout::ROW_MAJOR>
 using FixpipeParamsC310 = FixpipeParamsArch3510<kLayout>;
 
+template <class Sum = int32_t>
+struct FixpipeParams : asctwin::cube::BurstParams {
+  constexpr FixpipeParams(uint16_t bursts = 0, uint16_t blocks = 0, uint16_t source_gap = 0,
+                          uint32_t target_stride = 0)
+      : BurstParams{bursts, blocks, source_gap, target_stride} {}
+};
+
+}  // namespace AscendC
+
+namespace asctwin::cube {
+
+template <AscendC::CO2Layout kLayout, class Params>
+ASCTWIN_INLINE void FixpipeIn(const OutputCall& call, const Params& params) {
+  if constexpr (std::is_base_of_v<OutputParams, Params>) {
+    static_assert(std::is_base_of_v<AscendC::FixpipeParamsArch3510<kLayout>, Params>,
+                  "FixpipeParamsArch3510 must have the layout of Fixpipe's config");
+    Fixpipe(call, params, BatchOf(params.params));
+  } else {
+    Fixpipe(call, params);
+  }
+}
+
+}  // namespace asctwin::cube
+
+namespace AscendC {
+
 inline namespace ASCTWIN_ABI {
 
 #define ASCTWIN_OUTPUT_CALL(...) \
   { dst.endpoint(), src.endpoint(), asctwin::kDtypeOf<T>, asctwin::kDtypeOf<U>, __VA_ARGS__ }
-#define ASCTWIN_FIXPIPE(To, Params, ...)                                                        \
-  template <class T, class U, const FixpipeConfig& kConfig = CFG_ROW_MAJOR>                     \
+#define ASCTWIN_FIXPIPE(To)                                                                     \
+  template <class T, class U, FixpipeConfig kConfig = CFG_ROW_MAJOR,                            \
+            class Params = FixpipeParamsV220>                                                   \
   ASCTWIN_API void Fixpipe(const To<T>& dst, const LocalTensor<U>& src, const Params& params) { \
     ASCTWIN_ENTER();                                                                            \
-    asctwin::cube::Fixpipe(ASCTWIN_OUTPUT_CALL(kConfig), __VA_ARGS__);                          \
+    asctwin::cube::FixpipeIn<kConfig.format>(ASCTWIN_OUTPUT_CALL(kConfig), params);             \
   }                                                                                             \
-  template <class T, class U, const FixpipeConfig& kConfig = CFG_ROW_MAJOR, class S = uint64_t> \
+  template <class T, class U, FixpipeConfig kConfig = CFG_ROW_MAJOR, class S = uint64_t,        \
+            class Params = FixpipeParamsV220>                                                   \
   ASCTWIN_API void Fixpipe(const To<T>& dst, const LocalTensor<U>& src,                         \
                            const LocalTensor<S>& column_parameters, const Params& params) {     \
     static_assert(sizeof(S) == 8, "a quantization parameter is a uint64_t");                    \
     ASCTWIN_ENTER();                                                                            \
-    asctwin::cube::Fixpipe(ASCTWIN_OUTPUT_CALL(kConfig, &column_parameters.endpoint()),         \
-                           __VA_ARGS__);                                                        \
+    asctwin::cube::FixpipeIn<kConfig.format>(                                                   \
+        ASCTWIN_OUTPUT_CALL(kConfig, &column_parameters.endpoint()), params);                   \
   }
-ASCTWIN_FIXPIPE(GlobalTensor, FixpipeParamsV220, params)
-ASCTWIN_FIXPIPE(LocalTensor, FixpipeParamsV220, params)
-ASCTWIN_FIXPIPE(GlobalTensor, FixpipeParamsArch3510<kConfig.format>, params,
-                asctwin::cube::BatchOf(params.params))
-ASCTWIN_FIXPIPE(LocalTensor, FixpipeParamsArch3510<kConfig.format>, params,
-                asctwin::cube::BatchOf(params.params))
+ASCTWIN_FIXPIPE(GlobalTensor)
+ASCTWIN_FIXPIPE(LocalTensor)
 #undef ASCTWIN_FIXPIPE
 
 template <class T, class U>

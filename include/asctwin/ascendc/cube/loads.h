@@ -113,7 +113,7 @@ ASCTWIN_API void SetLoadDataBoundary(uint32_t bytes) {
   asctwin::cube::SetImageBoundary(bytes);
 }
 
-template <class T, const IsResetLoad3dConfig& kConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
+template <class T, IsResetLoad3dConfig kConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
 ASCTWIN_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                           const LoadData3DParamsV2<U>& params) {
   ASCTWIN_ENTER();
@@ -124,7 +124,7 @@ ASCTWIN_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   asctwin::cube::Load(dst.endpoint(), src.endpoint(), asctwin::kDtypeOf<T>, params);
 }
 
-template <class T, const IsResetLoad3dConfig& kConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
+template <class T, IsResetLoad3dConfig kConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
 ASCTWIN_API void LoadDataWithStride(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                                     const LoadData3DParamsV2<U>& params) {
   ASCTWIN_ENTER();
@@ -132,7 +132,7 @@ ASCTWIN_API void LoadDataWithStride(const LocalTensor<T>& dst, const LocalTensor
   LoadData<T, kConfig>(dst, src, params);
 }
 
-template <class T, const IsResetLoad3dConfig& kConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
+template <class T, IsResetLoad3dConfig kConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
 ASCTWIN_API void LoadData(const LocalTensor<T>&, const LocalTensor<T>&,
                           const LoadData3DParamsV1<U>&) {
   ASCTWIN_ENTER();

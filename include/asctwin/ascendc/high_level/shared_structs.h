@@ -20,7 +20,7 @@
 #define ASCTWIN_AR_FIELDS(X, F) X(aLength) X(rLength)
 #define ASCTWIN_TOPK_FIELDS(X, F) X(tmpLocalSize) X(allDataSize)
 #define ASCTWIN_PAD_FIELDS(X, F) X(srcHeight) X(srcWidth) X(srcOriWidth)
-#define ASCTWIN_TRANSPOSE_FIELDS(X, F) X(param0) X(param1) X(param2) X(param3)
+#define ASCTWIN_TRANSPOSE_FIELDS(X, F) X(param0) X(param1) X(param2) X(param3) X(param4) X(param5)
 
 #define ASCTWIN_HIGH_LEVEL_TILINGS(X)               \
   X(SoftMaxTiling, ASCTWIN_SOFTMAX_FIELDS)          \

@@ -42,6 +42,9 @@
 #define FORMAT_NDHWC 27
 #define FORMAT_FRACTAL_NZ 29
 #define FORMAT_NCDHW 30
+#define FORMAT_DHWCN 31
+#define FORMAT_NDC1HWC0 32
+#define FORMAT_FRACTAL_Z_3D 33
 
 namespace AscendC {
 

@@ -57,6 +57,14 @@ enum class CacheMode : uint8_t {
   CACHE_MODE_NORMAL = 1,
   CACHE_MODE_PERSISTENT = 4,
 };
+// A place for LocalTensor::SetAddr. Both numbers count bytes.
+struct TBuffAddr {
+  uint32_t dataLen = 0;
+  uint32_t bufferAddr = 0;
+  void* bufferHandle = nullptr;
+  uint8_t logicPos = 0;  // A TPosition.
+};
+
 enum CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
 
 inline namespace ASCTWIN_ABI {
@@ -166,6 +174,13 @@ class LocalTensor {
     LocalTensor<U> same(start_, bytes_, position_);
     same.SetUserTag(tag_);
     return same;
+  }
+
+  ASCTWIN_API void SetAddr(const TBuffAddr& place) {
+    ASCTWIN_ENTER();
+    *this = LocalTensor<uint8_t>(static_cast<TPosition>(place.logicPos), place.bufferAddr,
+                                 place.dataLen)
+                .template ReinterpretCast<T>();
   }
 
   template <class U>
