@@ -198,8 +198,9 @@ bool Bounds::AdmitGmOverrun(Core& core, const Access& access) {
   const GmRegion& region = *access.region;
   const arch::GmAllocator& allocator = core.chip->gm_allocator;
   const int64_t rounded = RoundUp(region.bytes, allocator.size_multiple) + allocator.extra_bytes;
-  if (region.source == device::GmSource::kDeviceMalloc && access.offset >= 0 &&
-      access.offset < rounded && access.end() <= rounded) {
+  const bool is_padded = region.source == device::GmSource::kDeviceMalloc ||
+                         (allocator.pads_every_tensor() && region.owned && !access.writes());
+  if (is_padded && access.offset >= 0 && access.offset < rounded && access.end() <= rounded) {
     if (RawFinding* finding =
             log_.Open(core, Fault::kOutOfBounds, core.site, {}, Severity::kWarning)) {
       finding->message =

@@ -108,6 +108,17 @@ TEST(Ascend910bTest, AStrideInGmIsUnsigned) {
   });
 }
 
+TEST(Ascend910bTest, EveryTensorHasABlockToSpareForReading) {
+  const GmArray<float> input(3);
+  ExpectWarned(Fault::kOutOfBounds, "rounds its size up to 64", k910b, [&](bool broken) {
+    const DataCopyExtParams run(1, broken ? 64 : 12, 0, 0, 0);
+    DataCopyPad(Local<float>(0, 16), Global(input), run, {});  // warning
+  });
+  const auto errors_of = [&](auto copy) { return Check(k910b, copy).errors; };
+  EXPECT_EQ(errors_of([&] { DataCopy(Local<float>(0, 24), Global(input), 24); }), 1);
+  EXPECT_EQ(errors_of([&] { DataCopy(Global(input), Filled(0, 1), 8); }), 1);
+}
+
 TEST(Ascend910bTest, ItsUbIsSmallerAndItsTopIsReserved) {
   const auto select_at = [](uint32_t kibibytes) {
     TPipe pipe;
@@ -131,7 +142,10 @@ TEST(Ascend910bTest, QueuesTakeEventIds) {
     TQue<TPosition::VECIN, 1> queues[9];
     for (auto& queue : queues) {
       pipe.InitBuffer(queue, 1, 32);
-      queue.FreeTensor(queue.AllocTensor<float>());  // error
+      const auto tensor = queue.AllocTensor<float>();
+      queue.EnQue(tensor);
+      EXPECT_NE(queue.DeQue(), nullptr);
+      queue.FreeTensor(tensor);  // error
       if (!broken) queue.FreeAllEvent();
     }
   });

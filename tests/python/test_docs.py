@@ -25,6 +25,7 @@ CHECKOUT = Path(__file__).parents[2]
         "docs/files.md",
         "docs/first-kernel.md",
         "docs/formats.md",
+        "docs/generations.md",
         "docs/operators.md",
         "docs/kernels-from-python.md",
         "docs/operator-folders.md",

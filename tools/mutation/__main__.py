@@ -30,6 +30,7 @@ SUBJECTS = {
     "examples/add.asc examples/host.h": f"{RUN} examples/add.asc",
     "examples/quantize_registers.asc": f"{RUN} examples/quantize_registers.asc",
     "examples/row_totals.asc": f"{RUN} examples/row_totals.asc",
+    "examples/rms_norm.asc": f"{RUN} --npu-arch=dav-2201 examples/rms_norm.asc",
     "examples/cmake_project/relu.asc": (
         f"{RUN} examples/cmake_project/relu.asc examples/cmake_project/relu_test.cpp {GTEST}"
     ),

@@ -34,6 +34,7 @@ class Mutant:
 
 _DROP_WAIT = Change("drop a wait")
 _DROP_BARRIER = Change("drop a barrier")
+_DROP_VECTOR_BARRIER = Change("drop a vector barrier", "pipe-race")
 _DROP_QUEUE_STEP = Change("drop a queue step")
 _DROP_MASK = Change("drop a tail mask")
 _ENLARGE_COPY = Change("enlarge a copy")
@@ -88,7 +89,8 @@ class _Planter:
             self._take_missing_event(index)
         for name, change in _DROPPED_STATEMENTS.items():
             for index in self._find(name):
-                self._drop_statement(index, change)
+                is_vector = name == "PipeBarrier" and self.tokens[index + 2] == "PIPE_V"
+                self._drop_statement(index, _DROP_VECTOR_BARRIER if is_vector else change)
         for name, (other, change) in _SWAPPED_NAMES.items():
             for index in self._find(name):
                 number = self._add(index, change)

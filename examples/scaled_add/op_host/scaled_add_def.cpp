@@ -11,6 +11,7 @@ class ScaledAdd : public OpDef {
     Output("y").ParamType(REQUIRED).Follow("x");
     Attr("alpha").AttrType(OPTIONAL).Float(1.0F);
     AICore().AddConfig("ascend950");
+    AICore().AddConfig("ascend910b");
   }
 };
 

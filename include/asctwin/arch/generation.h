@@ -108,6 +108,8 @@ struct CopyLimits {
 struct GmAllocator {
   int64_t size_multiple;
   int64_t extra_bytes;
+  // Extra bytes are there for kernels to read, so every other allocator must add them too.
+  constexpr bool pads_every_tensor() const { return extra_bytes > 0; }
 };
 
 struct SimtLimits {

@@ -1,6 +1,7 @@
 // The vector unit's half of Ascend C: registers, and compute on LocalTensors.
 #pragma once
 
+#include "asctwin/ascendc/compat/addresses.h"
 #include "asctwin/ascendc/compat/core_builtins.h"
 #include "asctwin/ascendc/compat/intrinsics.h"
 #include "asctwin/ascendc/compat/reg_names.h"
@@ -35,5 +36,6 @@
 #include "asctwin/ascendc/tensor_ops/select.h"
 
 #if __NPU_ARCH__ == 2201
+#include "asctwin/ascendc/compat/internals.h"
 #include "asctwin/ascendc/compat/vector_builtins.h"
 #endif

@@ -15,6 +15,8 @@ _SOURCE_SUFFIXES = (".cpp", ".cc", ".h", ".hpp", ".inc", ".asc", ".py", ".csv", 
 _OTHER_API = re.compile(r"ttk_(aclnn|e2e|geir)")
 _INFERENCE = re.compile(r"infer_?shape|_infer$|_proto$")
 _REGISTERS_TILING = re.compile(r"IMPL_OP_OPTILING|SetTiling\(")
+_METHOD = re.compile(r"^\w[^(=\n]*\s(\w+)::\w+\([^;{]*\{", re.M)
+_BASE_CLASS = re.compile(r"\bclass\s+(\w+)\s*:\s*public\s+(\w+)")
 _INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.M)
 
 
@@ -78,13 +80,15 @@ class FolderLayout:
     def _host_sources(self) -> list[Path]:
         """Those for this device come last, so that what they register wins."""
         host = self.folder / "op_host"
-        names = {path: str(path.relative_to(host)) for path in host.glob("**/*.cpp")}
-        kept = [
-            p for p, n in names.items() if "op_api" not in n and not self._is_for_another_chip(n)
-        ]
-        return sorted(
-            kept, key=lambda path: (any(own in names[path] for own in self.chip.folders), path)
-        )
+        names = {path: str(path.relative_to(host)) for path in sorted(host.glob("**/*.cpp"))}
+        usable = [path for path, name in names.items() if "op_api" not in name]
+        kept = [path for path in usable if not self._is_for_another_chip(names[path])]
+        kept.sort(key=lambda path: any(own in names[path] for own in self.chip.folders))
+        # A shared tiling may name another chip's class, in a branch that this chip never takes.
+        bases = dict(_BASE_CLASS.findall("\n".join(map(read_source, host.glob("**/*.h")))))
+        while needed := _needed_by(kept, [path for path in usable if path not in kept], bases):
+            kept = needed + kept
+        return kept
 
     def tiling_sources(self) -> list[Path]:
         return [path for path in self._host_sources() if not _INFERENCE.search(path.stem)]
@@ -141,6 +145,9 @@ class FolderLayout:
         if self.repository:
             folders += [self.repository, self.repository / "common/inc"]
             folders.append(self.repository / "common/inc/op_host")
+        else:  # Other projects keep their shared headers above their groups of operators.
+            above = self.folder.parent.parent
+            folders += [above / "common/include", above / "utils/inc"]
         return _existing([*folders, *self.opbase_host_include_dirs])
 
     @property
@@ -192,6 +199,14 @@ class FolderLayout:
         lists = sorted(self.folder.glob("tests/**/ttk*.csv"))
         names = ((path, str(path.relative_to(self.folder))) for path in lists)
         return [(path, name) for path, name in names if not _OTHER_API.search(name)]
+
+
+def _needed_by(users: list[Path], candidates: list[Path], bases: dict[str, str]) -> list[Path]:
+    """The candidates that define the methods of a class which `users` name or derive from."""
+    text = "\n".join(map(read_source, users)) if candidates else ""
+    named = set(re.findall(r"\w+", text))
+    missing = (named | {bases[name] for name in named & bases.keys()}) - set(_METHOD.findall(text))
+    return [path for path in candidates if missing.intersection(_METHOD.findall(read_source(path)))]
 
 
 def _existing(folders: Iterable[Path]) -> list[Path]:

@@ -67,6 +67,19 @@ CORE_TEST(OnPointers, ElementaryFunctions) {
   UNARY(estimates, asc_rsqrt, vrsqrt, 1 / std::sqrt(a));
 }
 
+CORE_TEST(Addresses, FitTheDocumentedParameters) {
+  using namespace AscendC;
+  const TensorRows<float> rows({.step = 0.125, .tolerance = 1e-5});
+  void (*const unary)(Floats, Floats, const int32_t&) = Abs;
+  EXPECT_ROW(rows, unary(y, a, kCount), std::abs(a));
+  void (*const with_scalar)(Floats, Floats, const float&, const int32_t&) = Muls;
+  EXPECT_ROW(rows, with_scalar(y, a, 3, kCount), a * 3);
+  void (*const high_level)(Floats, Floats, uint32_t) = Tanh<float, false>;
+  EXPECT_ROW(rows, high_level(y, a, kCount), std::tanh(a));
+  void (*const masked)(Floats, Floats, Floats, uint64_t, uint8_t, const BinaryRepeatParams&) = Sub;
+  EXPECT_ROW(rows, (SetMaskCount(), masked(y, a, b, kCount, 1, {})), a - b);
+}
+
 CORE_TEST(OnPointers, Bits) {
   const TensorRows<int16_t> rows;
   UNARY(rows, asc_not, vnot, ~a);

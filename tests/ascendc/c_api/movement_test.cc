@@ -226,6 +226,19 @@ CORE_TEST(OnPointers, PaddedCopiesCountElementsOfTheirWidth) {
   PADDED_COPIES(int32_t, 32)
 }
 
+CORE_TEST(OnPointers, TheImplementationsCopies) {
+  using namespace AscendC;
+  const GmArray<int32_t> in(Iota<int32_t>(8));
+  int32_t* const x = TensorOf<int32_t>(64, kIndex).data();
+  const DataCopyExtParams three(1, 12, 0, 0, 0);
+  EXPECT_RESULT(int32_t, 4, i < 3 ? i : 7,
+                DataCopyPadGm2UBImpl(y, in.data(), three, DataCopyPadExtParams(true, 0, 1, 7)));
+  EXPECT_IN_GM(int32_t, i < 3 ? i : kUntouched, OOMCheckAddrRange(y, 12),
+               DataCopyPadUB2GMImpl(y, x, three));
+  EXPECT_IN_GM(int32_t, GAPPED, DataCopyUB2GMImpl(y, x, {2, 1, 1, 0}));
+  EXPECT_EQ(GetScalarBitcodeValue(-2.0F), 0xC0000000);
+}
+
 CORE_TEST(OnPointers, AtomicCopies) {
 #define ATOMIC_COPY(T, exact, ...)    \
   EXPECT_IN_GM(T, exact, __VA_ARGS__, \

@@ -279,6 +279,13 @@ CORE_TEST(Quantization, AscendDequantPadsRowsAndAntiQuantGroupsThem) {
   AscendAntiQuant<int8_t, half, false>(y, TensorOf<int8_t>(8, kIndex), Of<half>({1, 0, 0, -7}),
                                        Of<half>({1, 2, 3, 4}), 4, {2, 2, 2, 2});
   ExpectNear(y, {1, 2, 3, 6, 12, -8, 18, 0});
+
+  auto shaped_offsets = Of<half>({2, 0, 0, -7});
+  const uint32_t shape[] = {2, 2};
+  shaped_offsets.SetShapeInfo(ShapeInfo(2, shape, DataFormat::ND));
+  AscendAntiQuant<int8_t, half, false>(y, TensorOf<int8_t>(8, kIndex), shaped_offsets,
+                                       Of<half>({1, 2, 3, 4}), 4);
+  ExpectNear(y, {2, 2, 4, 6, 12, -8, 18, 0});
 }
 
 CORE_TEST(Quantization, CastDequantFillsHalfOfEachBlock) {

@@ -32,11 +32,26 @@ def test_the_vendors_flags_do_not_reach_the_compiler(capsys):
     assert capsys.readouterr().err == ""
 
 
-def test_another_architecture_gets_a_note(capsys):
-    parse_command(["--npu-arch=dav-2201"])
-    assert (
-        "dav-2201 is not modelled; the kernel runs as on an Ascend 950" in capsys.readouterr().err
-    )
+def test_a_chip_that_is_not_modelled_gets_a_warning(capsys):
+    assert parse_command(["--npu-soc=Ascend310P3"]).card is None
+    warning = "warning: Ascend310P3 is not modelled, so the run proves nothing for it"
+    assert warning in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("flags", "npu_arch", "cores"),
+    [
+        ("--npu-arch=dav-2201", 2201, 48),
+        ("--cce-aicore-arch=dav-c220-vec", 2201, 48),
+        ("--npu-soc=ascend910b4 --npu-arch=dav-2201", 2201, 40),
+        ("--npu-soc=Ascend910_9372", 2201, 40),
+        ("--npu-soc=Ascend910B4 --npu-arch=dav-3510", 3510, 64),
+        ("--npu-soc=Ascend950PR_9599", 3510, 64),
+    ],
+)
+def test_each_spelling_chooses_its_card(flags, npu_arch, cores):
+    card = parse_command(flags.split()).card
+    assert (card.generation.npu_arch, card.part.vector_cores) == (npu_arch, cores)
 
 
 def test_a_response_file_is_read():

@@ -18,6 +18,7 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
         ("add.asc", [], "20001 of 20001"),
         ("add.asc", ["--fast", "--compiler=clang++"], "20001 of 20001"),
         ("row_totals.asc", [], "21 of 21"),
+        ("rms_norm.asc", ["--npu-arch=dav-2201", "--cce-auto-sync=off"], "5120 of 5120"),
         ("quantize_registers.asc", ["--fast"], "10007 of 10007"),
         ("quantize_registers.asc", ["--compiler=clang++", "--cce-auto-sync=off"], "10007 of 10007"),
     ],

@@ -26,6 +26,21 @@ def test_an_entry_may_come_from_a_macro(tmp_path, file, text):
     assert FolderLayout(kernels.parent, CHIP).kernel_source.name == file
 
 
+def test_another_chips_source_is_built_if_a_shared_one_needs_its_class(tmp_path):
+    sources = {
+        "shared.cpp": "int Tile() { return other ? Wide().Run() : 0; }",
+        "wide_arch22.cpp": "int Wide::Run() const\n{ return 2; }",
+        "wide.h": "class Wide : public Base {};",
+        "arch22/base.cpp": "int Base::Run() const { return 1; }",
+        "arch22/unused.cpp": "int Unused::Run() { return Wide::Run(); }",
+    }
+    (tmp_path / "op_host/arch22").mkdir(parents=True)
+    for name, text in sources.items():
+        (tmp_path / "op_host" / name).write_text(text)
+    chosen = FolderLayout(tmp_path, CHIP).tiling_sources()
+    assert [path.stem for path in chosen] == ["base", "wide_arch22", "shared"]
+
+
 def test_the_chips_description_chooses_the_files(tmp_path):
     hosts = ["arch35/a.cpp", "arch77/b.cpp", "c.cpp", "d_ascend777x.cpp", "e_ascend950.cpp"]
     for name in [

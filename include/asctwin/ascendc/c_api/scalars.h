@@ -29,6 +29,7 @@ constexpr int64_t asc_popc(uint64_t value) { return std::popcount(value); }
 constexpr int64_t asc_zero_bits_cnt(uint64_t value) { return std::popcount(~value); }
 constexpr int64_t asc_sflbits(int64_t value) { return AscendC::CountBitsCntSameAsSignBit(value); }
 
+ASCTWIN_INLINE void asc_dcci_single(void* address) { dcci(address, SINGLE_CACHE_LINE); }
 ASCTWIN_INLINE void asc_dcci_entire_all() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_ALL); }
 ASCTWIN_INLINE void asc_dcci_entire_out() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_OUT); }
 

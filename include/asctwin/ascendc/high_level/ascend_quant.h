@@ -144,6 +144,10 @@ ASCTWIN_INLINE void AntiQuantizeAlongK(const LocalTensor<To>& dst, const LocalTe
   } else if constexpr (kIsTensor<Scale>) {
     int64_t groups = kTransposed ? shape.scaleWidth : shape.scaleHeight;
     if (groups == 0) groups = scale.GetShapeInfo().shape[kTransposed ? 1 : 0];
+    if constexpr (kIsTensor<Offset>) {
+      if (groups == 0) groups = kTransposed ? shape.offsetWidth : shape.offsetHeight;
+      if (groups == 0) groups = offset.GetShapeInfo().shape[kTransposed ? 1 : 0];
+    }
     RequireInRange("the extent along k of AscendAntiQuant's scale", groups, 1, k);
     group = k / groups;
   }

@@ -83,6 +83,11 @@ class TQueBind {
     RequireForm("DeQue", Form::kReturning);
     return DeQue<kFrom, kTo, T>();
   }
+  // For a kernel that still has the tensor that it enqueued.
+  ASCTWIN_API TBufHandle DeQue() {
+    ASCTWIN_ENTER();
+    return DeQue<uint8_t>().data();
+  }
   template <class T>
   ASCTWIN_API void DeQue(LocalTensor<T>& tensor) {
     ASCTWIN_ENTER();

@@ -134,8 +134,10 @@ class _Explainer:
 
     def _form(self, candidate: _Line) -> str | None:
         form = declared_form(self._preprocessed, candidate.path, candidate.number, candidate.column)
-        # An operator's forms are our own devices, and would only mislead.
-        return _NAMESPACE.sub("", form) if form and not form.startswith("operator") else None
+        # The forms of an operator, and those for taking an address, are our own devices.
+        if not form or form.startswith("operator") or "ByAddress" in form:
+            return None
+        return _NAMESPACE.sub("", form)
 
 
 def _diagnostics(messages: str) -> Iterator[_Diagnostic]:
