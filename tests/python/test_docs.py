@@ -26,6 +26,7 @@ CHECKOUT = Path(__file__).parents[2]
         "docs/first-kernel.md",
         "docs/first-matmul.md",
         "docs/formats.md",
+        "docs/generations.md",
         "docs/operators.md",
         "docs/kernels-from-python.md",
         "docs/operator-folders.md",

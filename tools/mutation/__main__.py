@@ -32,6 +32,7 @@ SUBJECTS = {
     "examples/row_totals.asc": f"{RUN} examples/row_totals.asc",
     "examples/matmul_gelu_quant.asc": f"{RUN} --npu-arch=dav-2201 examples/matmul_gelu_quant.asc",
     "examples/matmul_by_hand.asc": f"{RUN} examples/matmul_by_hand.asc",
+    "examples/rms_norm.asc": f"{RUN} --npu-arch=dav-2201 examples/rms_norm.asc",
     "examples/cmake_project/relu.asc": (
         f"{RUN} examples/cmake_project/relu.asc examples/cmake_project/relu_test.cpp {GTEST}"
     ),

@@ -20,6 +20,7 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
         ("row_totals.asc", [], "21 of 21"),
         ("matmul_gelu_quant.asc", ["--npu-arch=dav-2201", "--compiler=clang++"], "40960 of 40960"),
         ("matmul_by_hand.asc", ["--fast"], "12288 of 12288"),
+        ("rms_norm.asc", ["--npu-arch=dav-2201", "--cce-auto-sync=off"], "5120 of 5120"),
         ("quantize_registers.asc", ["--fast"], "10007 of 10007"),
         ("quantize_registers.asc", ["--compiler=clang++", "--cce-auto-sync=off"], "10007 of 10007"),
     ],

@@ -16,7 +16,6 @@ inline constexpr uint32_t TOTAL_L0C_SIZE =
 inline constexpr int32_t DEFAULT_C0_SIZE = 32;
 inline constexpr int32_t BYTE_PER_FRACTAL = 512;
 inline constexpr uint8_t HALF_FACTOR = 2;
-inline constexpr uint16_t DEFAULT_DATA_COPY_STRIDE = 0;
 inline constexpr int32_t FORMAT_MAX = 0xFF;
 
 // Three of the cross-core flags that SyncAll takes.
