@@ -101,7 +101,7 @@ struct CubeRules {
   int hf32_fraction_bits;
   bool shifts_before_scaling;   // Whether bits 32 to 36 of a quantization parameter count.
   int64_t bias_block_bytes;     // The unit of a copy to the bias table.
-  int64_t scale_block_bytes;    // The unit of a copy to the Fixpipe buffer.
+  int64_t scale_block_bytes;    // The unit of the C API's copy to the Fixpipe buffer.
   int64_t matrix_stride_bytes;  // The unit of an output's srcNdStride.
   int64_t largest_nd_row;       // Of an ND to NZ copy's dValue.
   int64_t largest_nd_stride;    // Of its strides in GM.

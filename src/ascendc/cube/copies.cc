@@ -12,12 +12,15 @@ namespace unit = device::cube;
 using arch::CubeFeature, arch::kLineBytes, arch::Space;
 using device::Complain, device::Fail, device::Fault, device::HomeOf, device::Severity;
 
+// One line of the reference gives the 950 half of this, but its table and its example do not.
+constexpr int64_t kParameterBlockBytes = 128;
+
 // `growth` is how many times wider the elements become.
 device::BlockCopy RunsOf(Route route, const Endpoint& to, const Endpoint& from,
                          const AscendC::DataCopyParams& params, int64_t growth) {
   RequireInRange("DataCopy: blockCount", params.blockCount, 0, device::CurrentChip().copies.runs);
   const int64_t block = route.to == Space::kBias      ? unit::Rules().bias_block_bytes
-                        : route.to == Space::kFixpipe ? unit::Rules().scale_block_bytes
+                        : route.to == Space::kFixpipe ? kParameterBlockBytes
                                                       : kLineBytes;
   const int64_t bytes = params.blockLen * block;
   if (route.to == Space::kBias && bytes * growth % arch::kSumLineBytes != 0) {

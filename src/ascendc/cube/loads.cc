@@ -267,6 +267,10 @@ void Fill(const Endpoint& to, int64_t repeats, int64_t blocks, int64_t gap, uint
   } else if (space != Space::kL1) {
     Fail(Fault::kInvalidArgument, "Fill's dst is in %s; expected L1, L0A or L0B", SpaceName(space));
   }
+  if (value_bytes > 4 && value >> 32 != (value & UINT32_MAX)) {
+    Complain(Severity::kError, Fault::kUnsupported,
+             "Fill repeats 32 bits, but this value's halves differ");
+  }
   for (int bytes = value_bytes; bytes < 4; bytes *= 2) value |= value << 8 * bytes;
   const int64_t block = space == Space::kL1 ? kLineBytes : kFractalBytes;
   unit::Fill(to, blocks * block, repeats, (blocks + gap) * block, static_cast<uint32_t>(value));

@@ -7,6 +7,7 @@
 #include "asctwin/base/arithmetic.h"
 #include "asctwin/device/fractal_layout.h"
 #include "asctwin/device/group.h"
+#include "asctwin/device/trace.h"
 #include "device/atomic_copy.h"
 #include "device/cube/doubts.h"
 #include "device/cube/quantize.h"
@@ -227,11 +228,19 @@ void WriteOutput(const Output& output) {
                         RoundUp(output.rows, kFractalLines) * kSumLineBytes,
                         CeilDiv(output.columns, kFractalLines), output.from_pitch));
   }
-  if (conversion.per_column) {
-    transfer.Read(RunsAt(conversion.parameters, output.columns * int64_t{sizeof(uint64_t)}));
-  }
+  const int64_t parameter_bytes =
+      conversion.per_column ? output.columns * int64_t{sizeof(uint64_t)} : 0;
+  if (conversion.per_column) transfer.Read(RunsAt(conversion.parameters, parameter_bytes));
   if (core.observed()) CheckScales(conversion, output.columns);
-  (HomeOf(core, output.to) == Space::kUb ? WriteToVectorCores : WriteMatrices)(core, output,
+  Output settled = output;
+  if (conversion.per_column && HomeOf(core, conversion.parameters) == Space::kL1) {
+    // They first go to the Fixpipe buffer, so the output may land on them.
+    settled.conversion.parameters = {ScratchBytes(Scratch::kCodes, parameter_bytes)};
+    std::memcpy(settled.conversion.parameters.address, conversion.parameters.address,
+                parameter_bytes);
+    if (core.observed()) TraceWait(core, Pipe::kFixpipe, Pipe::kFixpipe);
+  }
+  (HomeOf(core, output.to) == Space::kUb ? WriteToVectorCores : WriteMatrices)(core, settled,
                                                                                transfer);
 }
 

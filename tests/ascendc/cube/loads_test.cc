@@ -182,7 +182,7 @@ TEST(CubeLoads, AnImageUnfoldsIntoItsWindows) {
         SetLoadDataPaddingValue(half(9));
         LoadData<TPosition::A2, TPosition::A1>(a, l1, Load3DBitModeParam(params));
       } else {
-        LoadData(b, l1, params);
+        LoadDataImpl(b, l1, params);
         EXPECT_TRUE(windows.IsIn(b, Zn(k, 16)));
         return;
       }

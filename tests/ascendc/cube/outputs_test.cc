@@ -66,6 +66,8 @@ void ExpectConversion(int chip, QuantMode_t mode, uint64_t parameter, bool relu,
     Fixpipe(Global(same), c, FixpipeParamsV220(20, 5, 16, 20, relu, mode, parameter));
     Fixpipe(Global(each), c, l1,
             FixpipeParamsV220(20, 5, 16, 20, relu, static_cast<QuantMode_t>(mode + 1)));
+    Fixpipe(l1.template ReinterpretCast<To>(), c, l1,
+            FixpipeParamsV220(16, 5, 16, 16, relu, static_cast<QuantMode_t>(mode + 1)));
   });
   Matrix(5, 20, [&](int row, int column) {
     return formula(sums(row, column));
@@ -124,10 +126,9 @@ TEST(CubeOutputs, DataCopyTakesItsBatchAndScalesFromRegisters) {
       sums.Put(c, Nd(16));
       DataCopy(l1, Global(parameters), 16);
       Settle();
-      DataCopy(table, l1, DataCopyParams(1, chip == k950 ? 2 : 1, 0, 0));
+      DataCopy(table, l1, DataCopyParams(1, 1, 0, 0));
       SetFixPipeConfig(table, table);
       SetFixpipeNz2ndFlag(2, chip == k950 ? 16 : 1, 512);
-      Settle();
       DataCopy(Global(out), c, DataCopyCO12DstParams(16, 16, 16, 16, VDEQF16, 0, false, true));
       SetFixpipePreQuantFlag(Parameter(-2));
       DataCopy(kept, c, DataCopyCO12DstParams(16, 32, 32, 32, DEQF16, 1, false, false));

@@ -130,6 +130,22 @@ ASCTWIN_INLINE void CopyBias(uint64_t dst, const T* src, uint16_t widens, uint16
                     std::is_same_v<T, bfloat16_t> ? Dtype::kBf16 : Dtype::kF16);
 }
 
+ASCTWIN_INLINE void CopyParameters(void* dst, const void* src, uint32_t bytes) {
+  on_pointers::CopyBlocks({Space::kL1, Space::kFixpipe}, dst, src, bytes);
+}
+
+ASCTWIN_INLINE void CopyParameters(void* dst, const void* src, uint16_t runs, uint16_t blocks,
+                                   uint16_t src_gap, uint16_t dst_gap) {
+  const int64_t block = device::cube::Rules().scale_block_bytes, bytes = blocks * block;
+  cube::Copy({{Space::kL1, Space::kFixpipe},
+              At(dst),
+              At(src),
+              bytes,
+              runs,
+              bytes + dst_gap * block,
+              bytes + src_gap * kUbBlockBytes});
+}
+
 // It repeats the value's bits, whatever the pointer's type.
 template <class Value>
 ASCTWIN_INLINE void Fill(void* dst, Value value, const asc_fill_value_config& config) {
@@ -169,7 +185,7 @@ ASCTWIN_C_CALL("", asc_copy_gm2l1_dn2nz, c_api::CopyToColumns, /*column_major=*/
 ASCTWIN_C_CALL("", asc_copy_ub2l1, on_pointers::CopyBlocks, device::kUbToUb, )
 ASCTWIN_C_CALL("", asc_copy_l12ub, c_api::CopyL1ToUb)
 ASCTWIN_C_CALL("", asc_copy_l12gm, on_pointers::CopyBlocks, device::kUbToGm, )
-ASCTWIN_C_CALL("", asc_copy_l12fb, on_pointers::CopyBlocks, device::kUbToUb, )
+ASCTWIN_C_CALL("", asc_copy_l12fb, c_api::CopyParameters)
 ASCTWIN_C_NUMBERED_CALL("", asc_copy_l12bt, c_api::CopyBias)
 ASCTWIN_C_CALL("", asc_fill_l1, c_api::Fill)
 ASCTWIN_C_CALL("", asc_fill_l0a, c_api::Fill)

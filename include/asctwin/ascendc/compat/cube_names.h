@@ -1,6 +1,7 @@
 // Names of the cube's that real kernels use and the reference does not describe.
 #pragma once
 
+#include "asctwin/ascendc/cube/loads.h"
 #include "asctwin/ascendc/cube/mmad.h"
 #include "asctwin/ascendc/language/constants.h"
 
@@ -29,6 +30,12 @@ template <class T, class U, class S>
 ASCTWIN_INLINE void MmadImpl(const LocalTensor<T>& dst, const LocalTensor<U>& left,
                              const LocalTensor<S>& right, const MmadParams& params) {
   Mmad(dst, left, right, params);
+}
+
+template <class T, class Params>
+ASCTWIN_INLINE void LoadDataImpl(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                 const Params& params) {
+  LoadData(dst, src, params);
 }
 
 }  // namespace ASCTWIN_ABI

@@ -302,6 +302,8 @@ ASCTWIN_API void SetFixPipeConfig(const LocalTensor<T>& column_parameters,
   static_assert(!kIsRelu, "SetFixPipeConfig takes no ReLU parameters");
   ASCTWIN_ENTER();
   asctwin::cube::SetColumnParameters(column_parameters.endpoint(), clears_unit_flags);
+  // The reference's own example has no barrier between the copy of the parameters and their use.
+  ASCTWIN_TRACE(Wait, asctwin::device::Pipe::kFixpipe, asctwin::device::Pipe::kFixpipe);
 }
 
 // The first tensor is reserved.

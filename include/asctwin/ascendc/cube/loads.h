@@ -142,7 +142,6 @@ ASCTWIN_API void LoadData(const LocalTensor<T>&, const LocalTensor<T>&,
 // Fills a part of L1, L0A or L0B.
 template <class T, class U = T>
 ASCTWIN_API void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& params) {
-  static_assert(sizeof(U) <= 4, "Fill takes types of up to 32 bits");
   ASCTWIN_ENTER();
   asctwin::cube::Fill(dst.endpoint(), params.repeatTimes, params.blockNum, params.dstGap,
                       asctwin::CodeOf(params.initValue), sizeof(U));
