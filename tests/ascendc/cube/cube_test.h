@@ -29,6 +29,9 @@ inline void ExpectClean(int chip, FunctionRef<void()> kernel, device::CoreGroup 
 
 inline void Settle() { AscendC::PipeBarrier<PIPE_ALL>(); }
 
+// Calls a function of the C API and waits, by its `_sync` form if `synced` is true.
+#define CALL_AND_WAIT(name, ...) (synced ? name##_sync(__VA_ARGS__) : (name(__VA_ARGS__), Settle()))
+
 constexpr int Up(int value, int multiple) { return (value + multiple - 1) / multiple * multiple; }
 
 inline int Between(std::mt19937& random, int lowest, int highest) {

@@ -306,17 +306,57 @@ TEST(CubeLoads, AConfigKeepsTheShapeThatWasSet) {
   });
 }
 
+// A field of 1 is that bit of its word alone.
+#define EXPECT_FIELD(Params, Field, Word, bit)                                         \
+  do {                                                                                 \
+    Params params;                                                                     \
+    params.Set##Word(0);                                                               \
+    params.Set##Field(1);                                                              \
+    EXPECT_TRUE(params.Get##Word() == uint64_t{1} << bit && params.Get##Field() == 1); \
+  } while (false)
+
 TEST(CubeLoads, PackedFieldsLieWhereTheReferenceSays) {
+  EXPECT_FIELD(Load2DBitModeParam, MStartPosition, Config0, 0);
+  EXPECT_FIELD(Load2DBitModeParam, KStartPosition, Config0, 16);
+  EXPECT_FIELD(Load2DBitModeParam, MStep, Config0, 32);
+  EXPECT_FIELD(Load2DBitModeParam, KStep, Config0, 40);
+  EXPECT_FIELD(Load2DBitModeParam, SrcStride, Config1, 0);
+  EXPECT_FIELD(Load2DBitModeParam, DstStride, Config1, 16);
+  EXPECT_FIELD(Load3DBitModeParam, KExtension, Config0, 0);
+  EXPECT_FIELD(Load3DBitModeParam, MExtension, Config0, 16);
+  EXPECT_FIELD(Load3DBitModeParam, KStartPt, Config0, 32);
+  EXPECT_FIELD(Load3DBitModeParam, MStartPt, Config0, 48);
+  EXPECT_FIELD(Load3DBitModeParam, StrideW, Config1, 0);
+  EXPECT_FIELD(Load3DBitModeParam, StrideH, Config1, 6);
+  EXPECT_FIELD(Load3DBitModeParam, FilterW, Config1, 12);
+  EXPECT_FIELD(Load3DBitModeParam, FilterH, Config1, 20);
+  EXPECT_FIELD(Load3DBitModeParam, DilationFilterW, Config1, 28);
+  EXPECT_FIELD(Load3DBitModeParam, DilationFilterH, Config1, 36);
+  EXPECT_FIELD(Load3DBitModeParam, FilterSizeW, Config1, 44);
+  EXPECT_FIELD(Load3DBitModeParam, FilterSizeH, Config1, 45);
+  EXPECT_FIELD(Load3DBitModeParam, Transpose, Config1, 46);
+  EXPECT_FIELD(Load3DBitModeParam, FmatrixCtrl, Config1, 47);
+  EXPECT_FIELD(Load3DBitModeParam, ChannelSize, Config1, 48);
+  EXPECT_FIELD(MmadBitModeParams, M, Config0, 0);
+  EXPECT_FIELD(MmadBitModeParams, K, Config0, 12);
+  EXPECT_FIELD(MmadBitModeParams, N, Config0, 24);
+  EXPECT_FIELD(MmadBitModeParams, UnitFlag, Config0, 55);
+  EXPECT_FIELD(MmadBitModeParams, DisableGemv, Config0, 61);
+  EXPECT_FIELD(MmadBitModeParams, CmatrixSource, Config0, 62);
+  EXPECT_FIELD(MmadBitModeParams, CmatrixInitVal, Config0, 63);
+  EXPECT_FIELD(SetFMatrixBitModeParams, L1W, Config0, 0);
+  EXPECT_FIELD(SetFMatrixBitModeParams, L1H, Config0, 16);
+
   Load2DBitModeParam load;
-  load.SetConfig0(0x0403'0002'0001);
-  load.SetConfig1(0x0006'FFFB);
-  EXPECT_EQ(
-      (std::vector<int64_t>{load.GetMStartPosition(), load.GetKStartPosition(), load.GetMStep(),
-                            load.GetKStep(), load.GetSrcStride(), load.GetDstStride()}),
-      (std::vector<int64_t>{1, 2, 3, 4, -5, 6}));
-  EXPECT_EQ(MmadBitModeParams(MmadParams(1, 3, 2, 3, false, true)).GetConfig0(),
-            0x8180'0000'0300'2001);
+  load.SetConfig1(0xFFFB);
+  load.SetIfTranspose(true);
+  EXPECT_TRUE(load.GetSrcStride() == -5 && load.GetIfTranspose());
+  SetFMatrixBitModeParams image;
+  const uint8_t pads[] = {1, 2, 3, 4};
+  image.SetPadList(pads);
+  EXPECT_EQ(image.GetConfig0(), uint64_t{0x04030201} << 32);
 }
+#undef EXPECT_FIELD
 
 }  // namespace
 }  // namespace asctwin::testing

@@ -10,6 +10,9 @@ namespace {
 
 using namespace AscendC;
 
+enum class Spelling : uint8_t { kCpp, kC, kSyncedC };
+constexpr Spelling kSpellings[] = {Spelling::kCpp, Spelling::kC, Spelling::kSyncedC};
+
 template <class A, class B = A>
 void PutOperands(int chip, const Matrix& a, const Matrix& b, int m, int n, int k) {
   constexpr int kWidth = 256 / kElementBits<A>;
@@ -128,7 +131,7 @@ TEST(CubeProducts, FloatsOfAMayBePaddedToSixteen) {
 }
 
 template <class T>
-void ExpectScaledProduct(std::mt19937& random, bool spelled_in_c) {
+void ExpectScaledProduct(std::mt19937& random, Spelling spelling) {
   constexpr int kM = 32, kN = 48, kK = 128, kWidth = 256 / kElementBits<T>;
   const Matrix a = Matrix::Random(random, kM, kK, -4, 4), b = Matrix::Random(random, kK, kN, -4, 4);
   const auto power = [&](int, int) { return std::ldexp(1, Between(random, -2, 2)); };
@@ -142,12 +145,15 @@ void ExpectScaledProduct(std::mt19937& random, bool spelled_in_c) {
     const auto c = In<float>(TPosition::CO1);
     a_scales.Put(scales, Zz(kK / 32, 2));
     b_scales.Put(scales[1024], Zz(kK / 32, 2));
-    if (spelled_in_c) {
+    if (spelling != Spelling::kCpp) {
+      const bool synced = spelling == Spelling::kSyncedC;
       a.Put(left, Nz(kM, kWidth));
       b.Put(right, Zn(kN, kWidth));
-      asc_copy_l12l0a_mx_sync(left.GetPhyAddr() / 16, scales.data(), 0, 0, kM / 16, 2, 2, 2);
-      asc_copy_l12l0b_mx_sync(1024 / 16, scales.data() + 1024, 0, 0, kN / 16, 2, 2, 2);
-      asc_mmad_mx_sync(c.data(), left.data(), right.data(), kM, kK, kN, 0, false, false, true);
+      CALL_AND_WAIT(asc_copy_l12l0a_mx, left.GetPhyAddr() / 16, scales.data(), 0, 0, kM / 16, 2, 2,
+                    2);
+      CALL_AND_WAIT(asc_copy_l12l0b_mx, 1024 / 16, scales.data() + 1024, 0, 0, kN / 16, 2, 2, 2);
+      CALL_AND_WAIT(asc_mmad_mx, c.data(), left.data(), right.data(), kM, kK, kN, 0, false, false,
+                    true);
     } else {
       const auto a1 = In<T>(TPosition::A1), b1 = In<T>(TPosition::B1, 16 << 10);
       a.Put(a1, Nz(kM, kWidth));
@@ -165,9 +171,9 @@ void ExpectScaledProduct(std::mt19937& random, bool spelled_in_c) {
 
 TEST(CubeProducts, EachScaleCoversThirtyTwoValuesOfK) {
   std::mt19937 random(3);
-  for (const bool spelled_in_c : {false, true}) {
-    ExpectScaledProduct<fp8_e4m3fn_t>(random, spelled_in_c);
-    ExpectScaledProduct<fp4x2_e2m1_t>(random, spelled_in_c);
+  for (const Spelling spelling : kSpellings) {
+    ExpectScaledProduct<fp8_e4m3fn_t>(random, spelling);
+    ExpectScaledProduct<fp4x2_e2m1_t>(random, spelling);
   }
 }
 
@@ -190,7 +196,7 @@ TEST(CubeProducts, IndicesPlaceTwoValuesAmongFour) {
   const Matrix packed(kK / 8, kN, [&](int row, int column) {
     return pair(2 * row, column) + 16 * pair(2 * row + 1, column);
   });
-  for (const bool spelled_in_c : {false, true}) {
+  for (const Spelling spelling : kSpellings) {
     ExpectClean(k910b, [&] {
       const auto left = In<int8_t>(TPosition::A2), right = In<int8_t>(TPosition::B2),
                  l1 = In<int8_t>(TPosition::B1);
@@ -199,9 +205,11 @@ TEST(CubeProducts, IndicesPlaceTwoValuesAmongFour) {
       a.Put(left, Zz(kK, 32));
       kept.Put(l1, Zn(kN, 32));
       packed.Put(indices, Zn(kN, 8));
-      if (spelled_in_c) {
-        asc_copy_l12l0b_sparse_sync(right.data(), l1.data(), indices.data(), 0, 4);
-        asc_mmad_sparse_sync(c.data(), left.data(), right.data(), kM, kK, kN, 0, false, true);
+      if (spelling != Spelling::kCpp) {
+        const bool synced = spelling == Spelling::kSyncedC;
+        CALL_AND_WAIT(asc_copy_l12l0b_sparse, right.data(), l1.data(), indices.data(), 0, 4);
+        CALL_AND_WAIT(asc_mmad_sparse, c.data(), left.data(), right.data(), kM, kK, kN, 0, false,
+                      true);
       } else {
         LoadDataWithSparse(right, l1, indices, LoadData2DParams(0, 4, 0, 0, 0, false, 0));
         Settle();
