@@ -4,6 +4,7 @@
 #include <exception>
 #include <utility>
 
+#include "asctwin/base/arithmetic.h"
 #include "asctwin/device/observer.h"
 #include "device/core_internals.h"
 #include "device/cube/unit_flags.h"
@@ -17,6 +18,7 @@ namespace {
 
 // Unoptimized kernels keep hundreds of 256-byte registers in a frame.
 constexpr size_t kCoreStackBytes = 4 << 20;
+constexpr int64_t kKib = 1024;
 constexpr int64_t kMemoryGuardBytes = 1 << 20;
 
 struct Pool {
@@ -73,8 +75,9 @@ CoreInternals::CoreInternals()
 void CoreInternals::OpenMemories(const LaunchOptions& options) {
   std::array<int64_t, arch::kLocalSpaceCount> sizes{};
   for (const arch::Memory& memory : options.chip->memories) {
+    // The 910B keeps L1's last bytes from a tiling, but they are there, and kernels use them.
     sizes[static_cast<int>(memory.space)] =
-        memory.space == Space::kUb ? options.platform.ub_bytes : memory.bytes;
+        memory.space == Space::kUb ? options.platform.ub_bytes : RoundUp(memory.bytes, kKib);
   }
   if (!std::ranges::equal(sizes, memories_, {}, {}, &LocalMemory::bytes)) {
     is_open_ = {};

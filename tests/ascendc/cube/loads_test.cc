@@ -273,6 +273,14 @@ TEST(CubeLoads, UbAndL1ReachEachOther) {
   ExpectClean(k950, kernel, {1, 2});
 }
 
+TEST(CubeLoads, AllOfL1IsThereOnThe910b) {
+  ExpectClean(k910b, [] {
+    const LocalTensor<half> last(TPosition::B1, (512 << 10) - 32, 16);
+    Fill(last, InitConstValueParams<half>(1, 1, 0, half(3)));
+    EXPECT_TRUE(Matrix(1, 16, [](int, int) { return 3; }).IsIn(last, Nd(0)));
+  });
+}
+
 TEST(CubeLoads, AnAddressFromATensorPlacesAnother) {
   ExpectClean(k950, [] {
     const auto first = In<half>(TPosition::A1, 1024);
