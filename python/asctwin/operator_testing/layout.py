@@ -105,6 +105,9 @@ class FolderLayout:
         """An operator with no tiling function of its own has it among its DEPENDENCIES."""
         if any(_REGISTERS_TILING.search(read_source(path)) for path in self.tiling_sources()):
             return []
+        return self._declared_dependencies()
+
+    def _declared_dependencies(self) -> list[Path]:
         lists = re.findall(r"DEPENDENCIES([\sa-z0-9_]+)", self._cmake_text)
         places = [self.folder.parent, *(self.repository.glob("*/") if self.repository else ())]
         folders = [place / name for name in " ".join(lists).split() for place in places]
@@ -148,7 +151,8 @@ class FolderLayout:
         else:  # Other projects keep their shared headers above their groups of operators.
             above = self.folder.parent.parent
             folders += [above / "common/include", above / "utils/inc"]
-        return _existing([*folders, *self.opbase_host_include_dirs])
+        shared = [folder / "op_host" for folder in self._declared_dependencies()]
+        return _existing([*folders, *self.opbase_host_include_dirs, *shared])
 
     @property
     def opbase_host_include_dirs(self) -> list[Path]:

@@ -48,8 +48,11 @@ void CheckOverlap(const device::Core& core, const Call& call, arch::Overlap rule
     for (size_t j = 0; j < call.sources.size(); ++j) {
       const ByteSpan source(call.sources[j]);
       if (!result.Meets(source)) continue;
+      const bool is_first_row = call.routine == Routine::kBroadcast && !call.workload.along_rows &&
+                                result.begin == source.begin;
       const bool may_replace =
-          i == 0 || i == j ? result.bytes() <= source.bytes() : result.bytes() == source.bytes();
+          is_first_row ||
+          (i == 0 || i == j ? result.bytes() <= source.bytes() : result.bytes() == source.bytes());
       // A result that trails its source, too, replaces only what has been read.
       if (rule == kApart || !may_replace || result.begin > source.begin) {
         return ComplainOfOverlap(

@@ -300,6 +300,10 @@ TEST(Overlap, ThatChangesTheResultIsAnError) {
     const uint32_t from[] = {8, 1}, to[] = {8, 64};
     Broadcast<float, 2, 1>(Empty(broken ? 0 : 1), Empty(0), to, from);  // error
   });
+  ExpectWarned(Fault::kOverlap, "gives the right result", {}, [](bool broken) {
+    const uint32_t from[] = {1, 64}, to[] = {2, 64};
+    Broadcast<float, 2, 0>(Empty(broken ? 0 : 1), Empty(0), to, from, Bytes(4096));  // warning
+  });
 }
 
 TEST(Shape, OfTopK) {
