@@ -24,7 +24,7 @@ from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.cases.inputs import case_seed, make_inputs
 from asctwin.operator_testing.definition import Call, Operand, Tensor
 from asctwin.operator_testing.golden.kept import Golden
-from asctwin.operator_testing.host.code import TilingError
+from asctwin.operator_testing.host.code import RefusalError, TilingError
 from asctwin.operator_testing.host.replies import Tiling
 from asctwin.operator_testing.kernel.builder import Variant
 from asctwin.operator_testing.operator import Operator
@@ -121,7 +121,13 @@ class Runner:
             call = case.with_output_dtypes(replace(call, outputs=inferred.outputs))
         if inputs is not None:
             plan.inputs = self._golden.customize(case, definition, call, inputs, seed)
-        tiling = result.tiling = self._operator.tile(_filled(call, plan.inputs), plan.host_log)
+        try:
+            tiling = result.tiling = self._operator.tile(_filled(call, plan.inputs), plan.host_log)
+        except RefusalError as refusal:
+            if not case.is_borrowed:
+                raise
+            _skips(result, f"it is another chip's case, which this one's tiling refuses:\n{refusal}")
+            return
         if _skips(result, self._excess(call, tiling.workspace_bytes)):
             return
         variant = self._operator.variant(call, tiling)

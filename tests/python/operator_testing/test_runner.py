@@ -39,9 +39,19 @@ def test_unreached_keys_are_listed(run, fold_folder):
         "[1/1] PASS  pair  key=13 blocks=1",
         "Keys that no case reached:",
         "    14  mode=20, T=int32_t",
+        "Ran as on an Ascend 950 (Ascend950)",
         "1 passed",
     ]
     assert code == 0
+
+
+def test_a_borrowed_case_that_this_chip_refuses_is_skipped(run, tmp_path):
+    folder = shutil.copytree(EXAMPLE, tmp_path / "scaled_add")
+    rows = ["""bytes,"('int8',)","((7,),)",""", """unequal,"('float32',)","((7,), (3,))","""]
+    next(folder.glob("tests/st/arch35/*.csv")).write_text(HEADER + GOOD_ROW + "\n".join(rows))
+    code, output = run(folder, "--soc=Ascend910B")
+    assert (code, output.count("SKIP")) == (0, 2)
+    assert "note: borrowed" in output and "offset must have the shape of x" in output
 
 
 def test_disable_reaches_the_checker_and_the_repeat_command(run, monkeypatch):

@@ -36,6 +36,10 @@ class TilingError(ValueError):
     """The operator's host code refused a call, or crashed. The message has what it logged."""
 
 
+class RefusalError(TilingError):
+    """It ended in good order, with a message."""
+
+
 class HostCode:
     def __init__(
         self, layout: FolderLayout, card: Card, flags: Sequence[str], timeout: float | None
@@ -113,7 +117,7 @@ def _ask(
         crash = f"the host code crashed: {signal.strsignal(-process.returncode)}"
         raise TilingError(f"{printed}{crash}")
     if process.returncode != 0 and printed:
-        raise TilingError(printed.rstrip())
+        raise RefusalError(printed.rstrip())
     if process.returncode != 0 or not reply:
         raise TilingError(f"{printed}the host code called exit({process.returncode})")
     (log or sys.stderr).write(printed)
