@@ -126,7 +126,9 @@ class Runner:
         except RefusalError as refusal:
             if not case.is_borrowed:
                 raise
-            _skips(result, f"it is another chip's case, which this one's tiling refuses:\n{refusal}")
+            _skips(
+                result, f"it is another chip's case, which this one's tiling refuses:\n{refusal}"
+            )
             return
         if _skips(result, self._excess(call, tiling.workspace_bytes)):
             return

@@ -21,7 +21,7 @@ TEST(ControlRegisterTest, APipeResetsEveryBitBut48) {
     const auto look = [&] { seen.push_back(GetCtrlSpr<0, 63>()); };
     look();
     SetCtrlSpr<60, 60>(0);
-    SetSaturationFlag<SaturationMode::CAST>(false);
+    SetCtrlSpr<59, 59>(1);
     SetAtomicMax<half>();
     look();
     TPipe pipe;

@@ -7,6 +7,7 @@
 #include "asctwin/ascendc/compat/core_builtins.h"
 #include "asctwin/ascendc/compat/intrinsics.h"
 #include "asctwin/ascendc/language/scalars.h"
+#include "asctwin/ascendc/simt/memory.h"
 #include "asctwin/ascendc/system/debug.h"
 
 namespace asctwin::intrinsics::inline ASCTWIN_ABI {
@@ -29,7 +30,11 @@ constexpr int64_t asc_popc(uint64_t value) { return std::popcount(value); }
 constexpr int64_t asc_zero_bits_cnt(uint64_t value) { return std::popcount(~value); }
 constexpr int64_t asc_sflbits(int64_t value) { return AscendC::CountBitsCntSameAsSignBit(value); }
 
-ASCTWIN_INLINE void asc_dcci_single(void* address) { dcci(address, SINGLE_CACHE_LINE); }
+// SIMT threads have a call of the same name, for their own cache.
+ASCTWIN_INLINE void asc_dcci_single(void* address) {
+  if (device::CurrentCore().simt != nullptr) return simt::InvalidateCache(address);
+  dcci(address, SINGLE_CACHE_LINE);
+}
 ASCTWIN_INLINE void asc_dcci_entire_all() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_ALL); }
 ASCTWIN_INLINE void asc_dcci_entire_out() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_OUT); }
 
