@@ -204,7 +204,9 @@ const QueueSlot& Queue::Dequeue(Pipe pipe) {
 void Queue::Free(const Origin& tensor, Pipe pipe, Pipe waiter) {
   QueueSlot& slot = SlotOf(tensor, "FreeTensor");
   if (slot.state == SlotState::kFree) {
-    Fail(Fault::kQueueMisuse, "FreeTensor of a tensor that was freed already");
+    constexpr const char* kMessage = "FreeTensor of a tensor that was freed already";
+    if (!CurrentCore().observed()) Fail(Fault::kQueueMisuse, "%s", kMessage);
+    return Complain(Severity::kError, Fault::kQueueMisuse, "%s", kMessage);
   }
   if (slot.state == SlotState::kEnqueued) {
     Complain(

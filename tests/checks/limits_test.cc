@@ -77,6 +77,19 @@ TEST(QueueFormTest, OnlyDepthZeroFillsInATensor) {
                });
 }
 
+TEST(QueueFormTest, TheKernelRunsOnAfterADoubleFree) {
+  int ended = 0;
+  ExpectCaught(Fault::kQueueMisuse, "freed already", {}, [&](bool broken) {
+    TPipe pipe;
+    TQue<TPosition::VECIN, 1> queue;
+    pipe.InitBuffer(queue, 1, 32);
+    const auto tile = queue.AllocTensor<float>();
+    for (int turn = 0; turn <= broken; ++turn) queue.FreeTensor(tile);  // error
+    ++ended;
+  });
+  EXPECT_EQ(ended, 2);
+}
+
 TEST(QueueFormTest, FreeingAQueuedTensorIsAWarningThatHidesNoRace) {
   const GmArray<float> input(8);
   const auto kernel = [&](bool frees_early, bool waits) {

@@ -69,6 +69,12 @@ CORE_TEST(OnPointers, Selections) {
   set_cmpmask(odd);
   EXPECT_RESULT(float, 64, i % 2 == 1 ? i : -1 - i, vsel(y, a, b, 1, 1, 1, 1, 8, 8, 8, 0));
 
+  const auto chosen = Blank<float>(32);
+  AscendC::SelectWithBytesMask(chosen, TensorOf<float>(32, kIndex), -1.0F,
+                               TensorOf<uint8_t>(32, kThirds), NewTensor<uint8_t>(1024),
+                               {1, 32, 32});
+  EXPECT_EQ(CodesOf(chosen), Tabulate<float>(32, [](int i) { return kThirds(i) ? -1 : i; }));
+
   IN_C(float, 21, i < 20 ? 2 * i : kUntouched, asc_reduce, a, even, 40);
   EXPECT_EQ(asc_get_rsvd_count(), 20);
   IN_C(float, 32, 2 * i + 1, asc_squeeze, a, odd, 1, 1, 1, 1, 8, 8, 8);
@@ -94,6 +100,9 @@ CORE_TEST(OnPointers, Reductions) {
   REDUCTION(8, sum(stretch(i, 8)), asc_datablock_reduce_sum, vcgadd);
   REDUCTION(32, sum(stretch(i, 2)), asc_pair_reduce_sum, vcpadd);
   REDUCTION(1, sum(stretch(i, 64)), asc_repeat_reduce_sum, vcadd);
+
+  AscendC::ReduceSum(Blank<float>(8), TensorOf<float>(64, kShuffled), Blank<float>(8), 64);
+  EXPECT_EQ(AscendC::GetAccVal(), CodeOf(sum(values)));
 
   // An index is an integer's bits.
 #define EXTREME(name, extreme)                                                                     \
@@ -236,6 +245,7 @@ CORE_TEST(OnPointers, TheImplementationsCopies) {
   EXPECT_IN_GM(int32_t, i < 3 ? i : kUntouched, OOMCheckAddrRange(y, 12),
                DataCopyPadUB2GMImpl(y, x, three));
   EXPECT_IN_GM(int32_t, GAPPED, DataCopyUB2GMImpl(y, x, {2, 1, 1, 0}));
+  EXPECT_RESULT(int32_t, 4, i < 3 ? 5 : kUntouched, DuplicateImpl(y, 5, 3));
   EXPECT_EQ(GetScalarBitcodeValue(-2.0F), 0xC0000000);
 }
 

@@ -262,6 +262,13 @@ TEST_F(GlobalFill, NeedsFreeUbAndComesBeforeInitBuffer) {
     InitOutput(Global(first), 64, 3);  // error
   });
   EXPECT_EQ(first[63], 3);
+  EXPECT_TRUE(RunsClean(1, [&] {
+    const TPipe pipe;
+    GlobalTensor<int16_t> odd;
+    odd.SetGlobalBuffer(reinterpret_cast<int16_t*>(first.bytes() + 1));
+    InitOutput(odd, 1, 0x0102);
+  }));
+  EXPECT_EQ(first.bytes()[2], 1);
   ExpectWarned(Fault::kQueueMisuse, "after InitBuffer", {}, [&](bool broken) {
     TPipe pipe;
     if (broken) TakeAllBut(pipe, 1024);

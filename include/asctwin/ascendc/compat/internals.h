@@ -32,6 +32,12 @@ template <class T>
 void OOMCheckAddrRange(T* /*address*/, uint64_t /*bytes*/) {}
 
 template <class T>
+ASCTWIN_API void DuplicateImpl(T* dst, const std::type_identity_t<T>& value, int32_t count) {
+  ASCTWIN_ENTER();
+  asctwin::on_pointers::Duplicate(dst, value, count);
+}
+
+template <class T>
 ASCTWIN_API void DataCopyUB2GMImpl(T* dst, T* src, const DataCopyParams& params) {
   ASCTWIN_ENTER();
   asctwin::on_pointers::CopyBlocks(asctwin::device::kUbToGm, dst, src, params.blockCount,

@@ -34,12 +34,13 @@ ASCTWIN_API void InitOutput(const GlobalTensor<T>& dst, uint64_t count,
   T* const elements = dst.GetPhyAddr();
   if constexpr (asctwin::kChecked) {
     asctwin::vec::TraceGlobalFill({{elements, static_cast<int64_t>(count * sizeof(T)), 1, 0,
-                                    dst.endpoint().origin, alignof(T)},
+                                    dst.endpoint().origin, /*alignment=*/1},
                                    &value,
                                    sizeof(T),
                                    asctwin::vec::LivePipeArena()});
   }
-  for (uint64_t index = 0; index < count; ++index) elements[index] = value;
+  for (uint64_t index = 0; index < count; ++index)
+    __builtin_memcpy(static_cast<void*>(elements + index), &value, sizeof(T));
 }
 
 template <class T>

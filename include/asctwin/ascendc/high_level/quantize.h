@@ -239,4 +239,14 @@ requires(twin::kIsTensor<A> != twin::kIsTensor<B>) ASCTWIN_API
   }
 }
 
+// Its earlier name.
+template <class T, class U, bool kReuseMask = true, class A, class B>
+ASCTWIN_API void SelectWithBytesMask(const LocalTensor<T>& dst, const A& if_zero,
+                                     const B& otherwise, const LocalTensor<U>& mask,
+                                     const LocalTensor<uint8_t>& scratch,
+                                     const SelectWithBytesMaskShapeInfo& shape) {
+  ASCTWIN_ENTER();
+  Select<T, U, kReuseMask>(dst, if_zero, otherwise, mask, scratch, shape);
+}
+
 }  // namespace AscendC::inline ASCTWIN_ABI

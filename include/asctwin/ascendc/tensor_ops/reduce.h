@@ -198,6 +198,9 @@ ASCTWIN_API void GetReduceMaxMinCount(T& value, T& index) {
   GetReduceRepeatMaxMinSpr(value, index);
 }
 
+// With no type, the sum's bits.
+ASCTWIN_API uint64_t GetAccVal() { return asctwin::device::CurrentCore().vector.last_reduction; }
+
 template <class T>
 ASCTWIN_API T GetAccVal() {
   ASCTWIN_ENTER();
