@@ -19,6 +19,7 @@ TEST(AclQueries, DescribeOneDevice) {
   EXPECT_EQ(aclrtGetDeviceCount(&count), ACL_SUCCESS);
   EXPECT_EQ(aclrtGetDeviceInfo(0, ACL_DEV_ATTR_VECTOR_CORE_NUM, &cores), ACL_SUCCESS);
   EXPECT_EQ(std::tuple(device, count, cores), std::tuple(0, 1U, 64));
+  EXPECT_STREQ(aclrtGetSocName(), "Ascend950");
 }
 
 TEST(AclQueries, AFillIsDoneAfterEitherWait) {

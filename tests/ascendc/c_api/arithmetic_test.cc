@@ -134,14 +134,14 @@ class Conversion {
   }
 
   using Counted = void (*)(To*, From*, uint32_t);
-  using Repeated = void (*)(To*, From*, int, int, int, int, int);
+  using Repeated = void (*)(To*, From*, int to_stride, int from_stride);
   void Expect(Rounder rounder, Counted plain, Counted synchronized, Repeated builtin) const {
     for (const Counted call : {plain, synchronized})
       Expect(rounder, [&](To* y, From* a) { call(y, a, kCount); });
     constexpr int kWidest = std::max(kElementBits<To>, kElementBits<From>);
     Expect(rounder, [&](To* y, From* a) {
       CountByMask();
-      builtin(y, a, 1, 1, 1, 8 * kElementBits<To> / kWidest, 8 * kElementBits<From> / kWidest);
+      builtin(y, a, 8 * kElementBits<To> / kWidest, 8 * kElementBits<From> / kWidest);
     });
   }
 
@@ -186,11 +186,17 @@ class Conversion {
   std::string name_;
 };
 
-#define FORWARD_TO(name) [](auto... operands) { name(operands...); }
-#define ROUNDING(name, builtin, To, From, in_c, letter, rounder)                          \
-  Conversion<To, From>(#name, #builtin)                                                   \
-      .Expect(rounder, FORWARD_TO(asc_##name##in_c), FORWARD_TO(asc_##name##in_c##_sync), \
-              FORWARD_TO(vconv_##builtin##letter));
+#define COUNTED(name, To, From) \
+  [](std::add_pointer_t<To> y, std::add_pointer_t<From> a, uint32_t count) { name(y, a, count); }
+#define REPEATED(name, To, From)                                                     \
+  [](std::add_pointer_t<To> y, std::add_pointer_t<From> a, int y_step, int a_step) { \
+    name(y, a, 1, 1, 1, y_step, a_step);                                             \
+  }
+#define ROUNDING(name, builtin, To, From, in_c, letter, rounder) \
+  Conversion<To, From>(#name, #builtin)                          \
+      .Expect(rounder, COUNTED(asc_##name##in_c, To, From),      \
+              COUNTED(asc_##name##in_c##_sync, To, From),        \
+              REPEATED(vconv_##builtin##letter, To, From));
 #define PLAIN(name, builtin, To, From) ROUNDING(name, builtin, To, From, , , kToEven)
 #define ROUNDED(name, builtin, To, From)             \
   ROUNDING(name, builtin, To, From, _rn, r, kToEven) \
@@ -212,18 +218,18 @@ CORE_TEST(OnPointers, ScaledConversions) {
 
   // Sixteen results fill the low or the high half of a block.
   const auto x = TensorOf<int16_t>(16, kIndex);
-  const auto expect = [&](void (*call)(int8_t*, int16_t*, int), bool is_high, auto exact) {
+  const auto expect = [&](void (*call)(int8_t*, int16_t*, uint32_t), bool is_high, auto exact) {
     const auto y = Blank<int8_t>(32);
     call(y.data(), x.data(), 16);
     EXPECT_EQ(CodesOf(y), Tabulate<int8_t>(32, [&](int i) {
                 return (i >= 16) == is_high ? exact(i % 16) : kUntouched;
               }));
   };
-#define BOTH_HALVES(name, exact)                  \
-  expect(FORWARD_TO(name##_h), true, exact);      \
-  expect(FORWARD_TO(name##_h_sync), true, exact); \
-  expect(FORWARD_TO(name##_l), false, exact);     \
-  expect(FORWARD_TO(name##_l_sync), false, exact)
+#define BOTH_HALVES(name, exact)                                \
+  expect(COUNTED(name##_h, int8_t, int16_t), true, exact);      \
+  expect(COUNTED(name##_h_sync, int8_t, int16_t), true, exact); \
+  expect(COUNTED(name##_l, int8_t, int16_t), false, exact);     \
+  expect(COUNTED(name##_l_sync, int8_t, int16_t), false, exact)
   asc_set_deq_scale(2.0F, -3, true);
   BOTH_HALVES(asc_deq_int162b8, [](int i) { return 2 * i - 3; });
   std::array<float, ASC_VDEQ_SIZE> scales = {};

@@ -21,9 +21,9 @@ void ExpectResult(const char* text, int count, FunctionRef<void(T*)> call,
   next_ub_address = free_address;
 }
 
-#define EXPECT_RESULT(T, count, exact, ...)               \
-  ExpectResult<T>(                                        \
-      #__VA_ARGS__, count, [&](auto* y) { __VA_ARGS__; }, \
+#define EXPECT_RESULT(T, count, exact, ...)                               \
+  ExpectResult<T>(                                                        \
+      #__VA_ARGS__, count, [&](std::add_pointer_t<T> y) { __VA_ARGS__; }, \
       [&]([[maybe_unused]] int i) -> double { return exact; })
 #define IN_C(T, count, exact, name, ...)                \
   EXPECT_RESULT(T, count, exact, name(y, __VA_ARGS__)); \
@@ -196,9 +196,9 @@ void ExpectInGm(const char* text, FunctionRef<void(T*)> call, FunctionRef<double
   call(y.data());
   EXPECT_EQ(ReadCodes(y.data(), sizeof(T), 32), Tabulate<T>(32, exact)) << text;
 }
-#define EXPECT_IN_GM(T, exact, ...)                \
-  ExpectInGm<T>(                                   \
-      #__VA_ARGS__, [&](auto* y) { __VA_ARGS__; }, \
+#define EXPECT_IN_GM(T, exact, ...)                                \
+  ExpectInGm<T>(                                                   \
+      #__VA_ARGS__, [&](std::add_pointer_t<T> y) { __VA_ARGS__; }, \
       [&]([[maybe_unused]] int i) -> double { return exact; })
 
 CORE_TEST(OnPointers, CopiesOfBlocks) {
