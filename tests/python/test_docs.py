@@ -24,12 +24,12 @@ CHECKOUT = Path(__file__).parents[2]
         "docs/device-engine.md",
         "docs/files.md",
         "docs/first-kernel.md",
-        "docs/first-matmul.md",
+        pytest.param("docs/first-matmul.md", marks=pytest.mark.slow),
         "docs/formats.md",
-        "docs/generations.md",
+        pytest.param("docs/generations.md", marks=pytest.mark.slow),
         "docs/operators.md",
         "docs/kernels-from-python.md",
-        "docs/operator-folders.md",
+        pytest.param("docs/operator-folders.md", marks=pytest.mark.slow),
     ],
 )
 def test_the_blocks_of_a_page_run(page, tmp_path):

@@ -33,12 +33,13 @@ int main() {
 """
 
 
+@pytest.mark.slow
 def test_the_host_and_the_kernel_learn_of_the_card(command, tmp_path):
     (tmp_path / "figures.asc").write_text(CHOICE)
     result = command("run", "figures.asc", "--npu-soc=Ascend910_9372")
     assert result.stdout == f"Ascend910_9372 40 20 {192 * 1024 - 256} 1"
     figures = np.zeros(3, np.int32)
-    asctwin.compile(tmp_path / "figures.asc", soc="Ascend910B")(figures)
+    asctwin.compile(tmp_path / "figures.asc", soc="Ascend910_9372")(figures)
     assert figures.tolist() == [2201, 220, 192 * 1024]
 
 

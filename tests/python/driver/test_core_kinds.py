@@ -140,6 +140,7 @@ def test_a_template_selection_gives_the_type():
     assert Template([shared], []).kernel_type([6]) == "KERNEL_TYPE_MIX_AIC_1_1"
 
 
+@pytest.mark.slow
 def test_gdb_and_the_report_show_the_cubes_memories(command, tmp_path):
     (tmp_path / "k.asc").write_text("""#include "kernel_operator.h"
         #include "tikicpulib.h"

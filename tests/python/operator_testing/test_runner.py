@@ -45,6 +45,7 @@ def test_unreached_keys_are_listed(run, fold_folder):
     assert code == 0
 
 
+@pytest.mark.slow
 def test_a_borrowed_case_that_this_chip_refuses_is_skipped(run, tmp_path):
     folder = shutil.copytree(EXAMPLE, tmp_path / "scaled_add")
     rows = ["""bytes,"('int8',)","((7,),)",""", """unequal,"('float32',)","((7,), (3,))","""]

@@ -13,7 +13,7 @@ __global__ void k(GM_ADDR) {
   LocalTensor<half> h; LocalTensor<float> f; GlobalTensor<half> gm; TQue<TPosition::VECIN, 1> q;
   Add(h, h, f, 8);
   DataCopy(f, gm, 8);
-  q.DeQue();
+  q.AllocTensor();
   k<<<1, 0>>>(1.5f, 2);
   Inner(h, f);
   own(h);
@@ -34,7 +34,7 @@ def test_a_wrong_call_gives_the_users_line_and_the_accepted_forms(command, tmp_p
     assert re.search(r"\bhalf\b.*\bfloat\b", errors[6])
     assert re.search(r"accepted: Add\((LocalTensor<T> \w+, ){3}\w+ \w+\)", errors[6])
     assert re.search(r"accepted: DataCopy\(LocalTensor<T> dst, GlobalTensor<T> src", errors[7])
-    assert "accepted: DeQue<T>()" in errors[8]
+    assert "accepted: AllocTensor<T>()" in errors[8]
     assert re.search(r"accepted: \(unsigned char ?\*\)", errors[9])
     assert "instantiated from k.asc:10" in errors[3]
     assert "own" in errors[11]
