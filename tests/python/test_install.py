@@ -64,8 +64,8 @@ def test_wheel(tmp_path):
 
 
 def test_git_url(tmp_path):
-    # This builds everything again, so it optimizes less and leaves out the device engine's modules.
-    settings = ("CMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG", "ASCTWIN_KERNEL_TARGETS=")
+    # This builds everything again, so it does not optimize, and leaves out the device engine's modules.
+    settings = ("CMAKE_CXX_FLAGS_RELEASE=-O0 -DNDEBUG", "ASCTWIN_KERNEL_TARGETS=")
     quicker = (f"--config-settings=cmake.define.{setting}" for setting in settings)
     check_python_package(tmp_path, f"git+{CHECKOUT.as_uri()}", *quicker)
 
