@@ -64,7 +64,7 @@ def test_wheel(tmp_path):
 
 
 def test_git_url(tmp_path):
-    # This builds everything again, so it does not optimize, and leaves out the device engine's modules.
+    # This builds everything again, so it is unoptimized and has no modules for the device engine.
     settings = ("CMAKE_CXX_FLAGS_RELEASE=-O0 -DNDEBUG", "ASCTWIN_KERNEL_TARGETS=")
     quicker = (f"--config-settings=cmake.define.{setting}" for setting in settings)
     check_python_package(tmp_path, f"git+{CHECKOUT.as_uri()}", *quicker)
