@@ -250,22 +250,23 @@ CORE_TEST(OnPointers, TheImplementationsCopies) {
 }
 
 CORE_TEST(OnPointers, AtomicCopies) {
-#define ATOMIC_COPY(T, exact, ...)    \
-  EXPECT_IN_GM(T, exact, __VA_ARGS__, \
-               asc_copy_ub2gm(y, TensorOf<T>(32, near_99).data(), 32 * sizeof(T)))
-#define ATOMIC_MODES(T, suffix)                                                    \
-  ATOMIC_COPY(T, std::max(near_99(i), kUntouched), asc_set_atomic_max_##suffix()); \
-  ATOMIC_COPY(T, std::min(near_99(i), kUntouched), asc_set_atomic_min_##suffix()); \
-  ATOMIC_COPY(T, near_99(i) + kUntouched, asc_set_atomic_add_##suffix())
-  const auto near_99 = [](int i) { return i % 2 == 0 ? -20 - i : 100 + i % 8; };
+#define ATOMIC_COPY(T, values, exact, ...) \
+  EXPECT_IN_GM(T, exact, __VA_ARGS__,      \
+               asc_copy_ub2gm(y, TensorOf<T>(32, values).data(), 32 * sizeof(T)))
+#define ATOMIC_MODES(T, suffix)                                                             \
+  ATOMIC_COPY(T, near_99, std::max(near_99(i), kUntouched), asc_set_atomic_max_##suffix()); \
+  ATOMIC_COPY(T, near_99, std::min(near_99(i), kUntouched), asc_set_atomic_min_##suffix()); \
+  ATOMIC_COPY(T, small, small(i) + kUntouched, asc_set_atomic_add_##suffix())
+  const auto near_99 = [](int i) { return 85 + i; };
+  const auto small = [](int i) { return i - 16; };
   ATOMIC_MODES(int8_t, int8);
   ATOMIC_MODES(int16_t, int16);
   ATOMIC_MODES(int32_t, int);
   ATOMIC_MODES(half, float16);
   ATOMIC_MODES(bfloat16_t, bfloat);
   ATOMIC_MODES(float, float);
-  ATOMIC_COPY(float, near_99(i), asc_set_atomic_none());
-  ATOMIC_COPY(float, near_99(i), asc_set_atomic_add_float(), set_atomic_none());
+  ATOMIC_COPY(float, small, small(i), asc_set_atomic_none());
+  ATOMIC_COPY(float, small, small(i), asc_set_atomic_add_float(), set_atomic_none());
 }
 
 static_assert(asc_clear_nthbit(0b111, 1) == 0b101 && asc_set_nthbit(1, 4) == 17);

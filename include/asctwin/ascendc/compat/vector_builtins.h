@@ -134,18 +134,19 @@ ASCTWIN_COMPARISON(ge, GE)
 
 #define ASCTWIN_CONVERSION(name, To, From, mode) \
   ASCTWIN_BUILTIN(name, (on_pointers::Convert<To, From, AscendC::RoundMode::mode>))
-#define ASCTWIN_PLAIN(in_c, name, To, From) ASCTWIN_CONVERSION(vconv_##name, To, From, CAST_NONE)
-#define ASCTWIN_ROUNDED(in_c, name, To, From)               \
+#define ASCTWIN_PLAIN_CAST(in_c, name, To, From) \
+  ASCTWIN_CONVERSION(vconv_##name, To, From, CAST_NONE)
+#define ASCTWIN_ROUNDED_CAST(in_c, name, To, From)          \
   ASCTWIN_CONVERSION(vconv_##name##r, To, From, CAST_RINT)  \
   ASCTWIN_CONVERSION(vconv_##name##a, To, From, CAST_ROUND) \
   ASCTWIN_CONVERSION(vconv_##name##f, To, From, CAST_FLOOR) \
   ASCTWIN_CONVERSION(vconv_##name##c, To, From, CAST_CEIL)  \
   ASCTWIN_CONVERSION(vconv_##name##z, To, From, CAST_TRUNC)
-ASCTWIN_FOR_EACH_CONVERSION(ASCTWIN_PLAIN, ASCTWIN_ROUNDED)
+ASCTWIN_FOR_EACH_CONVERSION(ASCTWIN_PLAIN_CAST, ASCTWIN_ROUNDED_CAST)
 ASCTWIN_CONVERSION(vconv_f322f16o, half, float, CAST_ODD)
 ASCTWIN_CONVERSION(vconv_deq, half, int32_t, CAST_NONE)
-#undef ASCTWIN_ROUNDED
-#undef ASCTWIN_PLAIN
+#undef ASCTWIN_ROUNDED_CAST
+#undef ASCTWIN_PLAIN_CAST
 #undef ASCTWIN_CONVERSION
 
 ASCTWIN_BUILTIN(copy_gm_to_ubuf, builtins::CopyBlocks, device::kGmToUb, )
