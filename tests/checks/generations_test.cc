@@ -154,7 +154,7 @@ TEST(Ascend910bTest, QueuesTakeEventIds) {
     TQue<TPosition::VECIN, 1> queue;
     pipe.InitBuffer(queue, 1, 32);
     queue.FreeTensor(queue.AllocTensor<float>());
-    const TEventID id = broken ? EVENT_ID0 : pipe.FetchEventID(HardEvent::V_MTE2);
+    const TEventID id = broken ? 0 : pipe.FetchEventID(HardEvent::V_MTE2);
     SetFlag<HardEvent::V_MTE2>(id);  // error
     WaitFlag<HardEvent::V_MTE2>(id);
   });

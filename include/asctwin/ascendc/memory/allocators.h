@@ -82,7 +82,7 @@ class BufferSource {
 
   ASCTWIN_INLINE device::Arena& ArenaIn(device::Space space) {
     if (pool_buffers_ > 0) RequireSameMemory(arena_.space, space);
-    if (space == arena_.space) return arena_;
+    if (pool_buffers_ > 0 || space == device::Space::kUb) return arena_;
     device::Arena& arena = cube_arenas_[static_cast<int>(space) - 1];
     if (arena.end == 0) arena = device::WholeMemory(space);
     return arena;
