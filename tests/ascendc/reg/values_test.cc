@@ -50,11 +50,18 @@ struct Comparison {
   std::function<bool(int, int)> holds;
 };
 
+#define COMPARISON_IN_C(name, holds)                                                          \
+  Comparison {                                                                                \
+    [](MaskReg& y, Ints& a, Ints& b, MaskReg& mask) { name(y, a, b, mask); },                 \
+        [](MaskReg& y, Ints& a, int32_t& b, MaskReg& mask) { name##_scalar(y, a, b, mask); }, \
+        holds                                                                                 \
+  }
+
 CORE_TEST(RegValues, ComparisonsInC) {
   const Comparison comparisons[] = {
-      {asc_eq, asc_eq_scalar, std::equal_to()}, {asc_ne, asc_ne_scalar, std::not_equal_to()},
-      {asc_lt, asc_lt_scalar, std::less()},     {asc_le, asc_le_scalar, std::less_equal()},
-      {asc_gt, asc_gt_scalar, std::greater()},  {asc_ge, asc_ge_scalar, std::greater_equal()}};
+      COMPARISON_IN_C(asc_eq, std::equal_to()), COMPARISON_IN_C(asc_ne, std::not_equal_to()),
+      COMPARISON_IN_C(asc_lt, std::less()),     COMPARISON_IN_C(asc_le, std::less_equal()),
+      COMPARISON_IN_C(asc_gt, std::greater()),  COMPARISON_IN_C(asc_ge, std::greater_equal())};
   int32_t pivot = 20;
   Ints a = RegisterOf<int32_t>(kIndex), b = RegisterOf<int32_t>([](int) { return 20; });
   MaskReg first = MaskOf<int32_t>([](int i) { return i < 40; }), got;
