@@ -18,6 +18,10 @@ install(FILES python/asctwin/files/atomic.py DESTINATION ${driver_dir}/asctwin/f
 install(DIRECTORY ${ASCTWIN_HIGHWAY_INCLUDE_DIR}/hwy DESTINATION ${bundled_dir}
   PATTERN contrib EXCLUDE PATTERN tests EXCLUDE)
 install(FILES LICENSE DESTINATION ${bundled_dir}/hwy)  # Highway's licence is Apache-2.0 too.
+# Operators' host code includes it, since the toolkit's build provides it.
+get_target_property(json_dirs nlohmann_json::nlohmann_json INTERFACE_INCLUDE_DIRECTORIES)
+list(GET json_dirs 0 json_dir)
+install(DIRECTORY ${json_dir}/nlohmann DESTINATION ${bundled_dir})
 install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/asctwin)
 
 configure_package_config_file(cmake/InstalledDriver.cmake.in package/InstalledDriver.cmake

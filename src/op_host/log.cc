@@ -6,6 +6,7 @@
 
 int32_t CheckLogLevel(int32_t /*module*/, int32_t level) {
   const char* setting = std::getenv("ASCEND_GLOBAL_LOG_LEVEL");
+  if (level == DLOG_EVENT) level = DLOG_INFO;
   return level >= (setting == nullptr ? DLOG_ERROR : setting[0] - '0') ? 1 : 0;
 }
 

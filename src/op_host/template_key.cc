@@ -6,32 +6,6 @@
 #include "asctwin/base/error.h"
 
 namespace asctwin::op_host {
-namespace {
-
-bool Allows(const TemplateParameter& parameter, uint64_t value) {
-  return std::any_of(parameter.values.begin(), parameter.values.end(),
-                     [&](uint64_t listed) { return listed == value || listed == kOperandValue; });
-}
-
-bool IsSelected(const TemplateParameters& selection, TemplateValues arguments) {
-  const TemplateValue* argument = arguments.begin();
-  for (const TemplateParameter& parameter : selection) {
-    if (parameter.name == nullptr) continue;
-    if (argument == arguments.end() || !Allows(parameter, argument++->value)) return false;
-  }
-  return argument == arguments.end();
-}
-
-std::string Describe(const TemplateParameters& declared, TemplateValues arguments) {
-  std::string text;
-  for (size_t i = 0; i < declared.size(); ++i) {
-    text += Concat(i == 0 ? "" : ", ", declared[i].name, " = ", arguments.begin()[i].value);
-  }
-  return text;
-}
-
-}  // namespace
-
 TemplateParameter ListedParameter(const char* name, int bits, TemplateValues values) {
   TemplateParameter parameter{name, bits, false, {}};
   for (const TemplateValue& listed : values) parameter.values.push_back(listed.value);
@@ -53,28 +27,21 @@ TemplateParameter UintParameter(const char* name, int bits, TemplateValues value
   return parameter;
 }
 
-uint64_t EncodeTilingKey(const TemplateParameters& declared,
-                         const std::vector<TemplateParameters>& selections,
-                         TemplateValues arguments) {
+uint64_t EncodeTilingKey(const TemplateParameters& declared, TemplateValues arguments) {
   if (arguments.size() != declared.size()) {
     throw InvalidArgument(Concat("GET_TPL_TILING_KEY has ", arguments.size(),
                                  " arguments, and ASCENDC_TPL_ARGS_DECL declares ",
                                  declared.size()));
   }
-  if (std::none_of(selections.begin(), selections.end(),
-                   [&](const auto& selection) { return IsSelected(selection, arguments); })) {
-    throw InvalidArgument(
-        Concat("GET_TPL_TILING_KEY: no ASCENDC_TPL_ARGS_SEL has ", Describe(declared, arguments)));
-  }
   uint64_t key = 0;
   int shift = 0;
   const TemplateValue* argument = arguments.begin();
-  for (const auto& parameter : declared) {
-    const auto& [name, bits, is_indexed, values] = parameter;
+  for (const auto& [name, bits, is_indexed, values] : declared) {
     const uint64_t value = argument++->value;
     const uint64_t field =
         is_indexed ? std::find(values.begin(), values.end(), value) - values.begin() : value;
-    if (!Allows(parameter, value) || shift + bits > 64 || (bits < 64 && field >> bits != 0)) {
+    if ((is_indexed && field == values.size()) || shift + bits > 64 ||
+        (bits < 64 && field >> bits != 0)) {
       throw InvalidArgument(Concat("GET_TPL_TILING_KEY: ", name, " = ", value,
                                    " is not declared, or does not fit its ", bits, " bits"));
     }

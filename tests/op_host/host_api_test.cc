@@ -78,8 +78,9 @@ TEST(TemplateKey, PacksPositionsOfUintsAndValuesOfTheRest) {
   EXPECT_EQ(GET_TPL_TILING_KEY(40, true, ge::DT_BF16), 3U | 1U << 3 | 27U << 4);
 }
 
-TEST(TemplateKey, RefusesWhatNoSelectionHas) {
-  EXPECT_THROW(GET_TPL_TILING_KEY(10, false, ge::DT_FLOAT), asctwin::InvalidArgument);
+TEST(TemplateKey, RefusesOnlyWhatHasNoPlaceInTheKey) {
+  EXPECT_EQ(GET_TPL_TILING_KEY(10, false, ge::DT_FLOAT16), 1U << 4);  // In no selection.
+  EXPECT_THROW(GET_TPL_TILING_KEY(13, false, ge::DT_FLOAT), asctwin::InvalidArgument);
   EXPECT_THROW(GET_TPL_TILING_KEY(11, false), asctwin::InvalidArgument);
 }
 

@@ -8,6 +8,8 @@
 #define DLOG_INFO 1
 #define DLOG_WARN 2
 #define DLOG_ERROR 3
+#define DLOG_NULL 4
+#define DLOG_EVENT 0x10
 
 extern "C" {
 // 1 if messages of that level are shown.

@@ -98,3 +98,6 @@ class OpImplRegisterV2 {
 #define IMPL_OP(op_type) ASCTWIN_REGISTER_HOST_FUNCTIONS(#op_type, __COUNTER__)
 #define IMPL_OP_OPTILING IMPL_OP
 #define IMPL_OP_INFERSHAPE IMPL_OP
+// A graph may run this tiling on the AI CPU. A single call runs the host's, so it is kept apart.
+#define DEVICE_IMPL_OP_OPTILING(op_type) \
+  ASCTWIN_REGISTER_HOST_FUNCTIONS(#op_type " on the AI CPU", __COUNTER__)

@@ -34,10 +34,9 @@ TemplateParameter ListedParameter(const char* name, int bits, TemplateValues val
 // `values` starts with ASCENDC_TPL_UI_LIST, _RANGE or _MIX.
 TemplateParameter UintParameter(const char* name, int bits, TemplateValues values);
 
-// The first argument takes the lowest bits. Throws for arguments that no selection allows.
-uint64_t EncodeTilingKey(const TemplateParameters& declared,
-                         const std::vector<TemplateParameters>& selections,
-                         TemplateValues arguments);
+// The first argument takes the lowest bits. Throws for one that has no place in the key. The
+// selections are the kernel's business: operators that share a tiling each have their own.
+uint64_t EncodeTilingKey(const TemplateParameters& declared, TemplateValues arguments);
 
 // Stands for "whatever that input or output has", which allows any value.
 inline constexpr uint64_t kOperandValue = uint64_t{1} << 32;
@@ -76,14 +75,14 @@ inline constexpr uint64_t kOperandValue = uint64_t{1} << 32;
   }
 #define ASCENDC_TPL_ARGS_SEL(...) \
   ::asctwin::op_host::TemplateParameters { __VA_ARGS__ }
-#define ASCENDC_TPL_SEL(...)                                                              \
-  static inline std::vector<::asctwin::op_host::TemplateParameters> AsctwinSelections() { \
-    return {__VA_ARGS__};                                                                 \
+#define ASCENDC_TPL_SEL(...)                                                         \
+  [[maybe_unused]] static inline std::vector<::asctwin::op_host::TemplateParameters> \
+  AsctwinSelections() {                                                              \
+    return {__VA_ARGS__};                                                            \
   }
 
-#define GET_TPL_TILING_KEY(...)                                                         \
-  ::asctwin::op_host::EncodeTilingKey(AsctwinDeclaredParameters(), AsctwinSelections(), \
-                                      {__VA_ARGS__})
+#define GET_TPL_TILING_KEY(...) \
+  ::asctwin::op_host::EncodeTilingKey(AsctwinDeclaredParameters(), {__VA_ARGS__})
 #define ASCENDC_TPL_SEL_PARAM(context, ...)                   \
   do {                                                        \
     (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__)); \

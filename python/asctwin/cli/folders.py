@@ -26,6 +26,7 @@ def register(subparsers: Subparsers) -> None:
     parser.set_defaults(handler=_test)
     add = parser.add_argument
     add("folder", type=Path, metavar="FOLDER", help="has op_host, op_kernel and tests in it")
+    add("--op", metavar="NAME", help="which operator, if the folder defines several")
     add("--case", action="append", metavar="NAME", help="only this case; * and ? match")
     add("--cases", type=Path, metavar="CSV", help="the case list (default: tests/**/ttk*.csv)")
     add("--encoding", metavar="NAME", help="of the case list, such as gbk (default: utf-8)")
@@ -191,6 +192,7 @@ def _operator(arguments: argparse.Namespace) -> "Operator":
             flags=shlex.split(arguments.flags),
             timeout=arguments.timeout,
             soc=arguments.soc,
+            op=arguments.op,
         )
     for warning in caught:
         print(f"asctwin test: warning: {warning.message}", file=sys.stderr)
@@ -202,6 +204,7 @@ def _operator(arguments: argparse.Namespace) -> "Operator":
 def _cases(arguments: argparse.Namespace, operator: "Operator") -> list["Case"]:
     from asctwin.operator_testing.cases.case_list import choose_cases, read_case_list
     from asctwin.operator_testing.cases.command_line import command_line_case
+    from asctwin.operator_testing.project import same_name
 
     if arguments.input:
         if arguments.case or arguments.cases:
@@ -223,6 +226,9 @@ def _cases(arguments: argparse.Namespace, operator: "Operator") -> list["Case"]:
             )
         if names := ", ".join(map(repr, listed.ignored_columns)):
             print(f"{path}: warning: these columns have no effect: {names}", file=sys.stderr)
+    if operator.layout.has_several_operators:
+        name = operator.layout.name
+        cases = [case for case in cases if same_name(case.cells.get("op_name") or name, name)]
     if not cases:
         where = arguments.cases or f"{arguments.folder}/tests/**/ttk*.csv"
         raise ValueError(f"no cases in {where}; give a list with --cases, or one with --input")
@@ -239,7 +245,7 @@ def _command_words(arguments: argparse.Namespace, **changes: object) -> list[str
         if options[name]
     ]
     for name in (
-        *("case", "cases", "encoding", "input", "output", "attr", "range", "golden", "seed"),
+        *("op", "case", "cases", "encoding", "input", "output", "attr", "range", "golden", "seed"),
         *("timeout", "opbase", "flags", "cores", "ub_bytes", "max_memory", "disable", "soc"),
     ):
         values = options[name] if isinstance(options[name], list) else [options[name]]

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from asctwin.arch import Card, card_named, default_generation, generations, unmodelled_warning
-from asctwin.operator_testing.layout import read_source
+from asctwin.operator_testing.project import Project
 
-_COMMENT = re.compile(r"//.*|/\*(?s:.*?)\*/")
 _CONFIG = re.compile(r'"((?:ascend|kirin|mc)[\dx]\w*)"')
 
 
@@ -16,9 +15,9 @@ class Choice(NamedTuple):
     warning: str | None = None
 
 
-def choose_card(folder: Path, soc: str | None) -> Choice:
+def choose_card(folder: Path, soc: str | None, op: str | None = None) -> Choice:
     """With no `soc`, the newest generation that the operator's definition declares."""
-    declared = _declared_configs(folder)
+    declared = _declared_configs(Project(folder.resolve()), op)
     cards = [card for name in declared if (card := card_named(name))]
     if soc is None:
         if cards:
@@ -36,10 +35,9 @@ def choose_card(folder: Path, soc: str | None) -> Choice:
     return Choice(card)
 
 
-def _declared_configs(folder: Path) -> list[str]:
+def _declared_configs(project: Project, op: str | None) -> list[str]:
     """From the text, since the chip decides which of the host's sources are built."""
-    texts = (
-        read_source(path) for path in sorted(folder.glob("op_host/**/*.[ch]*")) if path.is_file()
-    )
-    definitions = (_COMMENT.sub("", text) for text in texts if "AddConfig" in text)
+    op_type = project.choose(op) or ""
+    files = project.operators[op_type] if len(project.operators) > 1 else project.host_code
+    definitions = (text for path in files if "AddConfig" in (text := project.host_code[path]))
     return list(dict.fromkeys(name for text in definitions for name in _CONFIG.findall(text)))

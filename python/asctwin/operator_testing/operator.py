@@ -14,7 +14,7 @@ from asctwin.kernel import Kernel, KernelWarning
 from asctwin.operator_testing.choice import choose_card
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
 from asctwin.operator_testing.dtypes import find_dtype
-from asctwin.operator_testing.host.code import HostCode
+from asctwin.operator_testing.host.code import HostCode, RefusalError
 from asctwin.operator_testing.host.replies import Tiling
 from asctwin.operator_testing.host.request import encode_request
 from asctwin.operator_testing.kernel.builder import KernelBuilder, Variant, type_macros
@@ -32,6 +32,7 @@ class Operator:
     `asctwin cc`. `timeout` limits each tiling and each launch, in seconds. `soc` names the card,
     such as "Ascend910B4". The default is the 950 if the operator declares it, or else the chip that
     it does declare. A field of `platform` that is left at its default stands for the card's figure.
+    `op` chooses among several operators that the folder defines, as "AddCustom" or "add_custom".
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class Operator:
         flags: Iterable[str] = (),
         timeout: float | None = None,
         soc: str | None = None,
+        op: str | None = None,
     ) -> None:
         if isinstance(flags, str):
             raise TypeError("Operator: flags is a list of strings, not one string")
@@ -51,10 +53,12 @@ class Operator:
             raise ValueError(f"Operator: timeout must be positive, not {timeout}")
         if soc is not None:
             require_chip_name("Operator: soc", soc)
+        if op is not None and not isinstance(op, str):
+            raise TypeError(f"Operator: op is an operator's name, not {type(op).__name__}")
         words, soc = _without_chip_options(flags, soc)
-        self.card, warning = choose_card(Path(folder), soc)
+        self.card, warning = choose_card(Path(folder), soc, op)
         chip = self.card.generation
-        self.layout = FolderLayout(Path(folder), chip, None if opbase is None else Path(opbase))
+        self.layout = FolderLayout(Path(folder), chip, None if opbase is None else Path(opbase), op)
         if warning:
             warnings.warn(warning, KernelWarning, stacklevel=2)
         words = ["--checked" if checked else "--fast", f"--npu-soc={self.card.part.soc}", *words]
@@ -141,7 +145,16 @@ class Operator:
     def kernel(self, variant: Variant) -> Kernel:
         return self._builder.build(variant)
 
+    def require_key(self, call: Call, tiling: Tiling) -> None:
+        """The card has a binary only for the keys that the kernel's own selections list."""
+        template = self._builder.outline(self._macros(call)).template
+        if template and not template.is_selected(tiling.key):
+            raise RefusalError(
+                f"no ASCENDC_TPL_ARGS_SEL has {template.describe(tiling.key, ' = ')}"
+            )
+
     def launch(self, call: Call, tiling: Tiling) -> list[Operand]:
+        self.require_key(call, tiling)
         kernel = self.kernel(self.variant(call, tiling))
         return launch(
             kernel, self.definition, call, tiling, self.layout.chip, self.platform, self._timeout

@@ -68,6 +68,18 @@ Json Tile(const HostFunctions& functions, Request& request) {
   };
 }
 
+// The last one of that type, since a chip's own sources are loaded last. Null stands for any type.
+std::shared_ptr<ops::OpDef> FindDefinition(const Json& type) {
+  if (OperatorFactories().empty()) throw InvalidArgument("no source in op_host has an OP_ADD");
+  const std::vector<OperatorFactory>& factories = OperatorFactories();
+  for (size_t i = factories.size(); i-- > 0;) {
+    std::shared_ptr<ops::OpDef> definition = factories[i]();
+    if (type.is_null() || type.get<std::string>() == definition->defined_type) return definition;
+  }
+  throw InvalidArgument(
+      Concat("no source for this chip has OP_ADD(", type.get<std::string>(), ")"));
+}
+
 Json Serve(const std::string& command, std::span<char*> libraries) {
   const Json call = Json::parse(stdin);
   device::InstallCard(ReadCard(call));
@@ -75,8 +87,7 @@ Json Serve(const std::string& command, std::span<char*> libraries) {
     // Lazily, since code for other devices may call what is not there.
     if (dlopen(library, RTLD_LAZY | RTLD_GLOBAL) == nullptr) throw InvalidArgument(dlerror());
   }
-  if (OperatorFactories().empty()) throw InvalidArgument("no source in op_host has an OP_ADD");
-  const std::shared_ptr<ops::OpDef> definition = OperatorFactories().back()();
+  const std::shared_ptr<ops::OpDef> definition = FindDefinition(call.at("op"));
   if (command == "describe") return Describe(*definition, *device::InstalledCard().generation);
   Request request = ReadRequest(call);
   request.node.type = definition->defined_type;

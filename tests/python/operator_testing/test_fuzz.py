@@ -98,7 +98,7 @@ def read_command_line(choice, _):
 
 
 def read_outline(choice, path):
-    template = parse_outline(garbled(OUTLINE, choice), path, "op").template
+    template = parse_outline(garbled(OUTLINE, choice), path, ["op"]).template
     for key in template.keys({"ASCENDC_TPL_INPUT(0)": 1}) if template else ():
         template.describe(key)
         template.tiling_struct(template.decode(key))

@@ -22,7 +22,7 @@ from asctwin.operator_testing.host.replies import (
     read_inferred_outputs,
     read_tiling,
 )
-from asctwin.operator_testing.host.request import encode_card
+from asctwin.operator_testing.host.request import encode_choice
 from asctwin.operator_testing.layout import FolderLayout
 
 # Tiling takes microseconds, so only its build time matters.
@@ -53,7 +53,7 @@ class HostCode:
 
     @cached_property
     def definition(self) -> Definition:
-        request = encode_card(self._card)
+        request = encode_choice(self._card, self._layout.op_type)
         reply = _ask("describe", self._tiling_libraries, request, _DEFAULT_TIMEOUT_SECONDS, None)
         return read_definition(reply)
 
@@ -69,17 +69,20 @@ class HostCode:
         """Each comes after those that it uses."""
         layout = self._layout
         if not layout.tiling_sources():
-            host = layout.folder / "op_host"
+            host = layout.project.host_folder
             raise ValueError(f"{host} has no .cpp file for the {layout.chip.product}")
         libraries = []
         if layout.opbase:
             sources = sorted(layout.opbase.glob("src/op_common/**/*.cpp"))
             libraries += self._build(sources, layout.opbase_host_include_dirs)
+        others = _dependencies(layout, {layout.folder})
+        shared = {path for user in (*others, layout) for path in user.shared_sources()}
+        libraries += self._build(sorted(shared), layout.shared_include_dirs)
         own_sources, own_dirs = layout.tiling_sources(), layout.host_include_dirs
-        for other in _dependencies(layout, {layout.folder}):
+        for other in others:
             sources = [path for path in other.tiling_sources() if not path.stem.endswith("_def")]
             # Two libraries that need each other cannot be loaded in turn.
-            if any(used.folder == layout.folder for used in other.host_dependencies()):
+            if any(used.folder == layout.folder for used in other.host_dependencies):
                 own_sources, own_dirs = sources + own_sources, own_dirs + other.host_include_dirs
             else:
                 libraries += self._build(sources, other.host_include_dirs)
@@ -126,7 +129,7 @@ def _ask(
 
 def _dependencies(layout: FolderLayout, seen: set[Path]) -> list[FolderLayout]:
     found = []
-    for other in layout.host_dependencies():
+    for other in layout.host_dependencies:
         if other.folder not in seen:
             seen.add(other.folder)
             found += [*_dependencies(other, seen), other]

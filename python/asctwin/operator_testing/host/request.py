@@ -20,13 +20,13 @@ from asctwin.operators import Platform
 _WORD_BYTES = 8
 
 
-def encode_card(card: Card) -> bytes:
-    return json.dumps(_card(card)).encode()
+def encode_choice(card: Card, op_type: str | None) -> bytes:
+    return json.dumps(_choice(card, op_type)).encode()
 
 
 def encode_request(definition: Definition, call: Call, card: Card, platform: Platform) -> bytes:
     request = {
-        **_card(card),
+        **_choice(card, definition.type),
         "cores": int(platform.cores),
         "ub_bytes": int(platform.ub_bytes),
         "inputs": _operands(definition.inputs, call.inputs),
@@ -39,8 +39,8 @@ def encode_request(definition: Definition, call: Call, card: Card, platform: Pla
     return json.dumps(request, ensure_ascii=False).encode(errors="replace")
 
 
-def _card(card: Card) -> dict[str, int]:
-    return {"npu_arch": card.generation.npu_arch, "part_index": card.part_index}
+def _choice(card: Card, op_type: str | None) -> dict[str, object]:
+    return {"npu_arch": card.generation.npu_arch, "part_index": card.part_index, "op": op_type}
 
 
 def _operands(parameters: Sequence[Parameter], operands: Sequence[Operand]) -> list[list[object]]:

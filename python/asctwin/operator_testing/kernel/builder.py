@@ -12,7 +12,7 @@ from asctwin.operator_testing.definition import TilingStruct
 from asctwin.operator_testing.dtypes import Dtype
 from asctwin.operator_testing.host.code import HostCode
 from asctwin.operator_testing.kernel.outline import Outline, read_outline
-from asctwin.operator_testing.layout import FolderLayout, read_source
+from asctwin.operator_testing.layout import FolderLayout
 
 
 class Variant(NamedTuple):
@@ -37,8 +37,8 @@ class KernelBuilder:
         """It can differ between dtypes, since kernels test them with #if."""
         with self._outline_locks.setdefault(macros, Lock()):
             if macros not in self._outlines:
-                source, name = self._layout.kernel_source, self._layout.name
-                self._outlines[macros] = read_outline(source, name, self._flags(macros))
+                source, names = self._layout.kernel_source, self._layout.entry_names
+                self._outlines[macros] = read_outline(source, names, self._flags(macros))
             return self._outlines[macros]
 
     def build(self, variant: Variant) -> Kernel:
@@ -72,9 +72,8 @@ class KernelBuilder:
 
     @cached_property
     def _host_defines_structs(self) -> bool:
-        headers = (self._layout.folder / "op_host").glob("**/*.[hc]*")
-        return bool(self._layout.host_dependencies()) or any(
-            "REGISTER_TILING_DATA_CLASS" in read_source(path) for path in headers if path.is_file()
+        return bool(self._layout.host_dependencies) or any(
+            "REGISTER_TILING_DATA_CLASS" in text for text in self._layout.project.host_code.values()
         )
 
     def _flags(self, macros: Sequence[str]) -> list[str]:

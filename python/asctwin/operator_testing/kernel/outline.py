@@ -15,6 +15,7 @@ from asctwin.operator_testing.kernel.template_arguments import (
     TemplateParameter,
     constant,
 )
+from asctwin.operator_testing.project import same_name
 
 _ENTRY = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+(?:__\w+\s+)*(\w+)\s*\(")
 _PUNCTUATION = re.compile(r"[(),]")
@@ -29,20 +30,20 @@ class Outline:
     has_own_structs: bool  # rather than ones made from BEGIN_TILING_DATA_DEF
 
 
-def read_outline(source: Path, name: str, flags: Sequence[str]) -> Outline:
+def read_outline(source: Path, names: Sequence[str], flags: Sequence[str]) -> Outline:
     command = parse_command([*flags, "-include", "asctwin/launch/outline_prefix.h", str(source)])
     text = preprocessed_after("#pragma asctwin outline", Stages(command, keep_messages=True))
-    return parse_outline(text, source, name)
+    return parse_outline(text, source, names)
 
 
-def parse_outline(text: str, source: Path, name: str) -> Outline:
+def parse_outline(text: str, source: Path, names: Sequence[str]) -> Outline:
     entries = _ENTRY.findall(text)
     if not entries:
         raise ValueError(f"{source} has no __global__ function for this chip")
     keys = [constant(arguments[0]) for arguments in _calls(text, "TILING_KEY_IS")]
     structs = [",".join(arguments) for arguments in _calls(text, "REGISTER_TILING_DEFAULT")]
     return Outline(
-        name if name in entries else entries[-1],
+        next((e for name in names for e in entries if same_name(e, name)), entries[-1]),
         list(dict.fromkeys(key for key in keys if isinstance(key, int))),
         _template(text),
         structs[0] if structs else None,

@@ -168,6 +168,15 @@ class Template:
                 shift += declared.bits
             yield from map(sum, itertools.product(*choices))
 
+    def is_selected(self, key: int) -> bool:
+        """A selection with a value that is no literal may hold any key."""
+        return self._selection_of(self.decode(key)) is not None or any(
+            isinstance(value, str) and not _OPERAND.match(value)
+            for selection in self.selections
+            for parameter in selection.parameters
+            for value in parameter.values
+        )
+
     def tiling_struct(self, values: Sequence[Value]) -> str | None:
         selection = self._selection_of(values)
         return selection.tiling_struct if selection else None
@@ -188,6 +197,6 @@ class Template:
 
         return next((s for s in self.selections if all(map(allows, s.parameters, values))), None)
 
-    def describe(self, key: int) -> str:
+    def describe(self, key: int, equals: str = "=") -> str:
         pairs = zip(self.parameters, self.decode(key), strict=True)
-        return ", ".join(f"{p.name}={p.spelling(value)}" for p, value in pairs)
+        return ", ".join(f"{p.name}{equals}{p.spelling(value)}" for p, value in pairs)
