@@ -5,6 +5,7 @@ target_sources(asctwin PRIVATE
   findings.cc
   float16.cc
   memory.cc
+  profiling.cc
   status.cc
   stream.cc
   stream_order.cc

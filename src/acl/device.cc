@@ -1,6 +1,9 @@
 // Devices and contexts. They hold no state that a kernel can see, so the calls only check.
 #include "acl/device.h"
 
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <mutex>
@@ -13,6 +16,7 @@
 #include "acl/status.h"
 #include "acl/stream_races.h"
 #include "asctwin/acl/runtime.h"
+#include "asctwin/device/global_memory.h"
 #include "asctwin/device/launch.h"
 
 namespace asctwin::acl {
@@ -34,8 +38,23 @@ struct Lifecycle {
 } lifecycle;
 
 HandleTable<std::monostate> contexts("context");
+void* const default_context = contexts.Create();
+thread_local aclrtContext current_context = nullptr;
 thread_local int32_t current_device = 0;
 thread_local bool thread_has_device = false;
+
+// Before a program's own files, which install the card that they were built for.
+const bool card_is_from_environment = [] {
+  const char* name = std::getenv("ASCTWIN_SOC");
+  if (name == nullptr || *name == '\0') return false;
+  const std::optional<arch::Card> card = arch::CardNamed(name);
+  if (card) {
+    device::InstallCard(*card);
+  } else {
+    std::fprintf(stderr, "asctwin: warning: ASCTWIN_SOC is '%s', which is not modelled\n", name);
+  }
+  return card.has_value();
+}();
 
 void Misuse(Severity severity, const char* name, const char* what) {
   Complain(severity, Fault::kHostMisuse, Concat(name, " ", what));
@@ -70,10 +89,39 @@ void TakeDevice(const char* name, int32_t device) {
   lifecycle.told_of_device = false;
 }
 
-void ReleaseDevice() {
+void ReleaseDevice(int64_t users = 1) {
   const std::lock_guard lock(lifecycle.mutex);
-  if (lifecycle.device_users > 0) --lifecycle.device_users;
-  if (lifecycle.device_users == 0) LockedOrder()->FinishAll();
+  lifecycle.device_users -= std::min(users, lifecycle.device_users);
+  if (lifecycle.device_users != 0) return;
+  current_context = nullptr;
+  LockedOrder()->FinishAll();
+}
+
+int64_t Figure(aclrtDevAttr attribute) {
+  const arch::Card card = device::InstalledCard();
+  const int64_t vector_cores = device::DefaultPlatform(card).cores;
+  switch (attribute) {
+    case ACL_DEV_ATTR_AICORE_CORE_NUM:
+    case ACL_DEV_ATTR_CUBE_CORE_NUM:
+      return card.part().CubeCoresBeside(vector_cores);
+    case ACL_DEV_ATTR_VECTOR_CORE_NUM:
+      return vector_cores;
+    case ACL_DEV_ATTR_L2_CACHE_SIZE:
+      return card.generation->l2_bytes;
+    case ACL_DEV_ATTR_NPU_ARCH:
+      return card.generation->names.npu_arch;
+  }
+  throw InvalidArgument(
+      "the only attributes are the numbers of AI, cube and vector cores, L2's size and the "
+      "architecture");
+}
+
+aclError Query(const char* name, uint32_t device, aclrtDevAttr attribute, int64_t* value) {
+  return Guarded(name, [&] {
+    const int64_t figure = Figure(attribute);
+    if (std::cmp_not_equal(device, current_device)) CheckedDevice(name, device);
+    Required(value, "value") = figure;
+  });
 }
 
 bool NamesDefaultDevice(const char* config_path) {
@@ -105,6 +153,15 @@ void CheckDeviceIsSet(const char* name, DeviceNeed need) {
          lifecycle.phase == Phase::kFinalized ? "is called after aclFinalize"
          : lifecycle.had_device               ? "is called after the device was reset"
                                               : "is called before aclrtSetDevice");
+}
+
+bool CardWasChosen() {
+  return card_is_from_environment || &device::InstalledCard().part() != &arch::Card().part();
+}
+
+void ExcuseMissingInit() {
+  const std::lock_guard lock(lifecycle.mutex);
+  lifecycle.told_of_init = true;
 }
 
 bool UsesRuntime() {
@@ -157,13 +214,23 @@ aclError aclFinalize() {
 }
 
 aclError aclrtSetDevice(int32_t device) {
-  return Guarded(__func__, [&] { TakeDevice("aclrtSetDevice", device); });
+  return Guarded(__func__, [&] {
+    TakeDevice("aclrtSetDevice", device);
+    current_context = default_context;
+  });
 }
 
 aclError aclrtResetDevice(int32_t device) {
   return Guarded(__func__, [&] {
     if (device != current_device) CheckedDevice("aclrtResetDevice", device, Severity::kWarning);
     ReleaseDevice();
+  });
+}
+
+aclError aclrtResetDeviceForce(int32_t device) {
+  return Guarded(__func__, [&] {
+    CheckedDevice("aclrtResetDeviceForce", device, Severity::kWarning);
+    ReleaseDevice(INT64_MAX);
   });
 }
 
@@ -176,17 +243,32 @@ aclError aclrtGetDeviceCount(uint32_t* count) {
 }
 
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value) {
+  return Query(__func__, device, attribute, value);
+}
+
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo figure, int64_t* value) {
+  constexpr aclrtDevAttr kAttributes[] = {ACL_DEV_ATTR_AICORE_CORE_NUM,
+                                          ACL_DEV_ATTR_VECTOR_CORE_NUM, ACL_DEV_ATTR_L2_CACHE_SIZE};
+  const bool is_known = static_cast<size_t>(figure) < std::size(kAttributes);
+  return Query(__func__, device, is_known ? kAttributes[figure] : aclrtDevAttr(), value);
+}
+
+aclError aclrtGetResInCurrentThread(aclrtDevResLimitType kind, uint32_t* cores) {
   return Guarded(__func__, [&] {
-    const bool counts_groups =
-        attribute == ACL_DEV_ATTR_AICORE_CORE_NUM || attribute == ACL_DEV_ATTR_CUBE_CORE_NUM;
-    if (!counts_groups && attribute != ACL_DEV_ATTR_VECTOR_CORE_NUM) {
-      throw InvalidArgument("the only attributes are the numbers of AI, cube and vector cores");
-    }
-    if (std::cmp_not_equal(device, current_device)) CheckedDevice("aclrtGetDeviceInfo", device);
-    const arch::Card card = device::InstalledCard();
-    const int64_t vector_cores = device::DefaultPlatform(card).cores;
-    Required(value, "value") =
-        counts_groups ? card.part().CubeCoresBeside(vector_cores) : vector_cores;
+    Required(cores, "value") =
+        Figure(kind == ACL_RT_DEV_RES_CUBE_CORE ? ACL_DEV_ATTR_CUBE_CORE_NUM
+                                                : ACL_DEV_ATTR_VECTOR_CORE_NUM);
+  });
+}
+
+aclError aclrtGetRunMode(aclrtRunMode* mode) {
+  return Guarded(__func__, [&] { Required(mode, "mode") = ACL_HOST; });
+}
+
+aclError aclrtGetHardwareSyncAddr(void** address) {
+  return OnDevice(__func__, [&] {
+    static void* const flags = device::AllocateGm(kUbBlockBytes);
+    Required(address, "the pointer to fill") = flags;
   });
 }
 
@@ -196,13 +278,15 @@ aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
   return Guarded(__func__, [&] {
     aclrtContext& result = Required(context, "context");
     TakeDevice("aclrtCreateContext", device);
-    result = contexts.Create();
+    result = current_context = contexts.Create();
   });
 }
 
 aclError aclrtDestroyContext(aclrtContext context) {
   return Guarded(__func__, [&] {
+    if (context == default_context) throw InvalidArgument("the default context is the device's");
     contexts.Destroy(context);
+    if (context == current_context) current_context = nullptr;
     ReleaseDevice();
     LockedOrder()->FinishAll();
   });
@@ -211,6 +295,15 @@ aclError aclrtDestroyContext(aclrtContext context) {
 aclError aclrtSetCurrentContext(aclrtContext context) {
   return Guarded(__func__, [&] {
     contexts.Get(context);
+    current_context = context;
     thread_has_device = true;
   });
+}
+
+aclError aclrtGetCurrentContext(aclrtContext* context) {
+  const aclError status =
+      Guarded(__func__, [&] { Required(context, "context") = current_context; });
+  if (status != ACL_SUCCESS || current_context != nullptr) return status;
+  // Programs ask in order to find out.
+  return RecordFailure(ACL_ERROR_RT_CONTEXT_NULL, "aclrtGetCurrentContext: the thread has none");
 }

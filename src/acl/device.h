@@ -12,6 +12,12 @@ enum class DeviceNeed { kWork, kRelease, kLaunch };
 
 void CheckDeviceIsSet(const char* name, DeviceNeed need = DeviceNeed::kWork);
 
+// By ASCTWIN_SOC or by the program's build. Otherwise the installed card is only the default.
+bool CardWasChosen();
+
+// The vendor's guide starts a program with aclnnInit alone.
+void ExcuseMissingInit();
+
 // False in a test that only launches, on memory of its own.
 bool UsesRuntime();
 

@@ -16,10 +16,10 @@ class HandleTable {
  public:
   explicit HandleTable(const char* kind) : kind_(kind) {}
 
-  void* Create() {
+  void* Create(const Object& object = Object()) {
     const std::lock_guard lock(mutex_);
     void* handle = reinterpret_cast<void*>(++last_handle_);
-    objects_.emplace(handle, Object());
+    objects_.emplace(handle, object);
     return handle;
   }
 

@@ -1,4 +1,5 @@
 // Device and host memory. Both kinds are GM allocations, so that their bounds are known.
+#include <algorithm>
 #include <cstring>
 #include <limits>
 #include <new>
@@ -125,28 +126,109 @@ void CheckDirection(const char* name, Severity severity, aclrtMemcpyKind stated,
                   "ACL_MEMCPY_", kNames[actual]));
 }
 
-void CopyOnStream(const Site& call, void* to, size_t capacity, const void* from, size_t bytes,
-                  aclrtMemcpyKind kind, aclrtStream stream) {
+struct Transfer {
+  void* to;
+  size_t capacity;
+  const void* from;
+  size_t bytes;
+  aclrtMemcpyKind kind;
+};
+using Transfers = std::vector<Transfer>;
+
+std::vector<GmUse> CopyAll(const Site& call, const Transfers& transfers) {
+  std::vector<GmUse> uses;
+  for (const auto& [to, capacity, from, bytes, kind] : transfers) {
+    for (GmUse& use : Copy(call, to, capacity, from, bytes)) {
+      // The rows of one matrix make one use.
+      const auto same = std::ranges::find_if(uses, [&](const GmUse& earlier) {
+        return earlier.allocation.base == use.allocation.base && earlier.kind == use.kind &&
+               earlier.spans.back().end <= use.spans[0].begin;
+      });
+      same != uses.end() ? same->spans.push_back(use.spans[0]) : uses.push_back(std::move(use));
+    }
+  }
+  return uses;
+}
+
+void CopyNow(const Site& call, const Transfers& transfers) {
+  CheckBlockingCall(call.function);
+  CheckHostUses(call.function, CopyAll(call, transfers));
+  // Such a call goes by its pointers alone.
+  for (const auto& [to, capacity, from, bytes, kind] : transfers) {
+    if (bytes != 0) CheckDirection(call.function, Severity::kWarning, kind, to, from);
+  }
+}
+
+void CopyOnStream(const Site& call, const Transfers& transfers, aclrtStream stream) {
   // With ordinary host memory the call returns only when the copy, and so the stream, is done.
-  const bool blocks = bytes != 0 && !(SourceOf(to) && SourceOf(from));
+  const bool blocks = std::ranges::any_of(transfers, [](const Transfer& transfer) {
+    return transfer.bytes != 0 && !(SourceOf(transfer.to) && SourceOf(transfer.from));
+  });
   Submit(stream, call.function, [=](const Placement& placement) {
-    AddTask(placement.lane, call.function, Copy(call, to, capacity, from, bytes));
+    AddTask(placement.lane, call.function, CopyAll(call, transfers));
     if (blocks) FinishLane(placement.lane);
   });
-  if (bytes == 0) return;
-  if (kind == ACL_MEMCPY_HOST_TO_HOST) {
-    Complain(Severity::kError, Fault::kHostMisuse,
-             Concat(call.function, " does not take ACL_MEMCPY_HOST_TO_HOST; use aclrtMemcpy"));
-  } else {
-    CheckDirection(call.function, Severity::kError, kind, to, from);
+  for (const auto& [to, capacity, from, bytes, kind] : transfers) {
+    if (bytes == 0) continue;
+    if (kind == ACL_MEMCPY_HOST_TO_HOST) {
+      Complain(Severity::kError, Fault::kHostMisuse,
+               Concat(call.function, " does not take ACL_MEMCPY_HOST_TO_HOST; use aclrtMemcpy"));
+    } else {
+      CheckDirection(call.function, Severity::kError, kind, to, from);
+    }
   }
   if (blocks && IsCapturing(stream)) {
     Complain(
         Severity::kError, Fault::kHostMisuse,
         Concat(call.function, " is captured, so its host memory must be from aclrtMallocHost"));
   } else if (blocks) {
-    CheckBlockingCall("aclrtMemcpyAsync with memory that is not from aclrtMallocHost");
+    CheckBlockingCall(
+        Concat(call.function, " with memory that is not from aclrtMallocHost").c_str());
   }
+}
+
+Transfers RowsOf(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                 size_t height, aclrtMemcpyKind kind) {
+  if (to == nullptr || from == nullptr) throw InvalidArgument("an address is null");
+  if (width > std::min(to_pitch, from_pitch)) {
+    throw InvalidArgument(Concat("the width, ", width, " bytes, exceeds a pitch"));
+  }
+  Transfers rows;
+  for (size_t row = 0; row < height; ++row) {
+    rows.push_back({static_cast<char*>(to) + row * to_pitch, width,
+                    static_cast<const char*>(from) + row * from_pitch, width, kind});
+  }
+  // A later row may lie past the slack, where it would pass for host memory.
+  std::vector<GmUse> ignored;
+  if (height != 0) {
+    AddRange(ignored, AccessKind::kWrite, to, (height - 1) * to_pitch + width);
+    AddRange(ignored, AccessKind::kRead, from, (height - 1) * from_pitch + width);
+  }
+  return rows;
+}
+
+Transfers BatchOf(void** to, const size_t* capacities, void** from, const size_t* bytes,
+                  size_t count, const aclrtMemcpyBatchAttr* places, const size_t* starts,
+                  size_t place_count, size_t* failed) {
+  size_t& culprit = Required(failed, "failIndex") = SIZE_MAX;
+  if (!to || !capacities || !from || !bytes || !places || !starts) {
+    throw InvalidArgument("an array is null");
+  }
+  if (place_count == 0 || starts[0] != 0 || !std::is_sorted(starts, starts + place_count)) {
+    throw InvalidArgument("attrsIndexes must start at 0, and rise");
+  }
+  Transfers batch;
+  for (size_t i = 0; i < count; ++i) {
+    const auto& place = places[std::upper_bound(starts, starts + place_count, i) - starts - 1];
+    if (place.dstLoc.type == place.srcLoc.type) {
+      culprit = i;
+      throw InvalidArgument(Concat("copy ", i, " is not between the host and the device"));
+    }
+    const bool uploads = place.dstLoc.type == ACL_MEM_LOCATION_TYPE_DEVICE;
+    batch.push_back({to[i], capacities[i], from[i], bytes[i],
+                     uploads ? ACL_MEMCPY_HOST_TO_DEVICE : ACL_MEMCPY_DEVICE_TO_HOST});
+  }
+  return batch;
 }
 
 }  // namespace
@@ -156,6 +238,11 @@ using namespace asctwin;
 using namespace asctwin::acl;
 
 aclError aclrtMalloc(void** address, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
+  const Site call = ASCTWIN_THIS_CALL;
+  return OnDevice(__func__, [&] { Allocate(call, address, bytes, GmSource::kDeviceMalloc); });
+}
+
+aclError aclrtMallocAlign32(void** address, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
   const Site call = ASCTWIN_THIS_CALL;
   return OnDevice(__func__, [&] { Allocate(call, address, bytes, GmSource::kDeviceMalloc); });
 }
@@ -176,18 +263,51 @@ aclError aclrtFreeHost(void* address) {
 aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t bytes,
                      aclrtMemcpyKind kind) {
   const Site call = ASCTWIN_THIS_CALL;
-  return OnDevice(__func__, [&] {
-    CheckBlockingCall(call.function);
-    CheckHostUses(call.function, Copy(call, to, capacity, from, bytes));
-    // This call goes by its pointers alone.
-    if (bytes != 0) CheckDirection(call.function, Severity::kWarning, kind, to, from);
-  });
+  return OnDevice(__func__, [&] { CopyNow(call, {{to, capacity, from, bytes, kind}}); });
 }
 
 aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t bytes,
                           aclrtMemcpyKind kind, aclrtStream stream) {
   const Site call = ASCTWIN_THIS_CALL;
-  return OnDevice(__func__, [&] { CopyOnStream(call, to, capacity, from, bytes, kind, stream); });
+  return OnDevice(__func__, [&] {
+    CopyOnStream(call, {{to, capacity, from, bytes, kind}}, stream);
+  });
+}
+
+aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                       size_t height, aclrtMemcpyKind kind) {
+  const Site call = ASCTWIN_THIS_CALL;
+  return OnDevice(__func__, [&] {
+    CopyNow(call, RowsOf(to, to_pitch, from, from_pitch, width, height, kind));
+  });
+}
+
+aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                            size_t width, size_t height, aclrtMemcpyKind kind, aclrtStream stream) {
+  const Site call = ASCTWIN_THIS_CALL;
+  return OnDevice(__func__, [&] {
+    CopyOnStream(call, RowsOf(to, to_pitch, from, from_pitch, width, height, kind), stream);
+  });
+}
+
+aclError aclrtMemcpyBatch(void** to, size_t* capacities, void** from, size_t* bytes, size_t count,
+                          aclrtMemcpyBatchAttr* places, size_t* starts, size_t place_count,
+                          size_t* failed) {
+  const Site call = ASCTWIN_THIS_CALL;
+  return OnDevice(__func__, [&] {
+    CopyNow(call, BatchOf(to, capacities, from, bytes, count, places, starts, place_count, failed));
+  });
+}
+
+aclError aclrtMemcpyBatchAsync(void** to, size_t* capacities, void** from, size_t* bytes,
+                               size_t count, aclrtMemcpyBatchAttr* places, size_t* starts,
+                               size_t place_count, size_t* failed, aclrtStream stream) {
+  const Site call = ASCTWIN_THIS_CALL;
+  return OnDevice(__func__, [&] {
+    CopyOnStream(call,
+                 BatchOf(to, capacities, from, bytes, count, places, starts, place_count, failed),
+                 stream);
+  });
 }
 
 aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t bytes) {

@@ -48,3 +48,5 @@ const char* aclGetRecentErrMsg() {
 aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) {
   return std::exchange(asctwin::acl::recent_code, ACL_SUCCESS);
 }
+
+aclError aclrtPeekAtLastError(aclrtLastErrLevel /*level*/) { return asctwin::acl::recent_code; }

@@ -92,6 +92,43 @@ aclError aclrtCreateStream(aclrtStream* stream) {
   return OnDevice(__func__, [&] { Required(stream, "stream") = streams.Create(); });
 }
 
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t flags) {
+  return OnDevice(__func__, [&] {
+    if ((flags & ~(ACL_STREAM_FAST_LAUNCH | ACL_STREAM_FAST_SYNC)) != 0) {
+      throw asctwin::InvalidArgument(
+          "asctwin models only the flags ACL_STREAM_FAST_LAUNCH and ACL_STREAM_FAST_SYNC");
+    }
+    Required(stream, "stream") = streams.Create();
+  });
+}
+
+aclError aclrtDestroyStreamForce(aclrtStream stream) {
+  return Releasing(__func__, [&] {
+    CheckNotCapturing(stream);
+    streams.Destroy(stream);
+  });
+}
+
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
+  return OnDevice(__func__, [&] {
+    CheckStream(stream);
+    CheckNotCapturing(stream);
+    Required(status, "status") = ACL_STREAM_STATUS_COMPLETE;
+    FinishLane(LaneOf(stream));
+  });
+}
+
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc function, void* argument) {
+  return OnDevice(__func__, [&] {
+    if (function == nullptr) throw asctwin::InvalidArgument("the function is null");
+    Submit(stream, "aclrtLaunchHostFunc", [=](const Placement& placement) {
+      // It runs after the stream's earlier work, and the host's threads share their waits.
+      FinishLane(placement.lane);
+      function(argument);
+    });
+  });
+}
+
 aclError aclrtDestroyStream(aclrtStream stream) {
   return Releasing(__func__, [&] {
     CheckNotCapturing(stream);
@@ -124,6 +161,10 @@ aclError aclrtSynchronizeDevice() {
   return status == ACL_SUCCESS ? TakeFailures(std::nullopt) : status;
 }
 
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t /*milliseconds*/) {
+  return aclrtSynchronizeDevice();
+}
+
 aclError aclrtCreateEvent(aclrtEvent* event) {
   return OnDevice(__func__, [&] { Required(event, "event") = events.Create(); });
 }
@@ -133,6 +174,10 @@ aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags) {
     Required(event, "event") = events.Create();
     events.Set(*event, {.orders_streams = (flags & ACL_EVENT_SYNC) != 0});
   });
+}
+
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flags) {
+  return aclrtCreateEventExWithFlag(event, flags);
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
@@ -153,6 +198,26 @@ aclError aclrtSynchronizeEvent(aclrtEvent event) {
     const LaneClock work = events.Get(event).awaited_work;
     CheckEventNotCaptured("aclrtSynchronizeEvent", event);
     LockedOrder()->Finish(work);
+  });
+}
+
+aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t /*milliseconds*/) {
+  return aclrtSynchronizeEvent(event);
+}
+
+aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
+  return OnDevice(__func__, [&] {
+    const LaneClock work = events.Get(event).awaited_work;
+    CheckEventNotCaptured("aclrtQueryEventStatus", event);
+    Required(status, "status") = ACL_EVENT_RECORDED_STATUS_COMPLETE;
+    LockedOrder()->Finish(work);
+  });
+}
+
+aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+  return OnDevice(__func__, [&] {
+    const Event fresh{.orders_streams = events.Get(event).orders_streams};
+    Submit(stream, "aclrtResetEvent", [=](const Placement&) { events.Set(event, fresh); });
   });
 }
 

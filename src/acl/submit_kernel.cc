@@ -8,6 +8,7 @@
 
 #include "acl/capture.h"
 #include "acl/device.h"
+#include "acl/lane_launch.h"
 #include "acl/stream.h"
 #include "acl/stream_races.h"
 #include "asctwin/acl/cpu_debug.h"
@@ -42,22 +43,24 @@ void ApplyKernelMode(device::LaunchOptions& options) {
 }
 
 launch::Outcome RunOrRefuse(launch::Build build, const KernelLaunch& launch,
-                            FunctionRef<void()> kernel, std::vector<GmUse>* uses) {
+                            FunctionRef<void()> kernel, std::vector<GmUse>* uses,
+                            const OperatorLaunch* op = nullptr) {
   try {
     CheckStream(launch.stream);
     device::LaunchOptions options = build.Options();
     options.blocks = launch.blocks;
-    options.tiling_key = tiling_key;
+    options.tiling_key = op != nullptr ? op->tiling_key : tiling_key;
+    options.workspace = launch.workspace;
     options.dynamic_ub_bytes = launch.dynamic_ub_bytes;
     options.kernel_name = launch.name;
     options.gm_uses = uses;
-    ApplyKernelMode(options);
+    if (op == nullptr) ApplyKernelMode(options);
     options.timeout_seconds = TimeoutSeconds();
     launch::ArgumentNames names;
     if (build.checked) {
       for (const void* address : launch.arguments) names.Add(address);
     }
-    options.arguments = names.all();
+    options.arguments = (op != nullptr ? op->names : names).all();
     return launch::RunAndReport(build, options, kernel);
   } catch (const InvalidArgument& error) {
     return launch::ReportHostError(device::Fault::kInvalidArgument,
@@ -65,17 +68,17 @@ launch::Outcome RunOrRefuse(launch::Build build, const KernelLaunch& launch,
   }
 }
 
-// To the program it has only been queued, so what it touches is in use until its lane is waited
-// for.
-void LaunchOnLane(Lane lane, launch::Build build, const KernelLaunch& launch, BoundKernel& kernel) {
+}  // namespace
+
+bool LaunchOnLane(Lane lane, launch::Build build, const KernelLaunch& launch,
+                  FunctionRef<void()> kernel, const OperatorLaunch* op) {
   std::vector<GmUse> uses;
-  const launch::Outcome outcome = RunOrRefuse(
-      build, launch, [&] { kernel.Run(); }, UsesRuntime() ? &uses : nullptr);
+  const launch::Outcome outcome =
+      RunOrRefuse(build, launch, kernel, UsesRuntime() ? &uses : nullptr, op);
   if (!outcome.ok()) FailStream(launch.stream, outcome.report);
   AddTask(lane, launch.name, std::move(uses));
+  return outcome.ok();
 }
-
-}  // namespace
 
 launch::Outcome Launch(launch::Build build, const KernelLaunch& launch,
                        FunctionRef<void()> kernel) {
@@ -89,13 +92,13 @@ void LaunchOrCapture(launch::Build build, const KernelLaunch& launch, BoundKerne
   CheckDeviceIsSet(launch.name, DeviceNeed::kLaunch);
   if (launch.stream == nullptr) CheckNoCaptureOnThread("a launch on the default stream");
   if (!IsCapturing(launch.stream)) {
-    LaunchOnLane(LaneOf(launch.stream), build, launch, kernel);
+    LaunchOnLane(LaneOf(launch.stream), build, launch, [&] { kernel.Run(); });
   } else if (const std::shared_ptr<BoundKernel> copy{kernel.Copy()}) {
     const std::vector<const void*> arguments(launch.arguments.begin(), launch.arguments.end());
     Submit(launch.stream, launch.name, [=, replay = launch](const Placement& placement) mutable {
       replay.stream = placement.stream;
       replay.arguments = arguments;
-      LaunchOnLane(placement.lane, build, replay, *copy);
+      LaunchOnLane(placement.lane, build, replay, [&] { copy->Run(); });
     });
   } else {
     const launch::Outcome refusal = launch::ReportHostError(

@@ -38,6 +38,7 @@ OpParamDef& OpParamDef::Follow(const char* input, FollowType what) {
 
 OpParamDef& OpParamDef::ValueDepend(Option given, DependScope /*scope*/) {
   host_reads_value = given != IGNORE;
+  if (host_reads_value && *form == '\0') form = "array";
   return *this;
 }
 
@@ -50,6 +51,57 @@ OpParamDef& OpParamDef::InitValue(const ScalarVar& value) {
 
 OpParamDef& OpParamDef::OutputShapeDependOnCompute() {
   kernel_sets_shape = true;
+  return *this;
+}
+
+OpParamDef& OpParamDef::Format(std::vector<ge::Format> given) {
+  formats = std::move(given);
+  return *this;
+}
+
+OpParamDef& OpParamDef::FormatList(std::vector<ge::Format> given) {
+  formats = std::move(given);
+  formats_are_free = true;
+  return *this;
+}
+
+OpParamDef& OpParamDef::AutoContiguous() {
+  strides = "copied";
+  return *this;
+}
+
+OpParamDef& OpParamDef::IgnoreContiguous() {
+  strides = "ignored";
+  return *this;
+}
+
+OpParamDef& OpParamDef::Scalar() {
+  form = "scalar";
+  return *this;
+}
+
+OpParamDef& OpParamDef::ScalarList() {
+  form = "scalar_list";
+  return *this;
+}
+
+OpParamDef& OpParamDef::To(ge::DataType type) {
+  converted_to = type;
+  return *this;
+}
+
+OpParamDef& OpParamDef::To(const char* input) {
+  converted_like = input;
+  return *this;
+}
+
+OpParamDef& OpParamDef::Version(uint32_t given) {
+  version = given;
+  return *this;
+}
+
+OpAttrDef& OpAttrDef::Version(uint32_t given) {
+  version = given;
   return *this;
 }
 

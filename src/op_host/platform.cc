@@ -14,34 +14,42 @@ namespace fe {
 PlatFormInfos::PlatFormInfos() : PlatFormInfos(asctwin::device::InstalledCard()) {}
 
 PlatFormInfos::PlatFormInfos(asctwin::Platform platform)
-    : card_(asctwin::device::InstalledCard()), platform_(platform) {}
+    : PlatFormInfos(asctwin::device::InstalledCard(), platform) {}
 
 PlatFormInfos::PlatFormInfos(const asctwin::arch::Card& card)
-    : card_(card), platform_(asctwin::device::DefaultPlatform(card)) {}
+    : PlatFormInfos(card, asctwin::device::DefaultPlatform(card)) {}
+
+PlatFormInfos::PlatFormInfos(const asctwin::arch::Card& card, asctwin::Platform platform)
+    : chip_(card.generation),
+      part_(&card.part()),
+      cores_(platform.cores),
+      ub_bytes_(platform.ub_bytes) {}
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
-  return type == "VectorCore" ? platform_.cores : card_.part().CubeCoresBeside(platform_.cores);
+  return type == "VectorCore" ? cores_ : part_->CubeCoresBeside(cores_);
 }
 
 // The size of main memory is not modelled.
 void PlatFormInfos::GetLocalMemSize(LocalMemType type, uint64_t& size) const {
   using enum asctwin::arch::Space;
-  const std::map<LocalMemType, int64_t> sizes = {
-      {LocalMemType::UB, platform_.ub_bytes},     {LocalMemType::L2, chip().l2_bytes},
-      {LocalMemType::L1, chip().BytesOf(kL1)},    {LocalMemType::L0_A, chip().BytesOf(kL0a)},
-      {LocalMemType::L0_B, chip().BytesOf(kL0b)}, {LocalMemType::L0_C, chip().BytesOf(kL0c)}};
+  const std::map<LocalMemType, int64_t> sizes = {{LocalMemType::UB, ub_bytes_},
+                                                 {LocalMemType::L2, chip().l2_bytes},
+                                                 {LocalMemType::L1, chip().BytesOf(kL1)},
+                                                 {LocalMemType::L0_A, chip().BytesOf(kL0a)},
+                                                 {LocalMemType::L0_B, chip().BytesOf(kL0b)},
+                                                 {LocalMemType::L0_C, chip().BytesOf(kL0c)}};
   size = sizes.contains(type) ? sizes.at(type) : 0;
 }
 
 bool PlatFormInfos::GetPlatformRes(const std::string& label, const std::string& key,
                                    std::string& value) const {
   const std::map<std::pair<std::string, std::string>, std::string> known = {
-      {{"version", "SoC_version"}, card_.part().soc},
-      {{"version", "Short_SoC_version"}, card_.part().family},
+      {{"version", "SoC_version"}, part_->soc},
+      {{"version", "Short_SoC_version"}, part_->family},
       {{"version", "NpuArch"}, std::to_string(chip().names.npu_arch)},
       {{"SoCInfo", "ai_core_cnt"}, std::to_string(GetCoreNumByType("AiCore"))},
-      {{"SoCInfo", "vector_core_cnt"}, std::to_string(platform_.cores)},
-      {{"AICoreSpec", "ub_size"}, std::to_string(platform_.ub_bytes)},
+      {{"SoCInfo", "vector_core_cnt"}, std::to_string(cores_)},
+      {{"AICoreSpec", "ub_size"}, std::to_string(ub_bytes_)},
       {{"AICoreSpec", "ubblock_size"}, std::to_string(asctwin::kUbBlockBytes)},
   };
   const auto found = known.find({label, key});
@@ -58,6 +66,12 @@ SocVersion PlatformAscendC::GetSocVersion() const {
       {"Ascend910B", SocVersion::ASCEND910B}, {"Ascend950", SocVersion::ASCEND950}};
   return versions.at(platform_->chip().names.soc);
 }
+
+NpuArch PlatformAscendC::GetCurNpuArch() const {
+  return static_cast<NpuArch>(chip().names.npu_arch);
+}
+
+uint32_t PlatformAscendC::GetVecRegLen() const { return asctwin::kVectorRegisterBytes; }
 
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const {
   return platform_->chip().system_workspace_bytes;

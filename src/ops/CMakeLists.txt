@@ -1,15 +1,21 @@
 target_sources(asctwin PRIVATE
   cast/cast.cc
   clip/clip.cc clip/host.cc
-  common/scaling.cc common/support.cc common/tile_scaler.cc common/validate.cc
+  common/library_folder.cc common/scaling.cc common/support.cc common/tile_scaler.cc
+  common/validate.cc
   floor/floor.cc floor/host.cc
   gelu_quant/activation.cc gelu_quant/gelu_quant.cc gelu_quant/host.cc gelu_quant/peaks.cc
   quantize/host.cc quantize/quantize.cc)
 
 # The vendor's C interface to them.
 target_sources(asctwin PRIVATE
-  aclnn/arguments.cc aclnn/clamp.cc aclnn/conversion.cc aclnn/floor.cc aclnn/phases.cc
-  aclnn/quantizers.cc)
+  aclnn/arguments.cc aclnn/arrays.cc aclnn/clamp.cc aclnn/conversion.cc aclnn/executors.cc
+  aclnn/floor.cc aclnn/phases.cc aclnn/quantizers.cc aclnn/status.cc)
+
+# The same interface to a user's own operators.
+target_sources(asctwin PRIVATE
+  aclnn/custom/call.cc aclnn/custom/child.cc aclnn/custom/combination.cc aclnn/custom/entry.cc
+  aclnn/custom/launch.cc aclnn/custom/package.cc)
 
 # The device engine.
 target_sources(asctwin PRIVATE

@@ -22,6 +22,57 @@ TEST(AclQueries, DescribeOneDevice) {
   EXPECT_STREQ(aclrtGetSocName(), "Ascend950");
 }
 
+TEST(AclQueries, OlderAndNewerCallsAgree) {
+  ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
+  int64_t cube_cores = 0, architecture = 0;
+  uint32_t vector_cores = 0;
+  aclrtRunMode mode = ACL_DEVICE;
+  void* flags = nullptr;
+  EXPECT_EQ(aclGetDeviceCapability(0, ACL_DEVICE_INFO_AI_CORE_NUM, &cube_cores), ACL_SUCCESS);
+  EXPECT_EQ(aclrtGetResInCurrentThread(ACL_RT_DEV_RES_VECTOR_CORE, &vector_cores), ACL_SUCCESS);
+  EXPECT_EQ(aclrtGetDeviceInfo(0, ACL_DEV_ATTR_NPU_ARCH, &architecture), ACL_SUCCESS);
+  EXPECT_EQ(aclrtGetRunMode(&mode) | aclrtGetHardwareSyncAddr(&flags), ACL_SUCCESS);
+  EXPECT_EQ(std::tuple(cube_cores, vector_cores, architecture, mode),
+            std::tuple(32, 64U, 3510, ACL_HOST));
+  EXPECT_NE(flags, nullptr);
+  EXPECT_EQ(std::pair(aclDataTypeSize(ACL_BF16), aclDataTypeSize(ACL_INT64)), std::pair(2UL, 8UL));
+}
+
+TEST(AclQueries, TheCurrentContextIsTheLatest) {
+  aclrtContext own = nullptr, current = nullptr;
+  ASSERT_EQ(aclrtSetDevice(0) | aclrtCreateContext(&own, 0), ACL_SUCCESS);
+  EXPECT_EQ(aclrtGetCurrentContext(&current), ACL_SUCCESS);
+  EXPECT_EQ(current, own);
+  EXPECT_EQ(aclrtResetDeviceForce(0), ACL_SUCCESS);
+  EXPECT_EQ(aclrtGetCurrentContext(&current), ACL_ERROR_RT_CONTEXT_NULL);
+  EXPECT_EQ(current, nullptr);
+}
+
+TEST(AclQueries, StreamsAndEventsAreCompleteWhenAsked) {
+  ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
+  aclrtStream stream = nullptr;
+  aclrtEvent event = nullptr;
+  EXPECT_EQ(aclrtCreateStreamWithConfig(&stream, 0, 4), ACL_ERROR_INVALID_PARAM);
+  ASSERT_EQ(aclrtCreateStreamWithConfig(&stream, 0, ACL_STREAM_FAST_SYNC), ACL_SUCCESS);
+  ASSERT_EQ(aclrtCreateEventWithFlag(&event, ACL_EVENT_SYNC), ACL_SUCCESS);
+  int calls = 0;
+  EXPECT_EQ(aclrtLaunchHostFunc(
+                stream, [](void* count) { ++*static_cast<int*>(count); }, &calls),
+            0);
+  EXPECT_EQ(aclrtRecordEvent(event, stream), ACL_SUCCESS);
+  aclrtStreamStatus of_stream = ACL_STREAM_STATUS_NOT_READY;
+  aclrtEventRecordedStatus of_event = ACL_EVENT_RECORDED_STATUS_NOT_READY;
+  EXPECT_EQ(aclrtStreamQuery(stream, &of_stream) | aclrtQueryEventStatus(event, &of_event), 0);
+  EXPECT_EQ(std::tuple(calls, of_stream, of_event),
+            std::tuple(1, ACL_STREAM_STATUS_COMPLETE, ACL_EVENT_RECORDED_STATUS_COMPLETE));
+  EXPECT_EQ(aclrtSynchronizeEventWithTimeout(event, 1) | aclrtSynchronizeDeviceWithTimeout(1), 0);
+  float time = 0;
+  EXPECT_EQ(aclrtResetEvent(event, stream), ACL_SUCCESS);
+  EXPECT_EQ(aclrtEventElapsedTime(&time, event, event), ACL_ERROR_INVALID_PARAM);
+  EXPECT_EQ(aclrtDestroyStreamForce(stream), ACL_SUCCESS);
+  EXPECT_EQ(aclrtStreamQuery(stream, &of_stream), ACL_ERROR_INVALID_PARAM);
+}
+
 TEST(AclQueries, AFillIsDoneAfterEitherWait) {
   ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
   aclrtStream stream = nullptr;
@@ -51,6 +102,15 @@ TEST(AclQueries, AFillIsDoneAfterEitherWait) {
   const int length = vsnprintf_s(to, capacity, capacity - 1, format, arguments);
   va_end(arguments);
   return length;
+}
+
+TEST(BoundedStrings, ScanTakesACapacityForEachText) {
+  char word[4], letter = 0;
+  int number = 0;
+  EXPECT_EQ(sscanf_s("abc/skip 42% x", "%9[^/]/%*s %d%% %c", word, 4, &number, &letter, 1), 3);
+  EXPECT_EQ(std::tuple(std::string(word), number, letter), std::tuple("abc", 42, 'x'));
+  EXPECT_EQ(sscanf_s("abcd", "%s", word, 4), -1);
+  EXPECT_EQ(sscanf_s("7 x", "%d %d", &number, &number), 1);
 }
 
 TEST(BoundedStrings, MoveAppendAndPrint) {

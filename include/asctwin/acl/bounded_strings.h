@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #ifndef EOK
@@ -32,6 +33,9 @@ errno_t strncat_s(char* to, size_t capacity, const char* from, size_t most);
 int sprintf_s(char* to, size_t capacity, const char* format, ...);
 int snprintf_s(char* to, size_t capacity, size_t most, const char* format, ...);
 int vsnprintf_s(char* to, size_t capacity, size_t most, const char* format, va_list arguments);
+
+// As sscanf, but a capacity follows the pointer of each %s, %c and %[. Text that is too long is -1.
+int sscanf_s(const char* text, const char* format, ...);
 
 #ifdef __cplusplus
 }

@@ -48,10 +48,17 @@ class ConfiguredKernel {
  private:
   template <class... Arguments>
   void Run(Arguments&... arguments) const {
+    acl::KernelLaunch with_arguments = launch_;
+#ifdef ASCTWIN_WORKSPACE_FROM_END  // Its place among the arguments, which ascendc_library states.
+    [[maybe_unused]] size_t left = sizeof...(Arguments);
+    ((left-- == ASCTWIN_WORKSPACE_FROM_END
+          ? acl::SplitWorkspace(arguments, arch::kTarget.system_workspace_bytes, with_arguments)
+          : void()),
+     ...);
+#endif
     auto function = [call = call_, arguments...]() mutable { call(arguments...); };
     KernelClosure<kSelfContained, decltype(function)> kernel(function);
     const void* const addresses[] = {acl::AddressIn(arguments)..., nullptr};
-    acl::KernelLaunch with_arguments = launch_;
     with_arguments.arguments = {addresses, sizeof...(Arguments)};
     acl::LaunchOrCapture(launch::kThisBuild, with_arguments, kernel);
   }

@@ -17,6 +17,7 @@ struct KernelLaunch {
   int64_t dynamic_ub_bytes = 0;
   aclrtStream stream = nullptr;
   std::span<const void* const> arguments = {};  // Each one's AddressIn, for findings to name.
+  void* workspace = nullptr;                    // Where the system's part starts.
 };
 
 // Where an argument points, or null if it is no pointer to data.
@@ -44,6 +45,16 @@ class BoundKernel {
 
 // The same, unless the stream is capturing. Then a copy of the kernel runs at each replay.
 void LaunchOrCapture(launch::Build build, const KernelLaunch& launch, BoundKernel& kernel);
+
+// Under HAVE_WORKSPACE a kernel's argument skips the system's part of the workspace.
+template <class T>
+void SplitWorkspace(T& argument, int64_t system_bytes, KernelLaunch& launch) {
+  if constexpr (std::is_pointer_v<T>) {
+    launch.workspace = const_cast<void*>(static_cast<const void*>(argument));
+    if (argument)
+      argument = reinterpret_cast<T>(static_cast<char*>(launch.workspace) + system_bytes);
+  }
+}
 
 // The key of this thread's later launches.
 void SetTilingKey(uint64_t key);

@@ -14,7 +14,7 @@
 #include "asctwin/op_host/graph_operator.h"
 #include "asctwin/op_host/registry.h"
 
-// A setting for the vendor's graph compiler or generated aclnn code. It cannot change a launch.
+// A setting for the vendor's graph compiler. It cannot change a launch.
 #define ASCTWIN_BUILD_SETTING(Class, Setter, ...) \
   Class& Setter(__VA_ARGS__) { return *this; }
 
@@ -60,18 +60,20 @@ struct OpParamDef {
   OpParamDef& InitValue(const ScalarVar& value);
   OpParamDef& OutputShapeDependOnCompute();
 
-  ASCTWIN_BUILD_SETTING(OpParamDef, Format, const std::vector<ge::Format>&)
-  ASCTWIN_BUILD_SETTING(OpParamDef, FormatList, const std::vector<ge::Format>&)
+  // These shape the generated aclnn entry.
+  OpParamDef& Format(std::vector<ge::Format> given);
+  OpParamDef& FormatList(std::vector<ge::Format> given);
+  OpParamDef& AutoContiguous();
+  OpParamDef& IgnoreContiguous();
+  OpParamDef& Scalar();
+  OpParamDef& ScalarList();
+  OpParamDef& To(ge::DataType type);
+  OpParamDef& To(const char* input);
+  OpParamDef& Version(uint32_t given);
+
   ASCTWIN_BUILD_SETTING(OpParamDef, FormatForBinQuery, const std::vector<ge::Format>&)
   ASCTWIN_BUILD_SETTING(OpParamDef, UnknownShapeFormat, const std::vector<ge::Format>&)
   ASCTWIN_BUILD_SETTING(OpParamDef, DataTypeForBinQuery, const std::vector<ge::DataType>&)
-  ASCTWIN_BUILD_SETTING(OpParamDef, AutoContiguous, void)
-  ASCTWIN_BUILD_SETTING(OpParamDef, IgnoreContiguous, void)
-  ASCTWIN_BUILD_SETTING(OpParamDef, Scalar, void)
-  ASCTWIN_BUILD_SETTING(OpParamDef, ScalarList, void)
-  ASCTWIN_BUILD_SETTING(OpParamDef, To, ge::DataType)
-  ASCTWIN_BUILD_SETTING(OpParamDef, To, const char*)
-  ASCTWIN_BUILD_SETTING(OpParamDef, Version, uint32_t)
   ASCTWIN_BUILD_SETTING(OpParamDef, Comment, const char*)
 
   std::string name;
@@ -83,6 +85,14 @@ struct OpParamDef {
   bool host_reads_value = false;
   bool kernel_sets_shape = false;
   std::optional<double> initial_value;
+
+  std::vector<ge::Format> formats;
+  bool formats_are_free = false;
+  const char* strides = "";  // "copied" or "ignored", if they need not be row-major.
+  const char* form = "";     // "scalar", "scalar_list" or "array", if it is given as no tensor.
+  std::optional<ge::DataType> converted_to;
+  std::string converted_like;
+  uint32_t version = 0;
 };
 
 struct OpAttrDef {
@@ -113,13 +123,14 @@ struct OpAttrDef {
   OpAttrDef& ListFloat(std::vector<float> value);
   OpAttrDef& ListListInt(std::vector<std::vector<int64_t>> value);
 
-  ASCTWIN_BUILD_SETTING(OpAttrDef, Version, uint32_t)
+  OpAttrDef& Version(uint32_t given);
   ASCTWIN_BUILD_SETTING(OpAttrDef, Comment, const char*)
 
   std::string name;
   Option option = REQUIRED;
   const char* type = "";
   Value default_value;
+  uint32_t version = 0;
 
  private:
   OpAttrDef& Typed(const char* given) {

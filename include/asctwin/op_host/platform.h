@@ -4,7 +4,19 @@
 #include <cstdint>
 #include <string>
 
+// A host program may be built by plain g++ as C++11, which cannot read the chips' descriptions.
+#if __cplusplus >= 202002L
 #include "asctwin/arch/platform.h"
+#else
+namespace asctwin {
+struct Platform;
+namespace arch {
+struct Card;
+struct Generation;
+struct Part;
+}  // namespace arch
+}  // namespace asctwin
+#endif
 
 enum class NpuArch : uint32_t {
   DAV_1001 = 1001,
@@ -29,7 +41,7 @@ class PlatFormInfos {
   explicit PlatFormInfos(asctwin::Platform platform);
   explicit PlatFormInfos(const asctwin::arch::Card& card);
 
-  uint32_t GetCoreNum() const { return platform_.cores; }
+  uint32_t GetCoreNum() const { return cores_; }
   // "AiCore" has two vector cores each; "VectorCore" counts those.
   uint32_t GetCoreNumByType(const std::string& type) const;
   void GetLocalMemSize(LocalMemType type, uint64_t& size) const;
@@ -41,11 +53,15 @@ class PlatFormInfos {
   }
 
   // asctwin's own.
-  const asctwin::arch::Generation& chip() const { return *card_.generation; }
+  const asctwin::arch::Generation& chip() const { return *chip_; }
 
  private:
-  asctwin::arch::Card card_;
-  asctwin::Platform platform_;
+  PlatFormInfos(const asctwin::arch::Card& card, asctwin::Platform platform);
+
+  const asctwin::arch::Generation* chip_;
+  const asctwin::arch::Part* part_;
+  int64_t cores_;
+  int64_t ub_bytes_;
 };
 
 }  // namespace fe
@@ -74,12 +90,12 @@ class PlatformAscendC {
   explicit PlatformAscendC(fe::PlatFormInfos* platform) : platform_(platform) {}
 
   SocVersion GetSocVersion() const;
-  NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(platform_->chip().names.npu_arch); }
+  NpuArch GetCurNpuArch() const;
   uint32_t GetCoreNum() const { return platform_->GetCoreNum(); }
   uint32_t GetCoreNumAiv() const { return platform_->GetCoreNum(); }
   uint32_t GetCoreNumAic() const { return platform_->GetCoreNumByType("AiCore"); }
   uint32_t GetCoreNumVector() const { return 0; }
-  uint32_t GetVecRegLen() const { return asctwin::kVectorRegisterBytes; }
+  uint32_t GetVecRegLen() const;
   uint32_t GetLibApiWorkSpaceSize() const;
   uint32_t CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const;
   uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {

@@ -18,6 +18,7 @@ _COMMAND_GROUPS = (
     "operators",
     "compare",
     "kernels",
+    "toolkit",
     "cache",
     "debugger",
     "folders",

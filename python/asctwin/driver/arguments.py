@@ -1,5 +1,6 @@
 """Sorts a compiler command line, in g++'s or the vendor's spelling, by the stage that needs it."""
 
+import os
 import re
 import shlex
 import sys
@@ -81,14 +82,24 @@ _COMMON_OPTIONS_WITH_SEPARATE_VALUE = ("--param", "--sysroot", "-isysroot", "-ta
 _LINKER_SWITCHES = ("-Wl,", "-shared", "--shared", "-static", "-rdynamic", "-fuse-ld=", "-pie")
 CHIP_OPTIONS = ("--npu-arch", "--npu-soc", "--cce-aicore-arch", "--cce-soc-version")
 # These steer the device's code generation, or find the toolkit.
-_IGNORED_PREFIXES = ("--cce-", "--run-mode", "--sanitizer", "--gcc-toolchain", "--asc-")
+_IGNORED_PREFIXES = (
+    *("--cce-", "-cce-", "--run-mode", "--sanitizer", "--gcc-toolchain", "--asc-"),
+    "--save-temp-files",
+    # One compiler builds both sides, so what these enclose goes to both.
+    *("-Xhost-", "-Xaicore-", "-forward-options-to-host-compiler"),
+)
 # asctwin's library stands in for these.
 TOOLKIT_LIBRARIES = (
     *("ascendcl", "acl_rt", "runtime", "ascendc_runtime", "nnopbase", "opapi", "tiling_api"),
     *("register", "platform", "graph_base", "unified_dlog", "c_sec", "ascendalog"),
     *("profapi", "mmpa", "ascend_dump", "error_manager", "metadef", "exe_graph"),
+    *("ascend_hal", "msprofiler", "rt2_registry", "graph", "opp_registry", "acl_op_compiler"),
+    *("opapi_nn", "opapi_math", "ops_base"),
 )
 NO_FINAL_CLEAN = "--cce-no-dcache-flush"
+_OTHER_NO_FINAL_CLEAN = "-cce-aicore-dcci-before-kernel-end=false"
+# A file in the include folder of `asctwin env`, whose headers the driver already searches.
+HOME_INCLUDE_MARK = ".asctwin-headers"
 # CMake names this response file, and a `--`, only for the sake of compile_commands.json.
 _EDITOR_FILE = "/asctwin-editor.rsp"
 _OLD_STANDARD = re.compile(r"-std=(c|gnu)\+\+(98|03|0x|11|1y|14|1z|17)")
@@ -98,6 +109,8 @@ def parse_command(arguments: Sequence[str]) -> Command:
     command = Command()
     arguments = [word for word in arguments if word != "--" and not word.endswith(_EDITOR_FILE)]
     command.response_files = [Path(word[1:]) for word in arguments if word.startswith("@")]
+    if installed := os.environ.get("ASCTWIN_SOC"):
+        _choose_chip(command, installed)
     language = "none"
     remaining = _expand_response_files(arguments)
     for argument in remaining:
@@ -109,6 +122,8 @@ def parse_command(arguments: Sequence[str]) -> Command:
             _take_own_option(command, argument, remaining) or _take_vendor_option(command, argument)
         ):
             _take_compiler_option(command, argument, remaining)
+    if command.checked and "-s" in command.common_flags:  # a report needs the debugging information
+        command.common_flags = [flag for flag in command.common_flags if flag != "-s"]
     if command.other_device:
         print(f"asctwin: warning: {unmodelled_warning(command.other_device)}", file=sys.stderr)
     return command
@@ -177,7 +192,7 @@ def _take_vendor_option(command: Command, argument: str) -> bool:
         _choose_chip(command, value)
     elif option == "--enable-simt":
         command.simt = True
-    elif argument == NO_FINAL_CLEAN:
+    elif argument in (NO_FINAL_CLEAN, _OTHER_NO_FINAL_CLEAN):
         command.preprocessor_flags += ["-D", "ASCTWIN_CLEANS_CACHE_AT_END=0"]
     elif option == "--cce-auto-sync":
         if value not in ("", "on", "off"):
@@ -212,7 +227,9 @@ def _take_compiler_option(command: Command, argument: str, remaining: Iterator[s
     elif option := matching(_DEPENDENCY_OPTIONS):
         command.dependency_flags += [option, _value(argument, option, remaining)]
     elif option := matching(_PREPROCESSOR_OPTIONS):
-        command.preprocessor_flags += [option, _value(argument, option, remaining)]
+        value = _value(argument, option, remaining)
+        if option not in ("-I", "-isystem") or not os.path.exists(f"{value}/{HOME_INCLUDE_MARK}"):  # noqa: PTH110 (never raises)
+            command.preprocessor_flags += [option, value]
     elif argument.startswith("-Wp,"):
         command.preprocessor_flags.append(argument)
     elif option := matching(_LINKER_OPTIONS):
@@ -224,7 +241,9 @@ def _take_compiler_option(command: Command, argument: str, remaining: Iterator[s
     elif argument.startswith(_LINKER_SWITCHES):
         command.link_items.append(argument)
     elif argument in _COMMON_OPTIONS_WITH_SEPARATE_VALUE:
-        command.common_flags += [argument, _value(argument, argument, remaining)]
+        value = _value(argument, argument, remaining)
+        if not (argument == "-mllvm" and _take_vendor_option(command, value)):
+            command.common_flags += [argument, value]
     elif argument in ("-ffast-math", "-Ofast"):
         raise ValueError(f"{argument} would change the kernel's results")
     elif not _OLD_STANDARD.fullmatch(argument):  # asctwin's headers need C++20

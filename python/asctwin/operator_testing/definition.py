@@ -25,6 +25,14 @@ class Parameter:
     host_reads_value: bool
     kernel_sets_shape: bool
     initial_value: float | None
+    # The rest shapes its generated aclnn entry. See OpParamDef in op_host/op_def.h.
+    format_codes: Sequence[int] = ()
+    formats_are_free: bool = False
+    strides: str = ""
+    form: str = ""
+    converted_to: int | None = None
+    converted_like: str = ""
+    version: int = 0
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,7 @@ class Attribute:
     type: str  # bool, int, float or str, after a `list_` for each level of nesting
     is_optional: bool
     default: object
+    version: int = 0
 
     def convert(self, value: object) -> object:
         try:

@@ -24,6 +24,13 @@ Json DescribeParameter(const ops::OpParamDef& parameter) {
       {"host_reads_value", parameter.host_reads_value},
       {"kernel_sets_shape", parameter.kernel_sets_shape},
       {"initial_value", parameter.initial_value ? RealToJson(*parameter.initial_value) : Json()},
+      {"format_codes", parameter.formats},
+      {"formats_are_free", parameter.formats_are_free},
+      {"strides", parameter.strides},
+      {"form", parameter.form},
+      {"converted_to", parameter.converted_to ? Json(*parameter.converted_to) : Json()},
+      {"converted_like", parameter.converted_like},
+      {"version", parameter.version},
   };
 }
 
@@ -40,6 +47,7 @@ Json DescribeAttribute(const ops::OpAttrDef& attribute) {
   return {{"name", attribute.name},
           {"type", attribute.type},
           {"is_optional", attribute.option != ops::REQUIRED},
+          {"version", attribute.version},
           {"default", std::visit(DescribeDefault(), attribute.default_value)}};
 }
 
@@ -63,6 +71,8 @@ void Override(std::deque<ops::OpParamDef>& parameters, const std::deque<ops::OpP
 }  // namespace
 
 Json Describe(ops::OpDef& definition, const arch::Generation& chip) {
+  const Json configs =
+      DescribeEach(definition.AICore().configs, [](const auto& pair) { return pair.first; });
   for (const char* name : chip.names.configs) {
     const ops::OpAICoreConfig& config = definition.AICore().configs[name];
     Override(definition.defined_inputs, config.defined_inputs);
@@ -79,6 +89,7 @@ Json Describe(ops::OpDef& definition, const arch::Generation& chip) {
           {"inputs", DescribeEach(definition.defined_inputs, DescribeParameter)},
           {"outputs", DescribeEach(definition.defined_outputs, DescribeParameter)},
           {"attributes", DescribeEach(definition.defined_attributes, DescribeAttribute)},
+          {"configs", configs},
           {"tiling_structs", structs}};
 }
 

@@ -1,9 +1,11 @@
-// asctwin-tiling describe|infer|tile LIBRARY...: runs an operator's host code, in a process of its
-// own so that a crash ends one call only. The call and the reply are JSON, on the standard streams.
+// asctwin-tiling list|describe|infer|tile LIBRARY...: runs an operator's host code, in a process of
+// its own so that a crash ends one call only. The call and the reply are JSON, on the standard
+// streams.
 #include <dlfcn.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <set>
 #include <span>
 #include <string>
 
@@ -87,6 +89,11 @@ Json Serve(const std::string& command, std::span<char*> libraries) {
     // Lazily, since code for other devices may call what is not there.
     if (dlopen(library, RTLD_LAZY | RTLD_GLOBAL) == nullptr) throw InvalidArgument(dlerror());
   }
+  if (command == "list") {
+    std::set<std::string> types;
+    for (const OperatorFactory factory : OperatorFactories()) types.insert(factory()->defined_type);
+    return types;
+  }
   const std::shared_ptr<ops::OpDef> definition = FindDefinition(call.at("op"));
   if (command == "describe") return Describe(*definition, *device::InstalledCard().generation);
   Request request = ReadRequest(call);
@@ -99,7 +106,7 @@ Json Serve(const std::string& command, std::span<char*> libraries) {
 
 int main(int argc, char** argv) {
   if (argc < 3) {
-    std::fputs("usage: asctwin-tiling describe|infer|tile LIBRARY...\n", stderr);
+    std::fputs("usage: asctwin-tiling list|describe|infer|tile LIBRARY...\n", stderr);
     return 2;
   }
   // What the operator prints must stay out of the reply.

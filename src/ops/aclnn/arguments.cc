@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "acl/device.h"
 #include "acl/handles.h"
 #include "asctwin/device/global_memory.h"
 #include "asctwin/numerics/type_codes.h"
-#include "ops/aclnn/phases.h"
+#include "ops/aclnn/status.h"
 
 namespace asctwin::aclnn {
 namespace {
@@ -35,8 +36,15 @@ void RequireInItsAllocation(const Tensor& tensor, const View& view) {
           ") of an allocation of ", allocation->bytes);
 }
 
-Tensor Describe(std::span<const int64_t> extents, const int64_t* strides, int64_t offset) {
+Tensor Describe(std::span<const int64_t> extents, aclDataType type, const int64_t* strides,
+                int64_t offset, aclFormat format, const int64_t* storage, uint64_t storage_rank,
+                void* data) {
+  if (!extents.empty()) RequireNotNull(extents.data(), "viewDims");
   Tensor tensor;
+  tensor.type = type;
+  tensor.format = format;
+  tensor.data = data;
+  if (storage != nullptr) tensor.storage_extents.assign(storage, storage + storage_rank);
   tensor.extents.assign(extents.begin(), extents.end());
   tensor.strides.resize(extents.size());
   tensor.offset = offset;
@@ -54,6 +62,26 @@ Tensor Describe(std::span<const int64_t> extents, const int64_t* strides, int64_
   return tensor;
 }
 
+template <class T>
+aclnnStatus Read(const char* name, const aclTensor* tensor, T Tensor::*field, T* result) {
+  return Guarded(name, [&] {
+    RequireNotNull(result, "the result");
+    *result = Required(tensor, "tensor").*field;
+  });
+}
+
+aclnnStatus ReadList(const char* name, const aclTensor* tensor, std::vector<int64_t> Tensor::*field,
+                     int64_t** values, uint64_t* count) {
+  return Guarded(name, [&] {
+    RequireNotNull(values, "the result");
+    RequireNotNull(count, "the count");
+    const std::vector<int64_t> list = Required(tensor, "tensor").*field;
+    *values = new int64_t[list.size()];
+    std::ranges::copy(list, *values);
+    *count = list.size();
+  });
+}
+
 }  // namespace
 
 std::string TypeName(int64_t type) {
@@ -62,6 +90,19 @@ std::string TypeName(int64_t type) {
 }
 
 bool Tensor::IsEmpty() const { return std::ranges::count(extents, 0) > 0; }
+
+bool Tensor::IsRowMajor() const {
+  for (int64_t axis = rank() - 1, dense = 1; axis >= 0; dense *= extents[axis--]) {
+    if (extents[axis] != 1 && strides[axis] != dense) return IsEmpty();
+  }
+  return true;
+}
+
+bool IsPlain(int64_t format) {
+  constexpr int64_t kPlain[] = {ACL_FORMAT_ND, ACL_FORMAT_NCHW,  ACL_FORMAT_NHWC,  ACL_FORMAT_HWCN,
+                                ACL_FORMAT_NC, ACL_FORMAT_NDHWC, ACL_FORMAT_NCDHW, ACL_FORMAT_NCL};
+  return std::ranges::count(kPlain, format) > 0;
+}
 
 Dtype Tensor::RequireDtype(DtypeSet accepted) const {
   const std::optional<Dtype> dtype = DtypeWithCode(type);
@@ -85,9 +126,7 @@ void Tensor::RequireShapeOf(const Tensor& other) const {
 }
 
 void Tensor::RequirePlainFormat() const {
-  constexpr aclFormat kPlain[] = {ACL_FORMAT_ND,   ACL_FORMAT_NCHW,  ACL_FORMAT_NHWC,
-                                  ACL_FORMAT_HWCN, ACL_FORMAT_NDHWC, ACL_FORMAT_NCDHW};
-  Require(std::ranges::count(kPlain, format) > 0, name, " has the private format ", format,
+  Require(IsPlain(format), name, " has the private format ", format,
           "; expected ACL_FORMAT_ND or another plain one");
 }
 
@@ -130,6 +169,14 @@ std::optional<View> ViewOf(const std::optional<Tensor>& tensor) {
   return tensor ? std::optional(tensor->AsView()) : std::nullopt;
 }
 
+void Replace(const aclTensor* handle, const Tensor& tensor) {
+  tensors.Set(const_cast<aclTensor*>(handle), tensor);
+}
+
+std::optional<Tensor> IfAlive(const aclTensor* handle) {
+  return tensors.Lookup(const_cast<aclTensor*>(handle));
+}
+
 std::optional<Scalar> Optional(const aclScalar* handle) {
   if (handle == nullptr) return std::nullopt;
   return scalars.Get(const_cast<aclScalar*>(handle));
@@ -139,18 +186,21 @@ std::optional<Scalar> Optional(const aclScalar* handle) {
 
 using namespace asctwin::aclnn;
 
+aclnnStatus aclnnInit(const char* /*config_path*/) {
+  asctwin::acl::ExcuseMissingInit();
+  return ACLNN_SUCCESS;
+}
+
+aclnnStatus aclnnFinalize() { return ACLNN_SUCCESS; }
+
 aclTensor* aclCreateTensor(const int64_t* view_dims, uint64_t rank, aclDataType type,
                            const int64_t* strides, int64_t offset, aclFormat format,
-                           const int64_t* /*storage_dims*/, uint64_t /*storage_rank*/, void* data) {
+                           const int64_t* storage_dims, uint64_t storage_rank, void* data) {
   void* handle = nullptr;
   Guarded(__func__, [&] {
-    if (rank > 0) RequireNotNull(view_dims, "viewDims");
-    Tensor tensor = Describe({view_dims, rank}, strides, offset);
-    tensor.type = type;
-    tensor.format = format;
-    tensor.data = data;
-    handle = tensors.Create();
-    tensors.Set(handle, tensor);
+    const Tensor tensor = Describe({view_dims, rank}, type, strides, offset, format, storage_dims,
+                                   storage_rank, data);
+    handle = tensors.Create(tensor);
   });
   return static_cast<aclTensor*>(handle);
 }
@@ -161,10 +211,9 @@ aclScalar* aclCreateScalar(void* value, aclDataType type) {
     RequireNotNull(value, "value");
     const auto dtype = StoredDtype(type);
     Require(dtype.has_value(), "the value is ", TypeName(type), ", which asctwin lacks");
-    Scalar scalar{*dtype};
+    Scalar scalar{.dtype = *dtype, .type = type};
     std::memcpy(&scalar.code, value, ItemBytes(*dtype));
-    handle = scalars.Create();
-    scalars.Set(handle, scalar);
+    handle = scalars.Create(scalar);
   });
   return static_cast<aclScalar*>(handle);
 }
@@ -177,4 +226,51 @@ aclnnStatus aclDestroyTensor(const aclTensor* tensor) {
 aclnnStatus aclDestroyScalar(const aclScalar* scalar) {
   if (scalar == nullptr) return ACLNN_SUCCESS;
   return Guarded(__func__, [&] { scalars.Destroy(const_cast<aclScalar*>(scalar)); });
+}
+
+aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* view_dims, uint64_t rank,
+                          aclDataType type, const int64_t* strides, int64_t offset,
+                          aclFormat format, const int64_t* storage_dims, uint64_t storage_rank,
+                          void* data) {
+  return Guarded(__func__, [&] {
+    RequireNotNull(tensor, "tensor");
+    Replace(tensor, Describe({view_dims, rank}, type, strides, offset, format, storage_dims,
+                             storage_rank, data));
+  });
+}
+
+aclnnStatus aclSetRawTensorAddr(aclTensor* tensor, void* data) {
+  return Guarded(__func__, [&] {
+    Tensor moved = Required(tensor, "tensor");
+    moved.data = data;
+    Replace(tensor, moved);
+  });
+}
+
+aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** extents, uint64_t* rank) {
+  return ReadList(__func__, tensor, &Tensor::extents, extents, rank);
+}
+
+aclnnStatus aclGetStorageShape(const aclTensor* tensor, int64_t** extents, uint64_t* rank) {
+  return ReadList(__func__, tensor, &Tensor::storage_extents, extents, rank);
+}
+
+aclnnStatus aclGetViewStrides(const aclTensor* tensor, int64_t** strides, uint64_t* rank) {
+  return ReadList(__func__, tensor, &Tensor::strides, strides, rank);
+}
+
+aclnnStatus aclGetViewOffset(const aclTensor* tensor, int64_t* offset) {
+  return Read(__func__, tensor, &Tensor::offset, offset);
+}
+
+aclnnStatus aclGetFormat(const aclTensor* tensor, aclFormat* format) {
+  return Read(__func__, tensor, &Tensor::format, format);
+}
+
+aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* type) {
+  return Read(__func__, tensor, &Tensor::type, type);
+}
+
+aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, void** data) {
+  return Read(__func__, tensor, &Tensor::data, data);
 }

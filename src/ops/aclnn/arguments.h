@@ -17,11 +17,13 @@ struct Tensor {
   aclFormat format = ACL_FORMAT_ND;
   std::vector<int64_t> extents;
   std::vector<int64_t> strides;
+  std::vector<int64_t> storage_extents;
   int64_t offset = 0;
   void* data = nullptr;
 
   int64_t rank() const { return std::ssize(extents); }
   bool IsEmpty() const;
+  bool IsRowMajor() const;
 
   // Each of these throws InvalidArgument, naming the tensor.
   Dtype RequireDtype(DtypeSet accepted) const;
@@ -39,9 +41,16 @@ Tensor Required(const aclTensor* handle, const char* name);
 std::optional<Tensor> Optional(const aclTensor* handle, const char* name);
 std::optional<View> ViewOf(const std::optional<Tensor>& tensor);
 
+std::optional<Tensor> IfAlive(const aclTensor* handle);
+void Replace(const aclTensor* handle, const Tensor& tensor);
+
+// Row-major, unlike a private format such as FRACTAL_NZ.
+bool IsPlain(int64_t format);
+
 struct Scalar {
   Dtype dtype = Dtype::kU8;  // uint8 for a bool.
   uint64_t code = 0;
+  aclDataType type = ACL_UINT8;
 };
 
 std::optional<Scalar> Optional(const aclScalar* handle);

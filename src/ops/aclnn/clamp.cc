@@ -126,7 +126,9 @@ Work CheckTensorBounds(const Tensor& self, const std::array<std::optional<Tensor
 template <class Bound>
 aclnnStatus PlanClamp(const char* name, const aclTensor* self, const Bound* lo, const Bound* hi,
                       const aclTensor* out, uint64_t* workspace_size, aclOpExecutor** executor) {
-  return PhaseOne(name, workspace_size, executor, [&] {
+  Handles operands = Handles::Of({self}, {out});
+  if constexpr (std::is_same_v<Bound, aclTensor>) operands = Handles::Of({self, lo, hi}, {out});
+  return PhaseOne(name, operands, workspace_size, executor, [=] {
     const Tensor x = Required(self, "self");
     const Tensor y = Required(out, "out");
     if constexpr (std::is_same_v<Bound, aclScalar>) {

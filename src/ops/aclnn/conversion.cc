@@ -83,6 +83,6 @@ Buffer Converted(const ConstView& from, Dtype dtype) {
 aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, aclDataType dtype, aclTensor* out,
                                       uint64_t* workspace_size, aclOpExecutor** executor) {
   using namespace asctwin::aclnn;
-  return PhaseOne(__func__, workspace_size, executor,
-                  [&] { return CheckCast(Required(self, "self"), dtype, Required(out, "out")); });
+  return PhaseOne(__func__, Handles::Of({self}, {out}), workspace_size, executor,
+                  [=] { return CheckCast(Required(self, "self"), dtype, Required(out, "out")); });
 }

@@ -46,12 +46,12 @@ using namespace asctwin::aclnn;
 
 aclnnStatus aclnnFloorGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                        uint64_t* workspace_size, aclOpExecutor** executor) {
-  return PhaseOne(__func__, workspace_size, executor,
-                  [&] { return CheckFloor(Required(self, "self"), Required(out, "out")); });
+  return PhaseOne(__func__, Handles::Of({self}, {out}), workspace_size, executor,
+                  [=] { return CheckFloor(Required(self, "self"), Required(out, "out")); });
 }
 
 aclnnStatus aclnnInplaceFloorGetWorkspaceSize(aclTensor* self, uint64_t* workspace_size,
                                               aclOpExecutor** executor) {
-  return PhaseOne(__func__, workspace_size, executor,
-                  [&] { return CheckFloor(Required(self, "selfRef"), Required(self, "selfRef")); });
+  return PhaseOne(__func__, Handles::Of({self}, {self}), workspace_size, executor,
+                  [=] { return CheckFloor(Required(self, "selfRef"), Required(self, "selfRef")); });
 }

@@ -5,12 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "acl/capture.h"
-#include "acl/device.h"
 #include "acl/findings.h"
-#include "acl/handles.h"
-#include "acl/status.h"
-#include "acl/stream.h"
 #include "acl/stream_races.h"
 #include "asctwin/base/float_mode.h"
 #include "asctwin/device/global_memory.h"
@@ -18,8 +13,6 @@
 
 namespace asctwin::aclnn {
 namespace {
-
-acl::HandleTable<Work> executors("executor");
 
 Execution ExecutionFromEnvironment() {
   const char* setting = std::getenv("ASCTWIN_ENGINE");
@@ -74,65 +67,38 @@ void AddUse(const char* name, acl::AccessKind kind, const ConstView& view,
   if (kind == acl::AccessKind::kWrite) device::MarkGmWritten(uses.back());
 }
 
-aclnnStatus PhaseTwo(const char* name, aclOpExecutor* executor, aclrtStream stream) {
-  return Guarded(name, [&] {
-    RequireNotNull(executor, "executor");
-    acl::CheckDeviceIsSet(name, acl::DeviceNeed::kLaunch);
-    acl::CheckStream(stream);
-    const Work work = executors.Get(executor);
-    executors.Destroy(executor);
-    acl::Submit(stream, name, [=](const acl::Placement& placement) {
-      const ScopedFloatMode float_mode;
-      const device::ScopedKnownWrites known_writes;
-      if (work.run) work.run(ExecutionFromEnvironment());
-      std::vector<acl::GmUse> uses;
-      for (const auto& input : work.inputs) {
-        if (input) AddUse(name, acl::AccessKind::kRead, *input, uses);
-      }
-      for (const View& output : work.outputs) AddUse(name, acl::AccessKind::kWrite, output, uses);
-      acl::AddTask(placement.lane, name, std::move(uses));
-    });
-  });
+void Perform(const Work& work, const Submission& submission) {
+  const ScopedFloatMode float_mode;
+  const device::ScopedKnownWrites known_writes;
+  if (work.run) work.run(ExecutionFromEnvironment());
+  const char* name = submission.name;
+  std::vector<acl::GmUse> uses;
+  for (const auto& input : work.inputs) {
+    if (input) AddUse(name, acl::AccessKind::kRead, *input, uses);
+  }
+  for (const View& output : work.outputs) AddUse(name, acl::AccessKind::kWrite, output, uses);
+  acl::AddTask(submission.placement.lane, name, std::move(uses));
 }
 
 }  // namespace
 
-void RequireNotNull(const void* pointer, const char* name) {
-  if (pointer == nullptr) throw Refusal(ACLNN_ERR_PARAM_NULLPTR, Concat(name, " is null"));
-}
-
-aclnnStatus Guarded(const char* name, FunctionRef<void()> body) {
-  try {
-    body();
-    return ACLNN_SUCCESS;
-  } catch (const Refusal& error) {
-    return acl::PrintFailure(error.status, name, error.what());
-  } catch (const InvalidArgument& error) {
-    return acl::PrintFailure(ACLNN_ERR_PARAM_INVALID, name, error.what());
-  } catch (const std::exception& error) {
-    return acl::PrintFailure(ACLNN_ERR_INNER, name, error.what());
-  }
-}
-
-aclnnStatus PhaseOne(const char* name, uint64_t* workspace_size, aclOpExecutor** executor,
-                     FunctionRef<Work()> check) {
-  return Guarded(name, [&] {
-    RequireNotNull(workspace_size, "workspaceSize");
-    RequireNotNull(executor, "executor");
+aclnnStatus PhaseOne(const char* name, const Handles& operands, uint64_t* workspace_size,
+                     aclOpExecutor** executor, const std::function<Work()>& check) {
+  const auto plan = [check]() -> Job {
     const Platform platform = ExecutionFromEnvironment().platform;
     const Work work = check();
     if (work.run) work.run({Engine::kPlanOnly, platform});
-    *workspace_size = 0;  // The engines bring their own.
-    *executor = static_cast<aclOpExecutor*>(executors.Create());
-    executors.Set(*executor, work);
-  });
+    // The engines bring their own workspace.
+    return {[work](const Submission& submission) { Perform(work, submission); }};
+  };
+  return Guarded(name, [&] { CreateExecutor(operands, plan, workspace_size, executor); });
 }
 
 }  // namespace asctwin::aclnn
 
-#define ASCTWIN_PHASE_TWO(name)                                                    \
-  aclnnStatus name(void*, uint64_t, aclOpExecutor* executor, aclrtStream stream) { \
-    return asctwin::aclnn::PhaseTwo(#name, executor, stream);                      \
+#define ASCTWIN_PHASE_TWO(name)                                                                    \
+  aclnnStatus name(void* workspace, uint64_t bytes, aclOpExecutor* executor, aclrtStream stream) { \
+    return asctwin::aclnn::PhaseTwo(#name, workspace, bytes, executor, stream);                    \
   }
 ASCTWIN_PHASE_TWO(aclnnGeluQuant)
 ASCTWIN_PHASE_TWO(aclnnQuantize)

@@ -1,34 +1,18 @@
-// The two phases that every aclnn entry has, and how an entry refuses its arguments.
+// The two phases of an entry for one of our own operators.
 #pragma once
 
 #include <functional>
 #include <optional>
-#include <stdexcept>
+#include <string>
 #include <vector>
 
-#include "asctwin/base/error.h"
-#include "asctwin/base/function_ref.h"
 #include "asctwin/ops/aclnn.h"
 #include "asctwin/ops/execution.h"
 #include "asctwin/tensor/view.h"
+#include "ops/aclnn/executors.h"
+#include "ops/aclnn/status.h"
 
 namespace asctwin::aclnn {
-
-// A failure with a status of its own. Any InvalidArgument is ACLNN_ERR_PARAM_INVALID.
-struct Refusal : std::runtime_error {
-  Refusal(aclnnStatus status, const std::string& cause) : runtime_error(cause), status(status) {}
-  aclnnStatus status;
-};
-
-template <class... Parts>
-void Require(bool holds, const Parts&... cause) {
-  if (!holds) throw InvalidArgument(Concat(cause...));
-}
-
-void RequireNotNull(const void* pointer, const char* name);
-
-// Runs the body of a C function. An exception is printed, recorded and becomes a status.
-aclnnStatus Guarded(const char* name, FunctionRef<void()> body);
 
 // What phase two does. Phase one runs it with Engine::kPlanOnly, when it must only check.
 struct Work {
@@ -37,7 +21,19 @@ struct Work {
   std::vector<std::optional<ConstView>> inputs;
 };
 
-aclnnStatus PhaseOne(const char* name, uint64_t* workspace_size, aclOpExecutor** executor,
-                     FunctionRef<Work()> check);
+// A caller's string, which may be null, kept for as long as its executor.
+class KeptText {
+ public:
+  explicit KeptText(const char* text) : is_null_(text == nullptr), text_(is_null_ ? "" : text) {}
+  const char* get() const { return is_null_ ? nullptr : text_.c_str(); }
+
+ private:
+  bool is_null_;
+  std::string text_;
+};
+
+// `check` is called again after a tensor's address changes.
+aclnnStatus PhaseOne(const char* name, const Handles& operands, uint64_t* workspace_size,
+                     aclOpExecutor** executor, const std::function<Work()>& check);
 
 }  // namespace asctwin::aclnn

@@ -223,20 +223,24 @@ aclnnStatus aclnnGeluQuantGetWorkspaceSize(const aclTensor* self, const aclTenso
                                            int64_t dst_type, const aclTensor* y,
                                            const aclTensor* out_scale, uint64_t* workspace_size,
                                            aclOpExecutor** executor) {
-  return PhaseOne(__func__, workspace_size, executor, [&] {
-    return CheckGeluQuant(self, scale, offset, approximate, quant_mode, round_mode, dst_type, y,
-                          out_scale);
-  });
+  const KeptText kept[] = {KeptText(approximate), KeptText(quant_mode), KeptText(round_mode)};
+  return PhaseOne(__func__, Handles::Of({self, scale, offset}, {y, out_scale}), workspace_size,
+                  executor, [=] {
+                    return CheckGeluQuant(self, scale, offset, kept[0].get(), kept[1].get(),
+                                          kept[2].get(), dst_type, y, out_scale);
+                  });
 }
 
 aclnnStatus aclnnQuantizeGetWorkspaceSize(const aclTensor* x, const aclTensor* scales,
                                           const aclTensor* zero_points, aclDataType dtype,
                                           int32_t axis, aclTensor* out, uint64_t* workspace_size,
                                           aclOpExecutor** executor) {
-  return PhaseOne(__func__, workspace_size, executor, [&] {
-    return CheckQuantize(Required(x, "x"), Required(scales, "scales"),
-                         Optional(zero_points, "zeroPoints"), dtype, axis, Required(out, "out"));
-  });
+  return PhaseOne(__func__, Handles::Of({x, scales, zero_points}, {out}), workspace_size, executor,
+                  [=] {
+                    return CheckQuantize(Required(x, "x"), Required(scales, "scales"),
+                                         Optional(zero_points, "zeroPoints"), dtype, axis,
+                                         Required(out, "out"));
+                  });
 }
 
 aclnnStatus aclnnAscendQuantGetWorkspaceSize(const aclTensor* x, const aclTensor* scale,
@@ -244,7 +248,7 @@ aclnnStatus aclnnAscendQuantGetWorkspaceSize(const aclTensor* x, const aclTensor
                                              const char* /*round_mode*/, int32_t /*dst_type*/,
                                              const aclTensor* y, uint64_t* workspace_size,
                                              aclOpExecutor** executor) {
-  return PhaseOne(__func__, workspace_size, executor, [&]() -> Work {
+  return PhaseOne(__func__, {}, workspace_size, executor, [=]() -> Work {
     RequireNotNull(x, "x");
     RequireNotNull(scale, "scale");
     RequireNotNull(y, "y");
@@ -258,8 +262,10 @@ aclnnStatus aclnnAscendQuantV3GetWorkspaceSize(const aclTensor* x, const aclTens
                                                const char* round_mode, int32_t dst_type,
                                                int32_t axis, const aclTensor* y,
                                                uint64_t* workspace_size, aclOpExecutor** executor) {
-  return PhaseOne(__func__, workspace_size, executor, [&] {
-    return CheckAscendQuant(Required(x, "x"), Required(scale, "scale"), Optional(offset, "offset"),
-                            sqrt_mode, round_mode, dst_type, axis, Required(y, "y"));
-  });
+  return PhaseOne(__func__, Handles::Of({x, scale, offset}, {y}), workspace_size, executor,
+                  [=, mode = KeptText(round_mode)] {
+                    return CheckAscendQuant(Required(x, "x"), Required(scale, "scale"),
+                                            Optional(offset, "offset"), sqrt_mode, mode.get(),
+                                            dst_type, axis, Required(y, "y"));
+                  });
 }

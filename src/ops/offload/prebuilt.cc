@@ -3,27 +3,20 @@
 #include <dlfcn.h>
 
 #include <atomic>
-#include <filesystem>
 #include <stdexcept>
 
 #include "asctwin/base/error.h"
 #include "asctwin/numerics/simd_target.h"
+#include "ops/common/library_folder.h"
 
 namespace asctwin {
 namespace {
 
 using BlockFunction = decltype(&asctwin_run_block);
 
-// Found at load time, since the path may be relative to a working directory that changes.
-const std::filesystem::path library_folder = [] {
-  Dl_info library{};
-  dladdr(&library_folder, &library);
-  return std::filesystem::absolute(library.dli_fname).parent_path();
-}();
-
 BlockFunction Load(SimdTarget target) {
   const char* name = target < SimdTarget::kAvx2 ? "baseline" : Name(target);
-  const auto path = library_folder / Concat("libasctwin_kernels_", name, ".so");
+  const auto path = LibraryFolder() / Concat("libasctwin_kernels_", name, ".so");
   void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* function = module != nullptr ? dlsym(module, "asctwin_run_block") : nullptr;
   if (function == nullptr) {

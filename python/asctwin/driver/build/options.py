@@ -1,5 +1,6 @@
 """The flags that each stage of a build gives the host's compiler."""
 
+import os
 from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import pairwise
@@ -75,7 +76,7 @@ class Options:
     def _card_macros(self) -> list[str]:
         """None for the default card, so that naming it changes nothing in the cache."""
         card = self.command.card
-        if card is None or card == Card(default_generation()):
+        if card is None or (card == Card(default_generation()) and not os.getenv("ASCTWIN_SOC")):
             return []
         return [
             f"-DASCTWIN_NPU_ARCH={card.generation.npu_arch}",

@@ -9,19 +9,27 @@ _ON_ITS_OWN = "which is not part of asctwin; name its include folder with -I"
 _FAMILIES = (
     (r".*hccl|hcomm?[/_.]", f"HCCL, the communication between cards, {_LACKED}"),
     (r"(acl)?shmem", f"SHMEM, the memory shared between cards, {_LACKED}"),
-    (r"torch_npu/", f"torch_npu, PyTorch's adapter for the card, {_LACKED}"),
+    (
+        r"torch_npu/",
+        "torch_npu, PyTorch's adapter for the card. After `asctwin env`, the folder `include` "
+        "beside torch_npu.__file__ has its stream and command headers",
+    ),
     (r"(catlass|tla)/", f"the CATLASS template library, {_ON_ITS_OWN}"),
     (r"pto/", f"the PTO tile library, {_ON_ITS_OWN}"),
     (r"(atvoss|atvc|op_common)/", f"the operators' common code, such as opbase, {_ON_ITS_OWN}"),
     (r"aicpu|cpu_(kernel|context|tensor|types)", f"the AI CPU's interface, {_LACKED}"),
     (
         r"aclrtlaunch_",
-        f"the launch stubs that the toolkit generates, {_LACKED}; launch with <<<>>>",
+        "the launch stubs that ascendc_library generates; link that library, or launch with <<<>>>",
     ),
     (r"aclnnop/", f"the toolkit's built-in operators, and is one {_LACKED}"),
-    (r"aclnn_", f"the aclnn interface that the toolkit generates for an operator, {_LACKED}"),
+    (
+        r"aclnn_",
+        "the aclnn interface that npu_op_code_gen generates for an operator; build and install "
+        "its project, and name op_api/include with -I",
+    ),
     (r"(opdev|aclnn|aclnn_kernels|level0)/", f"the framework behind aclnn operators, {_LACKED}"),
-    (r"acl/acl_prof|profiling/|.*msprof", f"the profiler's interface, {_LACKED}"),
+    (r"profiling/|.*msprof", f"the profiler's internals, {_LACKED}"),
     (r"acl/acl_rt_compile", f"the compiler for kernels at run time, {_LACKED}"),
     (r"acl/acl_(mdl|op)|acl/ops/", f"acl's calls for models and single operators, {_LACKED}"),
     (r"acl/|runtime/(rt|base|mem|dev|stream|kernel)", f"a part of the host runtime {_LACKED}"),

@@ -67,7 +67,7 @@ def _parameter(fields: Any) -> Parameter:
 
 def _attribute(fields: Any) -> Attribute:
     default = _reals(fields["default"]) if fields["type"].endswith("float") else fields["default"]
-    return Attribute(fields["name"], fields["type"], fields["is_optional"], default)
+    return Attribute(**fields | {"default": default})
 
 
 def _reals(value: object) -> object:

@@ -1,0 +1,3 @@
+"""Stands in for torch_npu."""
+
+raise ImportError("asctwin has no stand-in for torch_npu yet")
