@@ -8,6 +8,7 @@ target_sources(asctwin PRIVATE
   auto_sync.cc
   byte_set.cc
   core_pool.cc
+  core_variables.cc
   cube/column_copy.cc
   cube/doubts.cc
   cube/fixpipe.cc

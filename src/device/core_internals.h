@@ -100,6 +100,7 @@ struct BlockState {
   std::vector<SiteNote> failure_notes;
   LoopMode loop_modes[2];  // From GM, and to GM.
   std::optional<uint64_t> pad_value;
+  std::map<const void*, std::vector<std::byte>> variables;
   cube::State cube;
   std::span<const uint8_t> expected_read;  // What follows the latest long copy from GM.
   std::map<uint64_t, RoundCounts> rounds;

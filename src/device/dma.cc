@@ -124,4 +124,6 @@ void SetPadValue(uint64_t value) { CurrentInternals().block.pad_value = value; }
 
 void SetLoopMode(Route route, const LoopMode& loops) { LoopModeOf(CurrentCore(), route) = loops; }
 
+LoopMode CurrentLoopMode(Route route) { return LoopModeOf(CurrentCore(), route); }
+
 }  // namespace asctwin::device

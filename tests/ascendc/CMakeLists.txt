@@ -24,7 +24,8 @@ endforeach()
 asctwin_add_test(values_test
   high_level/values_test.cc reg/values_test.cc simt/values_test.cc tensor_ops/values_test.cc)
 asctwin_kernel_target(values_test)
-asctwin_add_test(methods_test memory/methods_test.cc system/queries_test.cc)
+asctwin_add_test(methods_test c_api/register_memory_test.cc c_api/registers_test.cc
+  memory/methods_test.cc system/queries_test.cc system/rare_names_test.cc)
 asctwin_kernel_target(methods_test CHECKED)
 foreach(test values_test methods_test)
   target_compile_options(${test} PRIVATE $<$<CONFIG:Release>:-O0>)

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "log/log.h"
+#include "tiling/tiling_api.h"
 #include "toolchain/slog.h"
 #include "util/math_util.h"
 #include "util/shape_util.h"
@@ -37,6 +38,21 @@ TEST(CommonUtilities, MarkUnknownShapes) {
   EXPECT_EQ(ToString(shape), "[-1, -1, -1]");
   SetUnknownRank(shape);
   EXPECT_TRUE(IsUnknownRank(shape));
+}
+
+TEST(CommonUtilities, TellWhereATensorIs) {
+  EXPECT_TRUE(gert::TensorPlacementUtils::IsOnDevice(gert::Tensor().GetPlacement()));
+  EXPECT_FALSE(gert::TensorPlacementUtils::IsOnHost(gert::Tensor().GetPlacement()));
+}
+
+TEST(CommonUtilities, KnowSoftmaxsBasicBlocks) {
+  AscendC::tiling::SoftMaxTiling plain;
+  optiling::SoftMaxTiling field;
+  AscendC::SoftMaxTilingFunc(ge::Shape({8, 64}), 4, 0, plain);
+  AscendC::SoftMaxTilingFunc(ge::Shape({7, 128}), 2, 0, field);
+  EXPECT_TRUE(AscendC::IsBasicBlockInSoftMax(plain, 4));
+  EXPECT_FALSE(AscendC::IsBasicBlockInSoftMax(plain, 2));
+  EXPECT_FALSE(AscendC::IsBasicBlockInSoftMax(field));
 }
 
 TEST(ModuleLog, ShowsErrorsAlone) {

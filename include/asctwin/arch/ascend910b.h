@@ -14,8 +14,8 @@ inline constexpr const char* kFolders[] = {"arch22", "arch32"};
 // clang-format off
 inline constexpr const char* kAbsentApi[] = {
     // Whole families.
-    "reg/", "Reg::", "compat/reg_names.h", "c_api/registers.h", "language/vector_call.h", "simt/",
-    "A vector register", "SIMT",
+    "reg/", "Reg::", "compat/reg_names.h", "c_api/register", "c_api/looped_copies.h",
+    "language/vector_call.h", "simt/", "A vector register", "SIMT",
     // Synchronization, copies and registers.
     "Mutex", "AllocMutexID", "ReleaseMutexID", "asc_lock", "asc_unlock", "AtomicAdd", "AtomicCas",
     "AtomicExch", "AtomicMax", "AtomicMin", "NdDmaDci", "SetLoopModePara", "ResetLoopModePara",

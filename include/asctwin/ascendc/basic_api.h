@@ -18,6 +18,7 @@
 #include "asctwin/ascendc/memory/atomics.h"
 #include "asctwin/ascendc/memory/queues.h"
 #include "asctwin/ascendc/memory/tensor_lists.h"
+#include "asctwin/ascendc/memory/tensor_traits.h"
 #include "asctwin/ascendc/memory/tensors.h"
 #include "asctwin/ascendc/sync/cores.h"
 #include "asctwin/ascendc/sync/groups.h"

@@ -62,6 +62,7 @@ struct LoopMode {
   int64_t from_pitch[2] = {};
 };
 void SetLoopMode(Route route, const LoopMode& loops);
+LoopMode CurrentLoopMode(Route route);
 
 inline constexpr int kMaxNdDimensions = 5;
 

@@ -8,5 +8,6 @@
 #include "asctwin/ascendc/language/builtins.h"
 #include "asctwin/ascendc/language/refusals.h"
 #include "asctwin/ascendc/simt/builtins.h"
+#include "asctwin/launch/block_local.h"
 #include "asctwin/launch/kernel_start.h"
 #include "asctwin/launch/ub_variable.h"

@@ -91,6 +91,19 @@ void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t type_bytes, uint32_t /*s
   result = asctwin::op_host::SoftmaxTiling(shape, type_bytes);
 }
 
+// Whether the shape allows a kernel to set isBasicBlock.
+template <class Tiling>
+bool IsBasicBlockInSoftMax(Tiling& tiling, uint32_t type_bytes = 2) {
+  const auto fits = [&](uint32_t rows, uint32_t columns) {
+    return rows % 8 == 0 && columns % 64 == 0 && columns * type_bytes >= 256 && columns < 2048;
+  };
+  if constexpr (requires { tiling.get_srcM(); }) {
+    return fits(tiling.get_srcM(), tiling.get_srcK());
+  } else {
+    return fits(tiling.srcM, tiling.srcK);
+  }
+}
+
 void LogSoftMaxTilingFunc(const ge::Shape& shape, uint32_t type_bytes, uint32_t /*scratch_bytes*/,
                           auto& result) {
   result = asctwin::op_host::SoftmaxTiling<tiling::LogSoftMaxTiling>(shape, type_bytes);

@@ -11,6 +11,13 @@ namespace gert {
 
 enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
 
+struct TensorPlacementUtils {
+  static bool IsOnDevice(TensorPlacement place) {
+    return place == kOnDeviceHbm || place == kOnDeviceP2p;
+  }
+  static bool IsOnHost(TensorPlacement place) { return place == kOnHost || place == kFollowing; }
+};
+
 class StorageFormat {
  public:
   StorageFormat() = default;

@@ -20,6 +20,7 @@ KEPT_QUALIFIERS = (
     "__simd_vf__",
     "__simt_vf__",
     "__launch_bounds__",
+    "__BLOCK_LOCAL__",
 )
 # Each leaves the cores that it starts in the text, for core_kinds.py.
 CORE_QUALIFIERS = (
@@ -27,8 +28,10 @@ CORE_QUALIFIERS = (
     "__cube__=asctwin_cores(1,0)",
     "__mix__(cube,vector)=asctwin_cores(cube,vector)",
 )
+# It tells a device function from a host function of the same signature.
+DEVICE_QUALIFIER = "__aicore__"
 # Kept in a checked build, for the rules on device code.
-CHECKED_QUALIFIERS = ("__aicore__", "__gm__")
+CHECKED_QUALIFIERS = (DEVICE_QUALIFIER, "__gm__")
 
 _FILE = Path(__file__).with_name("flags.ini")
 

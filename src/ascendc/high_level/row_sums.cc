@@ -16,6 +16,19 @@ void MeanOfRows(const Array& dst, const Array& src, int64_t rows, int64_t column
   }
 }
 
+void SumOfXors(const Array& dst, const Array& a, const Array& b, int64_t count) {
+  const TrackedMatrix x(AccessKind::kRead, a, 1, count);
+  const TrackedMatrix y(AccessKind::kRead, b, 1, count);
+  int64_t sum = 0;
+  bool poisoned = false;
+  for (int64_t i = 0; i < count; ++i) {
+    const Tracked left = x.Get(0, i), right = y.Get(0, i);
+    sum += static_cast<int16_t>(left.value) ^ static_cast<int16_t>(right.value);
+    poisoned = poisoned || left.poisoned || right.poisoned;
+  }
+  TrackedMatrix(AccessKind::kWrite, dst, 1, 1).Set(0, 0, {static_cast<float>(sum), poisoned});
+}
+
 void RunningSums(const Array& dst, const Array& src, int64_t rows, int64_t columns, bool along_rows,
                  bool sklansky) {
   const TrackedMatrix x(AccessKind::kRead, src, rows, columns);

@@ -61,6 +61,8 @@ ASCTWIN_RENAMED_1(SubCarryOuts, SubC)
 ASCTWIN_RENAMED_REDUCE(ReduceSum, SUM)
 ASCTWIN_RENAMED_REDUCE(ReduceMax, MAX)
 ASCTWIN_RENAMED_REDUCE(ReduceMin, MIN)
+ASCTWIN_RENAMED(PairReduceSum, (class T = DefaultType, auto... kModes),
+                PairReduceElem<PairReduce::SUM, T, kModes...>)
 
 ASCTWIN_RENAMED(MaskMov, (class = void), Move)
 ASCTWIN_RENAMED(MaskNot, (class = void), Not)

@@ -4,9 +4,10 @@
 
 #include <cstdint>
 
+#include "asctwin/ascendc/high_level/shared_structs.h"
+
 namespace AscendC {
 
-inline constexpr int32_t BLOCK_CUBE = 16;
 inline constexpr uint8_t PAD_SIZE = 4;
 
 // One fractal for each repeat. Indices, strides and gaps count fractals.

@@ -165,6 +165,29 @@ ASCTWIN_API void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   Mean<T, Accumulator, kReuseSource, kBasicBlock, kAxis>(dst, src, twin::kFreeUb, params);
 }
 
+// Its scratch is held to Xor's rules, since the reference gives it none of its own.
+template <class T, bool kReuseSource = false>
+ASCTWIN_API void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& a,
+                              const LocalTensor<T>& b, const twin::OptionalScratch& scratch,
+                              uint32_t count) {
+  ASCTWIN_ENTER();
+  ASCTWIN_REQUIRE_TYPE(ReduceXorSum, std::is_same_v<T, int16_t>);
+  const twin::Composite call(
+      {twin::Routine::kXor,
+       {.dtype = asctwin::kDtypeOf<T>, .rows = 1, .columns = count, .reuses_source = kReuseSource},
+       scratch,
+       {twin::First(1, dst)},
+       {twin::First(count, a), twin::First(count, b)}});
+  twin::SumOfXors(twin::ArrayOf(dst), twin::ArrayOf(a), twin::ArrayOf(b), count);
+}
+
+template <class T, bool kReuseSource = false>
+ASCTWIN_API void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& a,
+                              const LocalTensor<T>& b, uint32_t count) {
+  ASCTWIN_ENTER();
+  ReduceXorSum<T, kReuseSource>(dst, a, b, twin::kFreeUb, count);
+}
+
 template <class T, CumSumConfig kConfig = defaultCumSumConfig>
 ASCTWIN_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last_row,
                         const LocalTensor<T>& src, const twin::OptionalScratch& scratch,

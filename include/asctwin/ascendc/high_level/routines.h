@@ -13,6 +13,9 @@ namespace asctwin::vec {
 // Rows of `columns` elements, `pitch` elements apart.
 void MeanOfRows(const Array& dst, const Array& src, int64_t rows, int64_t columns, int64_t pitch);
 
+// The exact sum of a ^ b over 16-bit integers, which saturates.
+void SumOfXors(const Array& dst, const Array& a, const Array& b, int64_t count);
+
 // Sklansky's order adds the totals of ever larger halves. The other adds one element at a time.
 void RunningSums(const Array& dst, const Array& src, int64_t rows, int64_t columns, bool along_rows,
                  bool sklansky);

@@ -4,6 +4,10 @@
 
 #include <cstdint>
 
+namespace AscendC {
+inline constexpr int32_t BLOCK_CUBE = 16;  // Tilings count in these too.
+}
+
 // X declares a count, and F a float.
 // clang-format off
 #define ASCTWIN_SOFTMAX_FIELDS(X, F)                                                         \

@@ -44,6 +44,9 @@
 #endif
 
 #define __host__
+#define __host_aicore__ __aicore__
+#define __maxnreg__(registers)
+#define __force_inline__ inline __attribute__((always_inline))
 #define __schedmode__(mode)
 #define __local_mem__ __ubuf__
 #define __tiling_data_ptr__
@@ -67,6 +70,15 @@
 #define __VEC_SCOPE__                                             \
   if (const ::asctwin::VectorScope asctwin_vector_scope; false) { \
   } else
+
+// The driver gives such a variable the type BlockLocal.
+#ifndef __BLOCK_LOCAL__
+#define __BLOCK_LOCAL__ _Pragma("GCC error \"__BLOCK_LOCAL__ needs a build by asctwin's driver\"")
+#endif
+
+#define __aicpu__ _Pragma("GCC error \"__aicpu__: asctwin does not have the AI CPU\"")
+#define __sk__ _Pragma("GCC error \"__sk__: asctwin does not have super kernels\"")
+#define __ssbuf__ _Pragma("GCC error \"__ssbuf__: asctwin does not have the SSBuffer\"")
 
 #define GM_ADDR __gm__ uint8_t*
 

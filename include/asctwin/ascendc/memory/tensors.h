@@ -21,6 +21,12 @@ inline constexpr int64_t kElementBits = OneOf<T, int4b_t, fp4x2_e2m1_t, fp4x2_e1
                                             ? 4
                                             : 8 * sizeof(T);
 
+// The type of the elements of a LocalTensor<T>.
+template <class T>
+struct Primitive {
+  using Type = T;
+};
+
 // In unsigned arithmetic, so that an offset that wrapped is the checker's to report.
 template <class T>
 ASCTWIN_INLINE constexpr uint64_t BytesOf(uint64_t elements) {
@@ -47,7 +53,7 @@ ASCTWIN_INLINE T* TouchValue(device::AccessKind kind, const device::Endpoint& el
 namespace AscendC {
 
 template <class T>
-using PrimT = T;
+using PrimT = typename asctwin::Primitive<T>::Type;
 using TTagType = int32_t;
 
 inline constexpr int K_MAX_DIM = 8;

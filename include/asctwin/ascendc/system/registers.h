@@ -124,14 +124,39 @@ ASCTWIN_API void InitSocState() {
   device::SetLoopMode(device::kUbToGm, {});
 }
 
+// The card's code is not published, so this is __NPU_ARCH__ read as hexadecimal, with a warning.
+ASCTWIN_API void GetArchVersion(uint32_t& version) {
+  ASCTWIN_ENTER();
+  namespace device = asctwin::device;
+  version = 0;
+  for (int digits = device::CurrentChip().names.npu_arch, shift = 0; digits != 0;
+       digits /= 10, shift += 4) {
+    version |= digits % 10 << shift;
+  }
+  if constexpr (asctwin::kChecked) {
+    device::Complain(device::Severity::kWarning, device::Fault::kUnsupported,
+                     "the card's architecture version is not published; asctwin gives 0x%x",
+                     version);
+  }
+}
+
+// 0 is idle. No preload is ever under way here.
+inline int64_t GetICachePreloadStatus() { return 0; }
+
 // These change timing only.
 template <int kCycles = 1>
 void Nop() {}
 inline void ICachePreLoad(int64_t) {}
+inline void MetricsProfStart() {}
+inline void MetricsProfStop() {}
 inline void SetNextTaskStart() {}
 inline void WaitPreTaskEnd() {}
 
 }  // namespace ASCTWIN_ABI
 }  // namespace AscendC
+
+// These choose what the card's profiler records.
+inline void asc_prof_start() {}
+inline void asc_prof_stop() {}
 
 #define PRELOAD(length) ::AscendC::ICachePreLoad(length)

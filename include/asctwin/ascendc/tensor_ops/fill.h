@@ -34,6 +34,9 @@ struct BrcbRepeatParams {
   uint32_t blockNumber = DEFAULT_BLK_NUM;
   uint16_t dstBlkStride = DEFAULT_BLK_STRIDE;
   uint16_t dstRepStride = DEFAULT_REPEAT_STRIDE;
+  // The card no longer reads these.
+  bool repeatStrideMode = false;
+  bool strideSizeMode = false;
 };
 
 struct BroadcastTiling {

@@ -13,6 +13,7 @@ from asctwin.driver.cache_folder import Stamp, digest, stamp
 from asctwin.driver.flags import (
     CHECKED_QUALIFIERS,
     CORE_QUALIFIERS,
+    DEVICE_QUALIFIER,
     FLAGS,
     KEPT_QUALIFIERS,
     SIMD_FLAGS,
@@ -57,7 +58,9 @@ class Options:
             flags.append("-DASCTWIN_HOST_CODE")
         elif not source.is_c:
             flags += FLAGS["highway"]
-            kept = [*KEPT_QUALIFIERS, *(CHECKED_QUALIFIERS if self.applies_rules() else ())]
+            kept = [*KEPT_QUALIFIERS]
+            if self._is_for_the_card():
+                kept += CHECKED_QUALIFIERS if self.command.checked else [DEVICE_QUALIFIER]
             macros = [
                 *(f"{qualifier}={qualifier}" for qualifier in kept),
                 *CORE_QUALIFIERS,
@@ -88,9 +91,12 @@ class Options:
         return [pair for pair in pairwise(self.command.preprocessor_flags) if pair[0] in options]
 
     def applies_rules(self) -> bool:
+        return self.command.checked and self._is_for_the_card()
+
+    def _is_for_the_card(self) -> bool:
         """Code for the vendor's CPU mode is not meant for the card's compiler."""
         names = {value.partition("=")[0] for _, value in self.user_values("-D")}
-        return self.command.checked and names.isdisjoint((*_CPU_MODE_MACROS, *CHECKED_QUALIFIERS))
+        return names.isdisjoint((*_CPU_MODE_MACROS, *CHECKED_QUALIFIERS))
 
     def main_file(self, source: Source) -> Path:
         """The source, or the kernel's file that is included before a generated source."""

@@ -20,6 +20,7 @@ from asctwin.driver.rewrite.conditionals import ambiguous_conditionals
 from asctwin.driver.rewrite.passes import resolve_conditionals, rewrite
 from asctwin.driver.rewrite.tokens import ENCODING
 from asctwin.driver.rules.marking import mark_violations, without_marks
+from asctwin.driver.rules.namesakes import CLASH, namesake_notes, with_host_namesakes_renamed
 
 _Words = Sequence[str | Path]
 _CUBE_BUILD = "-DASCTWIN_CUBE_BUILD"
@@ -118,6 +119,8 @@ class Stages:
                 outcome = self._call([*arguments, "-x", "cpp-output", "-"], preprocessed)
             else:
                 outcome = self._compile_cxx(source, arguments, preprocessed)
+                if not outcome.succeeded and CLASH.search(outcome.messages):
+                    outcome = self._compile_sides_apart(source, arguments, preprocessed, outcome)
                 # A rule that misread the source must not keep it from building.
                 if not outcome.succeeded and (plain := without_marks(preprocessed)) != preprocessed:
                     outcome = self._compile_cxx(source, arguments, plain)
@@ -141,6 +144,16 @@ class Stages:
 
     def _run_tool(self, words: _Words) -> bytes:
         return self._finish(run_tool(words, verbose=self.command.verbose))
+
+    def _compile_sides_apart(
+        self, source: Source, arguments: _Words, text: str, failure: Outcome
+    ) -> Outcome:
+        """For a host function and a device function that have one signature."""
+        renamed = with_host_namesakes_renamed(text, failure.messages)
+        outcome = failure if renamed == text else self._compile_cxx(source, arguments, renamed)
+        if outcome.succeeded:
+            return outcome
+        return outcome._replace(messages=outcome.messages + namesake_notes(text, failure.messages))
 
     def _compile_cxx(self, source: Source, arguments: _Words, text: str) -> Outcome:
         precompiler = Precompiler(self.options, source, self._rewrite)

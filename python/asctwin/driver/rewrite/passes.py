@@ -5,12 +5,21 @@ from collections.abc import Set
 from itertools import pairwise
 
 from asctwin.driver.flags import CHECKED_QUALIFIERS, KEPT_QUALIFIERS
+from asctwin.driver.rewrite.address_registers import STEMS, rewrite_address_registers
+from asctwin.driver.rewrite.block_locals import rewrite_block_locals
 from asctwin.driver.rewrite.conditionals import rewrite_conditionals
 from asctwin.driver.rewrite.early_returns import EarlyReturns
 from asctwin.driver.rewrite.entries import rewrite_entries
 from asctwin.driver.rewrite.launches import rewrite_launches
 from asctwin.driver.rewrite.simt import SimtRewriter
-from asctwin.driver.rewrite.tokens import LINE_MARKER, NOT_CODE, Location, Tokens, marker_path
+from asctwin.driver.rewrite.tokens import (
+    LINE_MARKER,
+    NOT_CODE,
+    Location,
+    Tokens,
+    is_system_header,
+    marker_path,
+)
 from asctwin.driver.rewrite.ub_variables import rewrite_ub_variables
 from asctwin.driver.rewrite.vector_functions import rewrite_vector_functions
 from asctwin.driver.rewrite.vector_typedefs import ATTRIBUTE, rewrite_vector_typedefs
@@ -58,9 +67,13 @@ def pieces_of(text: str) -> list[str]:
 
 
 def _rewrite_piece(text: str) -> str:
-    if not any(spelling in text for spelling in ("<<<", ATTRIBUTE, *KEPT_QUALIFIERS)):
+    has_addresses = any(stem in text for stem in STEMS) and not is_system_header(text)
+    if not (has_addresses or any(word in text for word in ("<<<", ATTRIBUTE, *KEPT_QUALIFIERS))):
         return text
     tokens = Tokens(text)
+    if has_addresses:
+        rewrite_address_registers(tokens)
+    rewrite_block_locals(tokens)
     rewrite_ub_variables(tokens)
     rewrite_vector_typedefs(tokens)
     rewrite_entries(tokens)

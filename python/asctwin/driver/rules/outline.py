@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from asctwin.driver.build.declarations import split_list
@@ -145,6 +146,11 @@ class Outline:
             added = f"{self._line_marker(position)}{statement}{self._line_marker(block)}{indent}"
             text = text[:offset] + added + text[offset:]
         return text
+
+    def with_insertions(self, ends: list[int], insertion: str) -> str:
+        """The whole text, with `insertion` after the words that end at these positions."""
+        offsets = [0, *sorted(self._offset(end - 1) + 1 for end in ends), len(self._preprocessed)]
+        return insertion.join(self._preprocessed[a:b] for a, b in pairwise(offsets))
 
     def _library_may_have(self, name: str, parameters: list[str]) -> bool:
         """A function of that name that can take as many arguments."""
