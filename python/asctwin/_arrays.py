@@ -1,6 +1,7 @@
 """What the bindings call for an argument that is not a plain NumPy array."""
 
 import sys
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -88,3 +89,24 @@ def like(model: Any, array: Array) -> Any:
         return array
     torch = sys.modules["torch"]
     return torch.from_numpy(array.view(f"i{array.itemsize}")).view(getattr(torch, array.dtype.name))
+
+
+def first_tensor(values: Iterable[Any]) -> Any:
+    """The first torch tensor among the values, or in a list among them. None if there is none."""
+    items = (item for v in values for item in (v if isinstance(v, list | tuple) else [v]))
+    return next((item for item in items if _is_torch(item, "Tensor")), None)
+
+
+def on_cpu(value: Any) -> Any:
+    return value.cpu() if _is_torch(value, "Tensor") else value
+
+
+def like_tensor(model: Any, array: Array) -> Any:
+    """As `like`, on the model's device. A dtype that torch lacks is held as codes, in uint8."""
+    if model is None:
+        return array
+    torch = sys.modules["torch"]
+    if array.dtype.kind == "c":
+        return torch.from_numpy(array).to(model.device)
+    is_torchs = hasattr(torch, array.dtype.name) and array.dtype.name != "int4"
+    return like(model, array if is_torchs else array.view(np.uint8)).to(model.device)

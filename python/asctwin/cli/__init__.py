@@ -19,6 +19,7 @@ _COMMAND_GROUPS = (
     "compare",
     "kernels",
     "toolkit",
+    "projects",
     "cache",
     "debugger",
     "folders",

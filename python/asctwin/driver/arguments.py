@@ -84,7 +84,7 @@ CHIP_OPTIONS = ("--npu-arch", "--npu-soc", "--cce-aicore-arch", "--cce-soc-versi
 # These steer the device's code generation, or find the toolkit.
 _IGNORED_PREFIXES = (
     *("--cce-", "-cce-", "--run-mode", "--sanitizer", "--gcc-toolchain", "--asc-"),
-    "--save-temp-files",
+    *("--save-temp-files", "-sanitizer"),
     # One compiler builds both sides, so what these enclose goes to both.
     *("-Xhost-", "-Xaicore-", "-forward-options-to-host-compiler"),
 )
@@ -109,7 +109,7 @@ def parse_command(arguments: Sequence[str]) -> Command:
     command = Command()
     arguments = [word for word in arguments if word != "--" and not word.endswith(_EDITOR_FILE)]
     command.response_files = [Path(word[1:]) for word in arguments if word.startswith("@")]
-    if installed := os.environ.get("ASCTWIN_SOC"):
+    if "--host" not in arguments and (installed := os.environ.get("ASCTWIN_SOC")):
         _choose_chip(command, installed)
     language = "none"
     remaining = _expand_response_files(arguments)
@@ -124,9 +124,18 @@ def parse_command(arguments: Sequence[str]) -> Command:
             _take_compiler_option(command, argument, remaining)
     if command.checked and "-s" in command.common_flags:  # a report needs the debugging information
         command.common_flags = [flag for flag in command.common_flags if flag != "-s"]
+    if "--kernel-library" in arguments:
+        command.preprocessor_flags += _workspace_macro(command.preprocessor_flags)
     if command.other_device:
         print(f"asctwin: warning: {unmodelled_warning(command.other_device)}", file=sys.stderr)
     return command
+
+
+def _workspace_macro(flags: Sequence[str]) -> list[str]:
+    """In ascendc_library, two macros say which of a kernel's arguments is its workspace."""
+    names = {flag.partition("=")[0] for flag in flags}
+    place = 2 if "HAVE_TILING" in names else 1
+    return ["-D", f"ASCTWIN_WORKSPACE_FROM_END={place}"] if "HAVE_WORKSPACE" in names else []
 
 
 def _expand_response_files(arguments: Sequence[str]) -> Iterator[str]:
@@ -180,7 +189,7 @@ def _take_own_option(command: Command, argument: str, remaining: Iterator[str]) 
         if command.simd not in SIMD_FLAGS:
             raise ValueError(f"--simd takes {', '.join(SIMD_FLAGS)}, not '{command.simd}'")
     else:
-        return False
+        return argument == "--kernel-library"
     return True
 
 

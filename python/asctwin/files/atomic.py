@@ -87,3 +87,11 @@ def replacing(paths: Sequence[Path], inputs: Iterable[Path] = ()) -> Iterator[li
         with _uninterrupted():
             for file, target in zip(files, targets, strict=True):
                 Path(file.name).replace(target)
+
+
+def write_if_changed(path: Path, data: bytes) -> None:
+    """An unchanged file keeps its time, so that what depends on it is not built again."""
+    if not path.is_file() or path.read_bytes() != data:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing([path]) as (file,):
+            file.write(data)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
-from asctwin._arrays import Array, as_array
+from asctwin._arrays import Array, as_array, first_tensor, like_tensor, on_cpu
 from asctwin.arch import check_platform, require_chip_name
 from asctwin.driver.arguments import CHIP_OPTIONS
 from asctwin.kernel import Kernel, KernelWarning
@@ -84,6 +84,7 @@ class Operator:
         """Returns the output, or a tuple of them. An optional input may be None or left off.
 
         `out` gives an array for each output, where the operator cannot infer its shape or dtype.
+        If an input is a torch tensor, so are the outputs, on the same device.
         Raises TilingError if the host code refuses the call, and KernelError on a finding.
         """
         given = self._given_outputs(out)
@@ -94,10 +95,15 @@ class Operator:
             for i, target in enumerate(targets):
                 target[...] = sources[i].view(target.dtype)
                 sources[i] = target
+        model = first_tensor(inputs)
+        returned = [[like_tensor(model, array) for array in members] for members in arrays]
         outputs = [
             members if parameter.is_list else next(iter(members), None)
-            for parameter, members in zip(self.definition.outputs, arrays, strict=True)
+            for parameter, members in zip(self.definition.outputs, returned, strict=True)
         ]
+        for index, value in enumerate(out if isinstance(out, tuple) else (out,)):
+            if first_tensor([value]) is not None:
+                outputs[index] = value
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
     def tiling(self, *inputs: Any, out: Any = None, **attributes: object) -> Tiling:
@@ -199,7 +205,10 @@ class Operator:
         return [
             []
             if value is None
-            else [as_array(op, p.name, item, written) for item in (value if p.is_list else [value])]
+            else [
+                as_array(op, p.name, item if written else on_cpu(item), written)
+                for item in (value if p.is_list else [value])
+            ]
             for p, value in zip(parameters, [*values, *[None] * len(parameters)], strict=False)
         ]
 

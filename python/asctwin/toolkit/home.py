@@ -9,7 +9,7 @@ from pathlib import Path
 
 from asctwin.driver.arguments import HOME_INCLUDE_MARK, TOOLKIT_LIBRARIES
 from asctwin.driver.cache_folder import digest
-from asctwin.files.atomic import replacing
+from asctwin.files.atomic import write_if_changed
 from asctwin.installation import install_prefix
 
 _MARK = ".asctwin-home"
@@ -35,7 +35,9 @@ def prepare_home(home: Path) -> None:
     with (home / _MARK).open("w") as mark:
         fcntl.flock(mark, fcntl.LOCK_EX)
         for name, text in _files(home):
-            _write(home / name, text)
+            write_if_changed(home / name, os.fsencode(text))
+            if text.startswith("#!"):
+                (home / name).chmod(0o755)
         for name, target in _links():
             _link(home / name, target)
         for folder in ("opp/vendors", f"{_SITE}/torch_npu/lib"):
@@ -92,24 +94,13 @@ def _links() -> Iterator[tuple[str, Path]]:
     other_names = {
         "include": (f"{machine}/include", "asc/include", "runtime/include"),
         "lib64": (f"{machine}/lib64", f"{machine}/devlib", "devlib", "runtime/lib64"),
-        "lib/cmake": ("lib64/cmake", "tools/tikicpulib/lib/cmake"),
+        "lib/cmake": ("lib64/cmake",),
         "lib/cmake/ASC": [f"{part}/tikcpp/ascendc_kernel_cmake" for part in ("compiler", "tools")],
         "bin/bisheng": ("bin/ccec", "compiler/ccec_compiler/bin/bisheng"),
         "set_env.sh": ("bin/setenv.bash",),
     }
     for target, names in other_names.items():
         yield from ((name, Path(os.path.relpath(target, Path(name).parent))) for name in names)
-
-
-def _write(path: Path, text: str) -> None:
-    """An unchanged file keeps its time, or every project would be configured again."""
-    data = os.fsencode(text)
-    if not path.is_file() or path.read_bytes() != data:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing([path]) as (file,):
-            file.write(data)
-    if text.startswith("#!"):
-        path.chmod(0o755)
 
 
 def _link(path: Path, target: Path) -> None:

@@ -37,6 +37,15 @@ class KernelHead(NamedTuple):
             names.append(name)
         return names
 
+    def parameter_types(self, tokens: Tokens) -> list[tuple[list[str], str | None]]:
+        """Each parameter's type as words, and its name if it has one."""
+        found = []
+        for parameter in _items(tokens, self.parameters):
+            words, name = [tokens[index] for index in parameter], _declared_name(tokens, parameter)
+            if words != ["void"]:
+                found.append((words[: words.index(name)] if name else words, name))
+        return found
+
 
 def kernel_heads(tokens: Tokens) -> Iterator[KernelHead]:
     for qualifier in tokens.find_all("__global__"):

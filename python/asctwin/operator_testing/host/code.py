@@ -54,15 +54,15 @@ class HostCode:
     @cached_property
     def definition(self) -> Definition:
         request = encode_choice(self._card, self._layout.op_type)
-        reply = _ask("describe", self._tiling_libraries, request, _DEFAULT_TIMEOUT_SECONDS, None)
+        reply = ask_host("describe", self._tiling_libraries, request)
         return read_definition(reply)
 
     def infer(self, request: bytes, log: TextIO | None) -> list[InferredOutput]:
         libraries = [*self._tiling_libraries, *self._inference_libraries]
-        return read_inferred_outputs(_ask("infer", libraries, request, self._timeout, log))
+        return read_inferred_outputs(ask_host("infer", libraries, request, self._timeout, log))
 
     def tile(self, request: bytes, log: TextIO | None) -> Tiling:
-        return read_tiling(_ask("tile", self._tiling_libraries, request, self._timeout, log))
+        return read_tiling(ask_host("tile", self._tiling_libraries, request, self._timeout, log))
 
     @cached_property
     def _tiling_libraries(self) -> list[Path]:
@@ -101,12 +101,20 @@ class HostCode:
         if not sources:
             return []
         includes = [f"-I{folder}" for folder in include_dirs]
-        command = parse_command([*self._flags, *_FLAGS, *_PREFIX, *includes, *map(str, sources)])
-        return [build_cached(Stages(command, keep_messages=True))]
+        return [build_host_library(sources, [*self._flags, *includes])]
 
 
-def _ask(
-    question: str, libraries: Sequence[Path], request: bytes, timeout: float, log: TextIO | None
+def build_host_library(sources: Sequence[Path], flags: Sequence[str]) -> Path:
+    command = parse_command([*_FLAGS, *_PREFIX, *flags, *map(str, sources)])
+    return build_cached(Stages(command, keep_messages=True))
+
+
+def ask_host(
+    question: str,
+    libraries: Sequence[Path],
+    request: bytes,
+    timeout: float = _DEFAULT_TIMEOUT_SECONDS,
+    log: TextIO | None = None,
 ) -> bytes:
     runner = find_toolchain(None).library.parent / "asctwin-tiling"
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
 from asctwin.driver.build.module import build_module
 from asctwin.driver.cache_folder import generated_file
 from asctwin.kernel import Kernel
-from asctwin.operator_testing.definition import TilingStruct
+from asctwin.operator_testing.definition import Definition, TilingStruct
 from asctwin.operator_testing.dtypes import Dtype
 from asctwin.operator_testing.host.code import HostCode
 from asctwin.operator_testing.kernel.outline import Outline, read_outline
@@ -48,27 +49,10 @@ class KernelBuilder:
 
     def _build(self, macros: tuple[str, ...], key: int | None) -> Kernel:
         outline = self.outline(macros)
-        flags = [*self._flags(macros), "-include", "asctwin/launch/operator_prefix.h"]
-        entry, struct = outline.entry, outline.default_struct
-        if template := outline.template:
-            key = next(template.keys({}), 0) if key is None else key
-            values = template.decode(key)
-            pairs = zip(template.parameters, values, strict=True)
-            entry += f"<{', '.join(parameter.spelling(value) for parameter, value in pairs)}>"
-            struct = template.tiling_struct(values) or struct
-            if kernel_type := template.kernel_type(values):
-                flags.append(f"-DASCTWIN_KERNEL_TYPE={kernel_type}")
-        if not outline.has_own_structs and self._host_defines_structs:
-            structs, op = self._host.definition.tiling_structs, self._host.definition.type
-            ours = {owner: s for owner, s in structs.items() if owner.partition("_")[0] == op}
-            flags += ["-include", str(generated_file("tiling_data.h", _declare(ours.values())))]
-            chosen = ours.get(f"{op}_{key}") or ours.get(op)
-            struct = struct or (chosen.name if chosen else None)
-        if struct:
-            flags.append(f"-DASCTWIN_TILING_STRUCT={struct}")
-        if key is not None:
-            flags.append(f"-DASCTWIN_TILING_KEY={key}ULL")
-        return Kernel(build_module(self._layout.kernel_source, entry, flags))
+        needs_structs = not outline.has_own_structs and self._host_defines_structs
+        definition = self._host.definition if needs_structs else None
+        source = self._layout.kernel_source
+        return Kernel(build_variant(source, outline, self._flags(macros), key, definition))
 
     @cached_property
     def _host_defines_structs(self) -> bool:
@@ -84,6 +68,37 @@ class KernelBuilder:
             *macros,
             *self._user_flags,
         ]
+
+
+def build_variant(
+    source: Path,
+    outline: Outline,
+    flags: Sequence[str],
+    key: int | None,
+    definition: Definition | None,
+) -> Path:
+    """`definition` is for a kernel whose tiling structs only its host code declares."""
+    flags = [*flags, "-include", "asctwin/launch/operator_prefix.h"]
+    entry, struct = outline.entry, outline.default_struct
+    if template := outline.template:
+        key = next(template.keys({}), 0) if key is None else key
+        values = template.decode(key)
+        pairs = zip(template.parameters, values, strict=True)
+        entry += f"<{', '.join(parameter.spelling(value) for parameter, value in pairs)}>"
+        struct = template.tiling_struct(values) or struct
+        if kernel_type := template.kernel_type(values):
+            flags.append(f"-DASCTWIN_KERNEL_TYPE={kernel_type}")
+    if definition is not None:
+        structs, op = definition.tiling_structs, definition.type
+        ours = {owner: s for owner, s in structs.items() if owner.partition("_")[0] == op}
+        flags += ["-include", str(generated_file("tiling_data.h", _declare(ours.values())))]
+        chosen = ours.get(f"{op}_{key}") or ours.get(op)
+        struct = struct or (chosen.name if chosen else None)
+    if struct:
+        flags.append(f"-DASCTWIN_TILING_STRUCT={struct}")
+    if key is not None:
+        flags.append(f"-DASCTWIN_TILING_KEY={key}ULL")
+    return build_module(source, entry, flags)
 
 
 def type_macros(dtypes: Mapping[str, Dtype], formats: Mapping[str, str]) -> tuple[str, ...]:

@@ -4,7 +4,9 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <optional>
 #include <sstream>
+#include <tuple>
 #include <utility>
 
 #include "acl/device.h"
@@ -60,21 +62,30 @@ fs::path FindRecord(const asctwin_custom_entry& entry) {
              "; run its .run file, and set ASCEND_OPP_PATH or ASCEND_CUSTOM_OPP_PATH"));
 }
 
-// A program that chose no card gets one that the package was built for.
-std::pair<arch::Card, Json> ChooseBuild(const Json& builds) {
+// The card, and the index of its build. A program that chose no card gets one of the package's.
+std::pair<arch::Card, size_t> ChooseBuild(const Json& builds) {
   const arch::Card installed = device::InstalledCard();
+  std::vector<arch::Card> cards;
+  std::optional<size_t> fitting;
   std::string chips;
   for (const Json& build : builds) {
-    if (build.at("npu_arch") == installed.generation->names.npu_arch) return {installed, build};
-    chips += Concat(chips.empty() ? "" : ", ", build.at("soc").get<std::string>());
+    const arch::Card card = arch::CardNamed(build.at("soc").get<std::string>()).value();
+    const bool same_family = std::string_view(card.part().family) == installed.part().family;
+    if (same_family ||
+        (!fitting && card.generation->names.npu_arch == installed.generation->names.npu_arch)) {
+      fitting = cards.size();
+    }
+    cards.push_back(card);
+    chips += Concat(chips.empty() ? "" : ", ", card.part().family);
   }
-  if (acl::CardWasChosen() || builds.empty()) {
+  if (fitting) return {installed, *fitting};
+  if (acl::CardWasChosen() || cards.empty()) {
     throw Refusal(
         ACLNN_ERR_INNER_FIND_KERNEL_ERROR,
         Concat("the card is an ", installed.part().soc, ", but the package has kernels for ",
                chips.empty() ? "no chip that asctwin models" : chips));
   }
-  return {arch::CardNamed(builds[0].at("soc").get<std::string>()).value(), builds[0]};
+  return {cards[0], 0};
 }
 
 }  // namespace
@@ -94,9 +105,8 @@ PackagedOperator::PackagedOperator(fs::path record) : record_(std::move(record))
     for (const Json& library : fields.at("host_libraries")) {
       host_libraries_.push_back(record_.parent_path() / library.get<std::string>());
     }
-    const auto [card, build] = ChooseBuild(fields.at("builds"));
-    card_ = card;
-    definition_ = build.at("definition");
+    std::tie(card_, build_) = ChooseBuild(fields.at("builds"));
+    definition_ = fields.at("builds").at(build_).at("definition");
   } catch (const Json::exception& error) {
     throw Refusal(
         ACLNN_ERR_INNER_FIND_KERNEL_ERROR,
@@ -122,7 +132,7 @@ CustomTiling PackagedOperator::Tile(Json call) const {
 
 const launch::KernelModule& PackagedOperator::Kernel(const Json& types, uint64_t key) {
   const std::string request =
-      Json{{"soc", card_.part().soc}, {"types", types}, {"key", key}}.dump();
+      Json{{"build", build_}, {"soc", card_.part().soc}, {"types", types}, {"key", key}}.dump();
   const std::lock_guard lock(mutex_);
   const launch::KernelModule*& kernel = kernels_[request];
   if (kernel != nullptr) return *kernel;

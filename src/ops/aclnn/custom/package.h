@@ -46,6 +46,7 @@ class PackagedOperator {
   std::vector<std::string> host_libraries_;
   Json definition_;
   arch::Card card_;
+  size_t build_ = 0;
   std::mutex mutex_;
   std::map<std::string, const launch::KernelModule*> kernels_;
 };

@@ -1,0 +1,1 @@
+"""What test scripts import from torch_npu.testing."""
