@@ -24,6 +24,14 @@ def test_each_flag_reaches_its_stage():
     assert (command.goal, command.output) == (Goal.PROGRAM, Path("out"))
 
 
+def test_flags_for_the_vendors_two_compilers():
+    flags = "-Xhost-start -fstack-protector -Xhost-end -mllvm -cce-aicore-jump-expand=true -s"
+    assert parse_command(flags.split()).common_flags == ["-fstack-protector"]
+    assert parse_command(["--fast", "-s", "-mllvm", "-x"]).common_flags == ["-s", "-mllvm", "-x"]
+    unclean = parse_command(["-mllvm", "-cce-aicore-dcci-before-kernel-end=false"])
+    assert unclean.preprocessor_flags == parse_command(["--cce-no-dcache-flush"]).preprocessor_flags
+
+
 def test_the_vendors_flags_do_not_reach_the_compiler(capsys):
     flags = "--npu-arch=dav-3510 --enable-simt --cce-auto-sync=off --cce-res-usage -lascendcl -dc"
     command = parse_command([*flags.split(), "-x", "asc", "k.h"])

@@ -20,7 +20,8 @@ _LIBRARY = _PACKAGE / "lib/libtorch_npu.so"
 def load_backend() -> ctypes.CDLL:
     if not _LIBRARY.parent.is_dir():
         raise ImportError('the stand-in for torch_npu needs eval "$(asctwin env)" first')
-    sources = [_PACKAGE / "backend.cc", *sorted(_PACKAGE.glob("include/torch_npu/asctwin/*.h"))]
+    sources = [_PACKAGE / "backend.cc", Path(__file__)]
+    sources += sorted(_PACKAGE.glob("include/torch_npu/asctwin/*.h"))
     inputs = [torch.__file__, str(torch.__version__), [path.read_bytes() for path in sources]]
     record, key = _LIBRARY.with_suffix(".key"), digest(inputs).encode()
     with _LIBRARY.with_suffix(".lock").open("w") as lock:
@@ -46,6 +47,8 @@ def _build(source: Path) -> None:
             *(word for folder in headers for word in ("-isystem", str(folder))),
             *(w for path in libraries for w in (f"-L{path}", "-Xlinker", f"-rpath={path}")),
             *("-lasctwin", "-lc10", "-ltorch_cpu", f"-Wl,-soname,{_LIBRARY.name}"),
+            # As with torch_npu, a pybind11 extension finds its casts of tensors through this.
+            *("-Wl,--no-as-needed", "-ltorch_python"),
             *("-o", str(scratch / _LIBRARY.name)),
         ]
         outcome = run_tool(words, verbose=False)
