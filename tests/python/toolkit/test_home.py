@@ -29,7 +29,7 @@ def test_plain_cxx11_builds_a_host_program_for_either_card(toolkit_shell, tmp_pa
 
 
 def test_bisheng_is_the_driver_and_follows_the_chosen_card(toolkit_shell, tmp_path):
-    (tmp_path / "k.asc").write_text("chip __NPU_ARCH__\n")
+    (tmp_path / "k.asc").write_text("#if __NPU_ARCH__ == 2201\nchip 2201\n#endif\n")
     script = 'ASCTWIN_SOC=910b bisheng -E k.asc -I"$ASCEND_HOME_PATH/include" | grep ^chip'
     assert toolkit_shell(script, tmp_path) == "chip 2201\n"
 

@@ -20,11 +20,12 @@ FILES = {
     "inc/ramp.h": "struct Ramp { int count; };",
     "ramp.cpp": """#include "kernel_operator.h"
         #include "ramp.h"
-        extern "C" __global__ __aicore__ void ramp(GM_ADDR y, float step, GM_ADDR work, Ramp shape) {
+        using namespace AscendC;
+        extern "C" __global__ __aicore__ void ramp(GM_ADDR y, float step, GM_ADDR work, Ramp size) {
           auto* saved = (__gm__ float*)work;
           *saved = step * SIGN;
-          for (int i = 0; i < shape.count; ++i) ((__gm__ float*)y)[i] = START + i * *saved;
-          ((__gm__ float*)y)[0] = work == AscendC::GetUserWorkspace(GetSysWorkSpacePtr());
+          for (int i = 0; i < size.count; ++i) ((__gm__ float*)y)[i] = START + i * *saved;
+          ((__gm__ float*)y)[0] = work == GetUserWorkspace(GetSysWorkSpacePtr());
         }
     """,
     "host.cpp": """#include <cstdio>
@@ -63,6 +64,6 @@ def test_a_launch_stub_runs_its_kernel_under_the_checker(toolkit_shell, tmp_path
     assert (tmp_path / "out/include/kernels/aclrtlaunch_ramp.h").is_file()
     assert (tmp_path / "out/lib/libkernels.so").is_file()
     overrun = toolkit_shell("build/host " + "x " * 20, tmp_path, succeeds=False)
-    assert "ramp.cpp:6: error: out-of-bounds" in overrun
+    assert "ramp.cpp:7: error: out-of-bounds" in overrun
     assert "no work to do" in toolkit_shell("ninja -C build", tmp_path)
     assert "launch stubs" in toolkit_shell("touch inc/ramp.h; ninja -n -C build", tmp_path)
