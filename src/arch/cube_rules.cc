@@ -11,11 +11,20 @@ using enum Dtype;
 using enum Product;
 using enum Quantization;
 
-constexpr CubeFeature k950Features[] = {
-    kColumnMajorInput,     kSmallColumns,        kPaddedCopyToL1,      kGridLoad,
-    kSpreadTransposedLoad, kImageLoadStride,     kTransposedByteImage, kBfloat16Bias,
-    kGemvSwitch,           kElementStrideParams, kColumnMajorOutput,   kRowMajorOutputToL1,
-    kUnconvertedOutputToL1};
+constexpr CubeFeature k950Features[] = {kColumnMajorInput,
+                                        kSmallColumns,
+                                        kPaddedCopyToL1,
+                                        kGridLoad,
+                                        kSpreadTransposedLoad,
+                                        kImageLoadStride,
+                                        kTransposedByteImage,
+                                        kBfloat16Bias,
+                                        kGemvSwitch,
+                                        kElementStrideParams,
+                                        kColumnMajorOutput,
+                                        kRowMajorOutputToL1,
+                                        kUnconvertedOutputToL1,
+                                        kMatmulRelu};
 
 constexpr ProductTypes k950Products[] = {
     {kDense, kF16, kF16, kF32},    {kDense, kBf16, kBf16, kF32},  {kDense, kF32, kF32, kF32},
@@ -53,7 +62,9 @@ const CubeRules ascend950::kCube = {.features = cube_tables::k950Features,
                                     .scale_block_bytes = 64,
                                     .matrix_stride_bytes = kSumLineBytes,
                                     .largest_nd_row = (1 << 21) - 1,
-                                    .largest_nd_stride = (int64_t{1} << 40) - 1};
+                                    .largest_nd_stride = (int64_t{1} << 40) - 1,
+                                    .matmul_needs_workspace = false,
+                                    .matmul_l1_has_whole_shape = true};
 
 const CubeRules ascend910b::kCube = {.features = cube_tables::k910bFeatures,
                                      .products = cube_tables::k910bProducts,
@@ -67,6 +78,8 @@ const CubeRules ascend910b::kCube = {.features = cube_tables::k910bFeatures,
                                      .scale_block_bytes = 128,
                                      .matrix_stride_bytes = kSumFractalBytes,
                                      .largest_nd_row = 65535,
-                                     .largest_nd_stride = 65535};
+                                     .largest_nd_stride = 65535,
+                                     .matmul_needs_workspace = true,
+                                     .matmul_l1_has_whole_shape = false};
 
 }  // namespace asctwin::arch

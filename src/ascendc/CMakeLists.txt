@@ -17,6 +17,16 @@ target_sources(asctwin PRIVATE
   high_level/sorting.cc
   high_level/steps.cc
   high_level/working_memory.cc
+  matmul/batches.cc
+  matmul/dispatch.cc
+  matmul/iteration.cc
+  matmul/l1_plan.cc
+  matmul/operands.cc
+  matmul/results.cc
+  matmul/rules.cc
+  matmul/settings.cc
+  matmul/tiles.cc
+  matmul/workbench.cc
   simt/float_math.cc
   sync/cores.cc
   sync/cross_core_flags.cc

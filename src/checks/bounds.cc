@@ -4,6 +4,8 @@
 
 #include "asctwin/base/arithmetic.h"
 #include "asctwin/base/error.h"
+#include "asctwin/device/group.h"
+#include "asctwin/device/service.h"
 
 namespace asctwin::checks {
 namespace {
@@ -66,6 +68,9 @@ bool Bounds::AdmitLocal(Core& core, const Access& access) {
   if (access.purpose == device::Purpose::kFreeUb) return true;
   const device::Origin& origin = access.origin;
   const LocalBuffer* buffer = origin.base != nullptr ? memory_.Claim(core, origin) : nullptr;
+  if (buffer == nullptr && origin.base != nullptr && IsServer(core)) {
+    buffer = memory_.Claim(HolderOf(core, access.space, origin.base), origin);
+  }
   if (buffer == nullptr) return AdmitRaw(core, access);
   if (access.offset < buffer->begin || access.end() > buffer->end) {
     return ReportLocalOverrun(core, buffer, access);

@@ -15,6 +15,7 @@ target_sources(asctwin PRIVATE
   cube/fractal_loads.cc
   cube/image_load.cc
   cube/multiply.cc
+  cube/operand_load.cc
   cube/operands.cc
   cube/outer_products.cc
   cube/quantize.cc
@@ -39,6 +40,7 @@ target_sources(asctwin PRIVATE
   mapping.cc
   nd_dma.cc
   queue.cc
+  service.cc
   settings.cc
   streaming_copy.cc
   sync.cc

@@ -1,6 +1,7 @@
 // The parts of a core and of a launch that kernels do not see.
 #pragma once
 
+#include <any>
 #include <array>
 #include <atomic>
 #include <deque>
@@ -20,6 +21,7 @@
 #include "asctwin/device/queue.h"
 #include "asctwin/device/unified_buffer.h"
 #include "device/cube/state.h"
+#include "device/service_state.h"
 #include "device/thread_scheduler.h"
 
 namespace asctwin::device {
@@ -102,6 +104,8 @@ struct BlockState {
   std::optional<uint64_t> pad_value;
   std::map<const void*, std::vector<std::byte>> variables;
   cube::State cube;
+  ServiceState service;
+  std::any library;  // A higher layer's, which is freed even if the launch fails.
   std::span<const uint8_t> expected_read;  // What follows the latest long copy from GM.
   std::map<uint64_t, RoundCounts> rounds;
   int64_t awaited_round = 0;

@@ -44,6 +44,7 @@ void RunBlock(void* argument) {
       const ScopedApiDepth kernel_code(core, 0);
       self.launch->kernel();
     }
+    EndService(core);
     if (core.observed()) {
       cube::CheckUnitFlagsAtEnd(core);
       core.tracer->EndCore(core);

@@ -38,7 +38,8 @@ void CheckEmptyCopy(const Core& core, const BlockCopy& copy) {
 // Calls step(copy) for each iteration of the route's loop mode.
 template <class Step>
 void Issue(Core& core, const BlockCopy& copy, Step step) {
-  const Space own = copy.route.from == Space::kGm ? copy.route.to : copy.route.from;
+  const Space own =
+      copy.route.from == Space::kGm || IsServer(core) ? copy.route.to : copy.route.from;
   if (SkipsCall(core, arch::OwnerOf(own))) return;
   if (own != Space::kUb || copy.route.to == Space::kL1) {
     PipeOf(core, copy.route);  // A fast launch refuses a missing route too.

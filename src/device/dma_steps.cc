@@ -75,6 +75,9 @@ bool StreamIfLarge(CoreInternals& core, const BlockCopy& copy) {
 }  // namespace
 
 Pipe PipeOf(const Core& core, Route route) {
+  if (IsServer(core)) {
+    for (Space* end : {&route.from, &route.to}) *end = *end == Space::kUb ? Space::kGm : *end;
+  }
   for (const arch::CopyPath& path : core.chip->copy_paths) {
     if (path.route == route) return path.pipe;
   }

@@ -54,7 +54,13 @@ void Fail(Fault fault, const char* format, ...) {
       std::snprintf(&self.failure.message[length], message.size() - length, " (in thread %d)",
                     thread);
     }
-    _Unwind_Backtrace(RecordFrame, &self.failure);
+    const Core& core = self.core;
+    // A server's own stack does not lead to the call that it is carrying out.
+    if (IsServer(core) && core.api_depth > 0 && core.site.return_address != nullptr) {
+      self.failure.stack[self.failure.stack_depth++] = core.site.return_address;
+    } else {
+      _Unwind_Backtrace(RecordFrame, &self.failure);
+    }
   }
   self.Pause();
   __builtin_unreachable();

@@ -79,6 +79,7 @@ class PipeClocks {
   Clock& Channel(const Edge& edge) {
     if (edge.cause == Cause::kMutex) return mutexes_[edge.id];
     if (edge.cause == Cause::kQueue) return queue_buffers_[edge.id];
+    if (edge.cause == Cause::kLibrary) return library_channels_[edge.id];
     return flags_[static_cast<int>(edge.from)][static_cast<int>(edge.to)][edge.id];
   }
 
@@ -89,6 +90,7 @@ class PipeClocks {
   Clock flags_[kPipeCount][kPipeCount][kMaxEventIds];
   Clock mutexes_[kMaxMutexIds];
   Clock queue_buffers_[kMaxQueueBuffers + 1];
+  Clock library_channels_[kLibraryChannels];
 };
 
 }  // namespace asctwin::device

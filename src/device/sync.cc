@@ -82,6 +82,8 @@ uint64_t CounterKey(int64_t core_number, int counter) {
   return uint64_t{1} << 63 | static_cast<uint64_t>(core_number) << 8 | counter;
 }
 
+constexpr int kWakeCounter = 0xFF;  // Above any flag's.
+
 // These two need the launch's mutex. The first returns whether the round is now complete.
 bool CountArrival(LaunchState& launch, const Rendezvous& rendezvous, int64_t round) {
   std::map<int64_t, int64_t>& arrivals = launch.meetings[rendezvous.key].arrivals_by_round;
@@ -206,6 +208,26 @@ void AwaitCountedFlag(const char* name, int counter, Pipe pipe) {
   if (!core.observed()) return;
   TraceEdge(core, {Cause::kMeeting, Pipe::kAll, pipe, setters, round, MeetingKind::kCounted,
                    static_cast<int16_t>(counter)});
+}
+
+void Wake(const Core& sleeper) {
+  const ScopedApiDepth busy(CurrentCore(), kLibraryDepth);
+  LaunchState& launch = *sleeper.internals->launch;
+  const std::lock_guard lock(launch.mutex);
+  Meeting& wakes = launch.meetings[CounterKey(sleeper.number, kWakeCounter)];
+  CompleteRound(launch, wakes, wakes.complete_rounds + 1);
+}
+
+bool Sleep(OnDeadlock on_deadlock) {
+  CoreInternals& self = CurrentInternals();
+  const uint64_t key = CounterKey(self.core.number, kWakeCounter);
+  BlockUnlessComplete(self, key, ++self.block.rounds[key].awaited);
+  while (self.blocked) {
+    if (on_deadlock == OnDeadlock::kReturn && EveryCoreIsBlocked(*self.launch) && self.blocked)
+      return false;
+    Yield();
+  }
+  return true;
 }
 
 }  // namespace asctwin::device

@@ -168,6 +168,7 @@ void ReleaseArena(Arena& arena) {
   });
   arena.next = arena.begin;
   arena.buffers = 0;
+  arena.shared = {};
 }
 
 void* StaticUbArray(const void* key, int64_t bytes, int64_t alignment) {

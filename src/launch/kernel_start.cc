@@ -30,6 +30,11 @@ bool StartKernel(KernelMetaType stated, KernelMetaType suggested) {
   return device::CurrentCore().id.kind == arch::CoreKind::kCube;
 }
 
+void UseWorkspace(const volatile void* workspace) {
+  if (device::current_core == nullptr) return;
+  device::CurrentCore().system_workspace = static_cast<uint8_t*>(const_cast<void*>(workspace));
+}
+
 void AddCubeKernel(const CubeKernel*& list, CubeKernel& kernel) {
   kernel.next = list;
   list = &kernel;

@@ -1,4 +1,4 @@
-target_sources(asctwin PRIVATE log.cc op_def.cc platform.cc scratch_figures.cc
+target_sources(asctwin PRIVATE log.cc matmul_search.cc matmul_tiling.cc op_def.cc platform.cc scratch_figures.cc
   template_key.cc tiling_data.cc types.cc)
 
 # Python finds it beside the library.

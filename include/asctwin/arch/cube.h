@@ -66,6 +66,7 @@ enum class CubeFeature : uint8_t {
   kColumnMajorOutput,
   kRowMajorOutputToL1,
   kUnconvertedOutputToL1,
+  kMatmulRelu,
 };
 
 constexpr const char* Name(CubeFeature feature) {
@@ -86,6 +87,7 @@ constexpr const char* Name(CubeFeature feature) {
       "column-major output from L0C",
       "row-major output from L0C to L1",
       "output from L0C to L1 without a conversion",
+      "enableRelu in a MatmulConfig",
   };
   return kNames[static_cast<int>(feature)];
 }
@@ -105,6 +107,10 @@ struct CubeRules {
   int64_t matrix_stride_bytes;  // The unit of an output's srcNdStride.
   int64_t largest_nd_row;       // Of an ND to NZ copy's dValue.
   int64_t largest_nd_stride;    // Of its strides in GM.
+  // Otherwise the messages between a Matmul object's cores may take a buffer of their own.
+  bool matmul_needs_workspace;
+  // Under the MDL configuration, SetOrgShape then also gives the shape of an operand in L1.
+  bool matmul_l1_has_whole_shape;
 };
 
 }  // namespace asctwin::arch

@@ -59,7 +59,9 @@ struct Core {
   // touched.
   int64_t overallocated_end = 0;
   bool cleans_cache_at_end = true;
-  void* simt = nullptr;  // The SIMT call in progress.
+  void* simt = nullptr;       // The SIMT call in progress.
+  bool in_service = false;    // It serves the block's vector cores, or is one that is served.
+  int32_t library_flags = 0;  // The cross-core flags below this are the service's.
 
   // Kept by checked kernels only, except that the library always keeps api_depth.
   Observer* const* observers = nullptr;  // Ends with a null one.

@@ -12,7 +12,7 @@
 
 namespace asctwin::device {
 
-enum class Cause : uint8_t { kBarrier, kAutoSync, kFlag, kMutex, kQueue, kMeeting };
+enum class Cause : uint8_t { kBarrier, kAutoSync, kFlag, kMutex, kQueue, kMeeting, kLibrary };
 
 enum class MeetingKind : uint8_t {
   kBarrier,
@@ -27,6 +27,8 @@ inline constexpr int kMaxMutexIds =
     arch::MostOfAny([](const arch::Generation& chip) { return chip.sync.mutex_ids; });
 inline constexpr int kMaxQueueBuffers =
     arch::MostOfAny([](const arch::Generation& chip) { return chip.buffers.per_pipe; });
+// The events that a library routine takes for its own buffers, which no kernel's can clash with.
+inline constexpr int kLibraryChannels = 32;
 
 struct Edge {
   Cause cause;

@@ -54,4 +54,10 @@ void SetCountedFlag(const Rendezvous& setters, const FlagTargets& targets, Pipe 
 // Holds `pipe` until this core's counter is above zero, and takes one off. `name` is for messages.
 void AwaitCountedFlag(const char* name, int counter, Pipe pipe);
 
+// These two order nothing. Each Wake ends one Sleep of that core, be it a later one. Sleep returns
+// false if no core is left to wake it, unless it leaves that for another core to find.
+enum class OnDeadlock : uint8_t { kReturn, kSleepOn };
+void Wake(const Core& sleeper);
+bool Sleep(OnDeadlock on_deadlock);
+
 }  // namespace asctwin::device

@@ -23,6 +23,7 @@ struct Arena {
   int64_t end = 0;
   int buffers = 0;
   Space space = Space::kUb;
+  ByteSpan shared = {};  // What Matmul objects have taken. They use it in turn.
 };
 using UbArena = Arena;
 

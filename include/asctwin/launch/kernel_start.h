@@ -12,6 +12,9 @@ namespace asctwin::launch {
 // `stated` is KERNEL_TYPE_MAX if the kernel does not say. Returns whether this is a cube core.
 bool StartKernel(KernelMetaType stated, KernelMetaType suggested);
 
+// For the parameter that is marked __kfc_workspace__.
+void UseWorkspace(const volatile void* workspace);
+
 // A kernel in the cube build of one source, which `unit` identifies.
 struct CubeKernel {
   const char* unit;

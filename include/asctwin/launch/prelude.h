@@ -2,6 +2,9 @@
 #pragma once
 
 #define ASCTWIN_BUILT_BY_DRIVER
+#ifndef __CCE__
+#define __CCE__ 1  // As the vendor's compiler defines it.
+#endif
 
 #include <cstring>  // The toolkit's headers bring it in, and sources rely on that.
 

@@ -37,10 +37,16 @@ _STATEMENT = re.compile(rf'"asctwin kernel type;"{_GAP}"([^"]*)"{_GAP}";"{_GAP}"
 _PLAIN_COMPARISON = re.compile(r"\(*(\d+)[uUlL]*\)* *== *\(*(\d+)[uUlL]*\)*")
 # The vendor's compiler takes a kernel's type from its instructions. These names stand in for them.
 _CUBE_WORDS = frozenset(
-    {"Mmad", "MmadMx", "MmadWithSparse", "Fixpipe", "asc_mmad", "asc_mmad_mx", "asc_mmad_sparse"}
+    {"Mmad", "MmadMx", "MmadWithSparse", "Fixpipe", "SetTensorA"}
+    | {"asc_mmad", "asc_mmad_mx", "asc_mmad_sparse"}
 )
+# What REGIST_MATMUL_OBJ declares for objects that vector cores call.
+_SERVED_MATMULS = "asctwin_served_matmuls_"
 _VECTOR_WORDS = frozenset({"VECIN", "VECOUT", "VECCALC", "__ubuf__", "UB"})
-_HINT = re.compile(rf"Mmad|Fixpipe|asc_mmad|AIC_MODE|{_QUALIFIER_NAME}\s*\((?!0,)")
+_HINT = re.compile(rf"Mmad|Fixpipe|SetTensorA|asc_mmad|AIC_MODE|{_QUALIFIER_NAME}\s*\((?!0,)")
+# The compiler's own spelling of __aicore__ and __host_aicore__. No name follows an index.
+_BRACKETED_QUALIFIER = re.compile(rf"\[ *(?:host *, *)?aicore *\](?={_GAP}[A-Za-z_~])")
+_WORKSPACE_MARK = "asctwin_workspace_mark"
 
 
 class Role(Enum):
@@ -156,12 +162,16 @@ class KernelSource:
         if not self._twin and not any(word in self._users_text for word in _CUBE_WORDS):
             return _VECTOR_ONLY
         words = {word for outline in self._outlines for word in words_reached(outline, {kernel})}
+        if any(word.startswith(_SERVED_MATMULS) for word in words):
+            return _MIXED
         if words.isdisjoint(_CUBE_WORDS):
             return _VECTOR_ONLY
         return _CUBE_ONLY if words.isdisjoint(_VECTOR_WORDS) else _MIXED
 
 
 def without_core_qualifiers(text: str) -> str:
+    text = text.replace(_WORKSPACE_MARK, " " * len(_WORKSPACE_MARK))
+    text = _BRACKETED_QUALIFIER.sub(lambda found: _blanked(found[0]), text)
     if _QUALIFIER_NAME not in text:
         return text
     return _QUALIFIER.sub(lambda found: _blanked(found[0]), text)
@@ -223,11 +233,13 @@ def _choice(statements: list[tuple[str, str]]) -> str:
 
 def _start(tokens: Tokens, head: KernelHead, kernel_type: _Type, role: Role, unit: str) -> str:
     call = f"::asctwin::launch::StartKernel({kernel_type.stated}, {kernel_type.suggested})"
+    marked = head.parameter_with(tokens, _WORKSPACE_MARK)
+    workspace = f" ::asctwin::launch::UseWorkspace({marked});" if marked else ""
     if role is Role.ONLY:
-        return f" {call};"
+        return f" {call};{workspace}"
     names = head.name_parameters(tokens)
     types = (re.sub(r"\w+", r"decltype(\g<0>)", name) for name in names)
-    code = f" using asctwin_kernel = void({', '.join(types)});"
+    code = f"{workspace} using asctwin_kernel = void({', '.join(types)});"
     if role is Role.VECTOR:
         other = f'::asctwin::launch::CubeBuildOf<asctwin_kernel>("{unit}", __PRETTY_FUNCTION__)'
         return f"{code} if ({call}) return {other}({', '.join(names)});"

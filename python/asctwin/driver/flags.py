@@ -22,8 +22,9 @@ KEPT_QUALIFIERS = (
     "__launch_bounds__",
     "__BLOCK_LOCAL__",
 )
-# Each leaves the cores that it starts in the text, for core_kinds.py.
+# Each leaves a mark in the text for core_kinds.py: the cores that it starts, or the workspace.
 CORE_QUALIFIERS = (
+    "__kfc_workspace__=asctwin_workspace_mark",
     "__vector__=asctwin_cores(0,1)",
     "__cube__=asctwin_cores(1,0)",
     "__mix__(cube,vector)=asctwin_cores(cube,vector)",

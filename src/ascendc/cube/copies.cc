@@ -4,6 +4,8 @@
 #include "asctwin/device/argument_limits.h"
 #include "asctwin/device/cube/loads.h"
 #include "asctwin/device/cube/rules.h"
+#include "asctwin/device/service.h"
+#include "asctwin/device/trace.h"
 
 namespace asctwin::cube {
 namespace {
@@ -58,6 +60,20 @@ void CheckColumns(const AscendC::Nd2NzParams& params, ColumnSource source, Space
   }
 }
 
+// Behind the Matmul class, the cube core makes a vector core's copies to L1, in turn with its
+// products.
+void CopyOnServer(Space from, FunctionRef<void()> copy) {
+  using device::Pipe;
+  const auto work = [&] {
+    device::Core& server = device::CurrentCore();
+    if (server.observed()) device::TraceWait(server, Pipe::kAll, Pipe::kMte2);
+    copy();
+    if (server.observed()) device::TraceWait(server, Pipe::kMte2, Pipe::kAll);
+  };
+  device::RunOnServer({.work = work, .reaches_ub = from == Space::kUb});
+  if (from == Space::kUb) device::AwaitServer({});
+}
+
 }  // namespace
 
 void Copy(const device::BlockCopy& copy, int sub_block) {
@@ -70,6 +86,10 @@ void Copy(const device::BlockCopy& copy, int sub_block) {
          route.from == Space::kL0c ? "Fixpipe" : "LoadData");
   }
   device::BlockCopy reaching = copy;
+  if (route.to == Space::kL1 && IsClient(core)) {
+    reaching.to = InPartner(core, copy.to, 0);
+    return CopyOnServer(route.from, [&] { device::Copy(reaching); });
+  }
   if (route.from != Space::kGm && route.to != Space::kGm && Owns(core, route.from) &&
       !Owns(core, route.to)) {
     reaching.to = InPartner(core, copy.to, sub_block);
@@ -99,26 +119,29 @@ void CopyToColumns(const Endpoint& to, const Endpoint& from, const AscendC::Nd2N
                    ColumnSource source) {
   const device::Core& core = device::CurrentCore();
   const Space space = HomeOf(from);
-  if (SkipsCall(core, arch::OwnerOf(space))) return;
+  if (!IsClient(core) && SkipsCall(core, arch::OwnerOf(space))) return;
   if (HomeOf(to) != Space::kL1) {
     Fail(Fault::kInvalidArgument, "this DataCopy's dst is in %s; expected L1",
          SpaceName(HomeOf(to)));
   }
   CheckColumns(params, source, space);
   const int64_t item = source.element_bytes;
-  unit::CopyToColumns({.to = space == Space::kUb ? InPartner(core, to, 0) : to,
-                       .from = from,
-                       .element_bytes = source.element_bytes,
-                       .matrices = params.ndNum,
-                       .rows = params.nValue,
-                       .columns = params.dValue,
-                       .from_column_major = source.column_major,
-                       .small_columns = source.small_columns,
-                       .from_pitch = static_cast<int64_t>(params.srcDValue * item),
-                       .from_matrix_pitch = static_cast<int64_t>(params.srcNdMatrixStride * item),
-                       .to_row_pitch = params.dstNzNStride * kLineBytes,
-                       .to_column_pitch = params.dstNzC0Stride * kLineBytes,
-                       .to_matrix_pitch = params.dstNzMatrixStride * item});
+  const unit::ColumnCopy copy{
+      .to = Owns(core, Space::kL1) ? to : InPartner(core, to, 0),
+      .from = from,
+      .element_bytes = source.element_bytes,
+      .matrices = params.ndNum,
+      .rows = params.nValue,
+      .columns = params.dValue,
+      .from_column_major = source.column_major,
+      .small_columns = source.small_columns,
+      .from_pitch = static_cast<int64_t>(params.srcDValue * item),
+      .from_matrix_pitch = static_cast<int64_t>(params.srcNdMatrixStride * item),
+      .to_row_pitch = params.dstNzNStride * kLineBytes,
+      .to_column_pitch = params.dstNzC0Stride * kLineBytes,
+      .to_matrix_pitch = params.dstNzMatrixStride * item};
+  if (IsClient(core)) return CopyOnServer(space, [&] { unit::CopyToColumns(copy); });
+  unit::CopyToColumns(copy);
 }
 
 void CopyRunsToColumns(const Endpoint& to, const Endpoint& from,

@@ -35,6 +35,11 @@ int WrapFlagId(int id, int flags) {
 // Mode 4 has counters of its own, and a cube core has them for each vector core.
 int CounterOf(const Core& core, int mode, int id) {
   const arch::SyncLimits& limits = core.chip->sync;
+  if (mode != kOneToOne && id < core.library_flags) {
+    Complain(Severity::kWarning, Fault::kFlagMisuse,
+             "cross-core flag %d may clash with the Matmul objects, which use flags 0 to %d", id,
+             core.library_flags - 1);
+  }
   if (mode != kOneToOne) return WrapFlagId(id, limits.cross_core_flags);
   const int partners = core.id.kind == CoreKind::kCube ? 2 : 1;
   return limits.cross_core_flags + WrapFlagId(id, partners * limits.one_to_one_flags);

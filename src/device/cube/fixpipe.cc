@@ -240,8 +240,9 @@ void WriteOutput(const Output& output) {
                 parameter_bytes);
     if (core.observed()) TraceWait(core, Pipe::kFixpipe, Pipe::kFixpipe);
   }
-  (HomeOf(core, output.to) == Space::kUb ? WriteToVectorCores : WriteMatrices)(core, settled,
-                                                                               transfer);
+  const bool picks_cores =
+      HomeOf(core, output.to) == Space::kUb && output.ub_target != UbTarget::kByAddress;
+  (picks_cores ? WriteToVectorCores : WriteMatrices)(core, settled, transfer);
 }
 
 }  // namespace asctwin::device::cube

@@ -129,10 +129,14 @@ void LoadSparse(const Endpoint& to, const Endpoint& from, const Endpoint& indice
   RequireSpace(core, "a sparse load's src", from, Space::kL1);
   RequireSpace(core, "a sparse load's idx", indices, Space::kL1);
   LoadFractals({to, from, fractals, 1});
+  LoadIndices(to, indices, fractals * kFractalBytes / kBytesPerIndexByte);
+}
+
+void LoadIndices(const Endpoint& to, const Endpoint& indices, int64_t bytes) {
+  Core& core = CurrentCore();
   const LocalMemory& memory = core.memory(Space::kL0b);
   LoadSideBuffer(core, StateOf(core).indices, memory.bytes / kBytesPerIndexByte,
-                 memory.OffsetOf(to.address) / kBytesPerIndexByte,
-                 {to, indices, fractals * kFractalBytes / kBytesPerIndexByte, 1});
+                 memory.OffsetOf(to.address) / kBytesPerIndexByte, {to, indices, bytes, 1});
 }
 
 void Fill(const Endpoint& to, int64_t bytes, int64_t count, int64_t pitch, uint32_t pattern) {

@@ -36,6 +36,9 @@
 #define __cube__
 #define __mix__(cube_cores, vector_cores)
 #endif
+#ifndef __kfc_workspace__
+#define __kfc_workspace__
+#endif
 #ifndef __aicore__
 #define __aicore__
 #endif
@@ -50,7 +53,6 @@
 #define __schedmode__(mode)
 #define __local_mem__ __ubuf__
 #define __tiling_data_ptr__
-#define __kfc_workspace__
 #define __inout_pipe__(...)
 #define __in_pipe__(...)
 #define __out_pipe__(...)

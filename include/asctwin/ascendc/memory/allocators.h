@@ -24,7 +24,9 @@ class BufferSource {
     CountBuffers(count);
     const int64_t rounded = RoundUp(bytes, kUbBlockBytes);
     constexpr device::Space kSpace = QueueRoute{kFrom, kTo}.space();
-    const int64_t offset = device::TakeBytes(ArenaIn(kSpace), count * rounded);
+    const int64_t offset = kTo == AscendC::TPosition::TSCM && !IsSharedByBlock<kMask>()
+                               ? TakeOwnShare(ArenaIn(kSpace), count * rounded)
+                               : device::TakeBytes(ArenaIn(kSpace), count * rounded);
     for (int index = 0; index < count; ++index) {
       queue.queue_.AddBuffer(kSpace, offset + index * rounded, rounded, MutexIdsOf<kMask>());
     }
@@ -114,6 +116,22 @@ class BufferSource {
                      "this makes %d buffers, counting each of a queue's and each TBuf, but %s %d",
                      arena_.buffers,
                      pool_buffers_ > 0 ? "the TBufPool's bufIDSize is" : "a TPipe holds", limit);
+  }
+
+  template <auto kMask>
+  static constexpr bool IsSharedByBlock() {
+    if constexpr (requires { kMask->scmBlockGroup; }) {
+      return kMask->scmBlockGroup;
+    } else {
+      return (kMask & 0b100) != 0;
+    }
+  }
+
+  // The vector cores that a cube core serves have its one L1 between them.
+  ASCTWIN_INLINE static int64_t TakeOwnShare(device::Arena& arena, int64_t bytes) {
+    const device::Core& core = device::CurrentCore();
+    if (!core.in_service) return device::TakeBytes(arena, bytes);
+    return device::TakeBytes(arena, core.group.vector_cores * bytes) + core.id.sub_block * bytes;
   }
 
   // For each buffer of a queue with this mask, which may point to a TQueConfig.

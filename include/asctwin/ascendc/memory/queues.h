@@ -16,7 +16,7 @@ class BufferSource;
 
 namespace AscendC {
 
-// Only consumerSize changes what a queue does. The rest is for Matmul and for the optimizer.
+// Only scmBlockGroup and consumerSize change what a queue does. The rest is for the optimizer.
 struct TQueConfig {
   bool nd2nz = false;
   bool nz2nd = false;

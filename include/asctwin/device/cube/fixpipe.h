@@ -12,8 +12,15 @@ namespace asctwin::device::cube {
 
 enum class OutputLayout : uint8_t { kFractal, kRowMajor, kColumnMajor };
 
-// Which of the group's vector cores an output to UB reaches.
-enum class UbTarget : uint8_t { kFirst, kSecond, kHalfTheRowsEach, kHalfTheColumnsEach };
+// Which of the group's vector cores an output to UB reaches. kByAddress is for an address that is
+// in one of theirs already.
+enum class UbTarget : uint8_t {
+  kFirst,
+  kSecond,
+  kHalfTheRowsEach,
+  kHalfTheColumnsEach,
+  kByAddress
+};
 
 struct Conversion {
   Dtype from = Dtype::kF32;

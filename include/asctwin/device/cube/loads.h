@@ -69,6 +69,24 @@ void LoadScales(const ScaleLoad& load);
 void LoadSparse(const Endpoint& to, const Endpoint& from, const Endpoint& indices,
                 int64_t fractals);
 
+// The indices alone, for the B that starts at `to`.
+void LoadIndices(const Endpoint& to, const Endpoint& indices, int64_t bytes);
+
+// Lays out a part of an NZ matrix in L1 as Multiply reads it, with zeros for all padding. A line is
+// a row of A or a column of B. The part starts on a fractal.
+struct OperandLoad {
+  Endpoint to;
+  Endpoint matrix;
+  Dtype dtype = Dtype::kF16;
+  int64_t column_pitch = 0;
+  bool rows_are_lines = true;  // Otherwise the matrix has a row for each k.
+  int64_t first_line = 0;
+  int64_t lines = 0;
+  int64_t first_k = 0;
+  int64_t depth = 0;
+};
+void LoadOperand(const OperandLoad& load);
+
 // Unfolds an NC1HWC0 image in L1 into the matrix of its windows (im2col), and loads a part of that.
 // The image's shape, the padding and the repeats are in the core's Registers.
 struct ImageLoad {

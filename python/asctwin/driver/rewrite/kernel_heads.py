@@ -46,6 +46,12 @@ class KernelHead(NamedTuple):
                 found.append((words[: words.index(name)] if name else words, name))
         return found
 
+    def parameter_with(self, tokens: Tokens, word: str) -> str | None:
+        """The name of the first that has this word in it."""
+        items = _items(tokens, self.parameters)
+        marked = next((item for item in items if any(tokens[i] == word for i in item)), None)
+        return _declared_name(tokens, [i for i in marked if tokens[i] != word]) if marked else None
+
 
 def kernel_heads(tokens: Tokens) -> Iterator[KernelHead]:
     for qualifier in tokens.find_all("__global__"):

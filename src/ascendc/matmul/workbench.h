@@ -1,0 +1,126 @@
+// What a cube core keeps between Matmul calls. All objects use the same L1 and L0, in turn.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "ascendc/matmul/l1_plan.h"
+#include "ascendc/matmul/work.h"
+#include "asctwin/device/core.h"
+
+namespace asctwin::matmul {
+
+using device::Pipe;
+
+// Each is signalled when a buffer is free again. Slots of an operand past the eighth share theirs.
+enum Channel : uint8_t {
+  kSlotChannels = 0,
+  kSlotChannelsPerSide = 8,
+  kL0Channels = 16,
+  kSumChannels = 18,
+  kSideChannels = 20,
+  kBiasChannel = 22,
+  kBiasTableChannel,
+  kColumnScaleChannel,
+  kHandOverChannel,
+};
+void Signal(Pipe from, Pipe to, int channel);
+void Await(Pipe from, Pipe to, int channel);
+// `to` waits for all that `from` has been given.
+void HandOver(Pipe from, Pipe to);
+
+class Workbench {
+ public:
+  struct Slot {
+    Endpoint start;
+    int channel;
+    bool is_filled;  // With the chunk that was asked for.
+  };
+
+  struct L0Buffers {
+    Endpoint operands[2];
+    int channel;
+  };
+
+  // Sets the buffers up for this work, if the last was another's or had other operands.
+  void Take(const Work& work);
+  // Waits until the buffers are free for the kernel's own use.
+  void Release(const void* owner);
+
+  const L1Plan& plan() const { return plan_; }
+  Slot SlotFor(Side side, int64_t chunk);
+  const Endpoint& side_buffer(Side side) const { return side_buffers_[side]; }
+  const Endpoint& bias() const { return bias_; }
+  const Endpoint& bias_table() const { return bias_table_; }
+  const Endpoint& column_scales() const { return column_scales_; }
+  L0Buffers NextL0Buffers();
+
+  // Makes the next buffer of L0C the current one.
+  void StartSums(const Shape& shape);
+  void KeepSums(bool is_kept) { keeps_sums_ = is_kept; }
+  const Endpoint& sums() const { return sums_[sum_turn_]; }
+  int sum_channel() const { return kSumChannels + sum_turn_; }
+
+  std::vector<Callbacks> served_callbacks;  // Of this core's own build of the registered objects.
+
+ private:
+  struct Cache {
+    Endpoint start;
+    std::vector<int64_t> chunks;
+    int64_t next = 0;
+  };
+
+  // The card gives each client's object a buffer in turn. Here sums are put aside instead.
+  struct PutAside {
+    std::vector<uint8_t> bytes;
+    std::vector<uint8_t> shadow;
+  };
+
+  void Place(const Work& work);
+  void PutSumsAside();
+  void BringSumsBack();
+
+  const void* owner_ = nullptr;
+  int64_t pass_ = 0;
+  L1Plan plan_;
+  device::ByteSpan room_;
+  Cache caches_[2];
+  Endpoint side_buffers_[2];
+  Endpoint bias_;
+  Endpoint bias_table_;
+  Endpoint column_scales_;
+  Endpoint l0_[2][2];
+  int l0_count_ = 1;
+  int l0_turn_ = 0;
+  Endpoint sums_[2];
+  int sum_count_ = 1;
+  int sum_turn_ = 0;
+  int64_t sum_bytes_ = 0;
+  bool keeps_sums_ = false;
+  std::map<const void*, PutAside> put_aside_;
+};
+
+// While it lives, the core is back in the kernel's own code, as in a callback.
+class KernelCode {
+ public:
+  KernelCode() : depth_(device::CurrentCore(), 0), site_(device::CurrentCore().site) {}
+  ~KernelCode() { device::CurrentCore().site = site_; }
+  KernelCode(const KernelCode&) = delete;
+  KernelCode& operator=(const KernelCode&) = delete;
+
+ private:
+  device::ScopedApiDepth depth_;
+  device::Site site_;
+};
+
+struct CoreState {
+  Workbench bench;
+  // The object whose products this core has begun and not ended.
+  const void* open_object = nullptr;
+  device::Site opened_at;
+  bool has_unfetched_tile = false;
+};
+CoreState& CurrentState();
+
+}  // namespace asctwin::matmul
