@@ -104,6 +104,8 @@ class Operator:
         for index, value in enumerate(out if isinstance(out, tuple) else (out,)):
             if first_tensor([value]) is not None:
                 outputs[index] = value
+        if not outputs:
+            self._write_back(inputs, call)
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
     def tiling(self, *inputs: Any, out: Any = None, **attributes: object) -> Tiling:
@@ -188,6 +190,22 @@ class Operator:
         pairs = zip(parameters, [*call.inputs, *call.outputs], strict=True)
         formats = {parameter.name: operand[0].format for parameter, operand in pairs if operand}
         return type_macros(self.definition.dtypes_of(call), formats)
+
+    def _write_back(self, inputs: Sequence[Any], call: Call) -> None:
+        """An operator that declares no output can only have worked on its inputs."""
+        for parameter, given, operand in zip(
+            self.definition.inputs, inputs, call.inputs, strict=False
+        ):
+            for item, tensor in zip(
+                given if parameter.is_list and operand else [given], operand, strict=False
+            ):
+                result = _as_result(tensor)
+                if (
+                    as_array(self.definition.type, parameter.name, item, False).tobytes()
+                    != result.tobytes()
+                ):
+                    target = as_array(self.definition.type, parameter.name, item, True)
+                    target[...] = result.view(target.dtype.newbyteorder("="))
 
     def _given_outputs(self, out: Any) -> list[list[Array]] | None:
         if out is None:

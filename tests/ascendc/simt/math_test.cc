@@ -178,6 +178,8 @@ TEST(FloatMath, SpecialValues) {
   EXPECT_FLOAT_EQ(normcdff(1), 0.84134475);
   EXPECT_EQ(ASCRT_PI_F, std::numbers::pi_v<float>);
   EXPECT_EQ(Simt::Max(NAN, 1.0F) + Simt::Min(-2, 3) + Simt::Abs(-5) + Simt::Floor(half(2.5)), 6);
+  EXPECT_EQ((std::array{Simt::Popc(12U), Simt::Clz(12), Simt::Ffs(12)}), (std::array{2, 28, 3}));
+  EXPECT_EQ(Simt::Brev(12U), 0x30000000U);
 }
 
 TEST(IntegerMath, BitsAndProducts) {

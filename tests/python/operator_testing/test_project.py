@@ -25,6 +25,10 @@ template <int kFactor> struct Unary : ops::OpDef {
     });
   }
 };
+struct InPlace : Unary<3> {
+  explicit InPlace(const char* name) : Unary(name) { defined_outputs.clear(); }
+};
+OP_ADD(InPlace);
 using AddSome = Unary<1>;
 using MulSome = Unary<2>;
 OP_ADD(AddSome);
@@ -39,6 +43,10 @@ __global__ __aicore__ void NAME(GM_ADDR x, GM_ADDR y, GM_ADDR, GM_ADDR tiling) {
 }
 """
 FILES = {
+    "math/pack/op_kernel/k.cpp": KERNEL.replace("NAME", "in_place")
+    .replace("SIGN", "-")
+    .replace(" GM_ADDR y,", "")
+    .replace(")y", ")x"),
     "math/pack/op_host/both/host.cpp": HOST,
     "math/pack/op_kernel/b/kernel.cpp": KERNEL.replace("NAME", "add_some").replace("SIGN", "+"),
     "math/pack/op_kernel/a/kernel.cpp": KERNEL.replace("NAME", "mul_some").replace("SIGN", "*"),
@@ -71,15 +79,23 @@ def test_each_tiling_runs_with_its_own_kernel(pack, capsys, op, want):
     assert "factor " in capsys.readouterr().err
 
 
+def test_an_operator_without_outputs_changes_its_input(pack):
+    x = np.array([20, 1], np.int32)
+    assert asctwin.Operator(pack, op="InPlace", flags=["-O0"])(x) == ()
+    assert x.tolist() == [20 - 15, 1]
+
+
 def test_the_command_runs_only_the_chosen_operators_cases(pack, capsys):
     assert main(["test", str(pack), "--op", "MulSome", "--flags=-O0"]) == 0
     assert "1 passed" in capsys.readouterr().out
 
 
 def test_a_choice_is_required_and_checked(pack):
-    with pytest.raises(ValueError, match=r"several operators: AddSome, MulSome\. Choose .* --op"):
+    with pytest.raises(
+        ValueError, match=r"several operators: AddSome, InPlace, MulSome\. Choose .* --op"
+    ):
         asctwin.Operator(pack)
-    with pytest.raises(ValueError, match="no operator Retired, only AddSome, MulSome"):
+    with pytest.raises(ValueError, match="no operator Retired, only AddSome, InPlace, MulSome"):
         asctwin.Operator(pack, op="Retired")
 
 

@@ -3,6 +3,7 @@
 
 #include "asctwin/ascendc/simt/atomics.h"
 #include "asctwin/ascendc/simt/convert.h"
+#include "asctwin/ascendc/simt/integer_math.h"
 #include "asctwin/ascendc/simt/sync.h"
 #include "asctwin/ascendc/simt/warp.h"
 
@@ -84,6 +85,17 @@ ASCTWIN_RENAME_FOLD(BallotSync, asc_ballot)
 ASCTWIN_INLINE uint32_t ActiveMask(asctwin::simt::Line line = ASCTWIN_CALLER) {
   return asc_activemask(line);
 }
+
+#define ASCTWIN_RENAME_BITS(name, intrinsic) \
+  template <asctwin::simt::Integer T>        \
+  ASCTWIN_INLINE auto name(T value) {        \
+    return intrinsic(value);                 \
+  }
+ASCTWIN_RENAME_BITS(Popc, __popc)
+ASCTWIN_RENAME_BITS(Clz, __clz)
+ASCTWIN_RENAME_BITS(Ffs, __ffs)
+ASCTWIN_RENAME_BITS(Brev, __brev)
+#undef ASCTWIN_RENAME_BITS
 
 enum class SatMode { NO_SAT, SAT };
 

@@ -119,6 +119,9 @@ class Stages:
                 outcome = self._call([*arguments, "-x", "cpp-output", "-"], preprocessed)
             else:
                 outcome = self._compile_cxx(source, arguments, preprocessed)
+                if not outcome.succeeded and _only_gcc_refuses(outcome.messages):
+                    arguments.append("-fpermissive")
+                    outcome = self._compile_cxx(source, arguments, preprocessed)
                 if not outcome.succeeded and CLASH.search(outcome.messages):
                     outcome = self._compile_sides_apart(source, arguments, preprocessed, outcome)
                 # A rule that misread the source must not keep it from building.
@@ -213,6 +216,12 @@ class Stages:
         if not outcome.succeeded:
             raise CompilerError(f"{outcome.tool} failed:\n{messages}")
         return outcome.output
+
+
+def _only_gcc_refuses(messages: str) -> bool:
+    """A member that is named like a type which its class has used. The card's compiler is clang."""
+    errors = [line for line in messages.splitlines() if "error: " in line]
+    return bool(errors) and all("changes meaning of" in error for error in errors)
 
 
 def _refuse_utf16(path: Path) -> None:

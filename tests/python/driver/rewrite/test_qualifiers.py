@@ -9,7 +9,10 @@ PROGRAM = r"""
 #include "acl/acl.h"
 #include "c_api/asc_simd.h"
 __BLOCK_LOCAL__ __inline__ uint32_t calls = 10;
-__host_aicore__ inline int Both(int n) { return n + 1; }
+enum class Step { kOne = 1 };
+struct Steps { static constexpr int Step = int(Step::kOne); };
+[host, aicore] inline int One() { return Steps::Step; }
+__host_aicore__ inline int Both(int n) { return n + One(); }
 int Side(int n) { return 1000 * n; }
 __aicore__ __force_inline__ int Side(int n) { return n; }
 __simd_vf__ void Number(__ubuf__ int* tile) {
@@ -46,7 +49,7 @@ int main() {
 def test_each_side_and_each_core_has_its_own(command, tmp_path, mode):
     (tmp_path / "k.asc").write_text(PROGRAM)
     result = command("run", mode, "k.asc")
-    assert (result.stderr, result.stdout) == ("", "1012 113 2000")
+    assert (result.returncode, result.stdout) == (0, "1012 113 2000"), result.stderr
 
 
 @pytest.mark.slow
