@@ -171,7 +171,7 @@ class KernelSource:
 
 def without_core_qualifiers(text: str) -> str:
     text = text.replace(_WORKSPACE_MARK, " " * len(_WORKSPACE_MARK))
-    text = _BRACKETED_QUALIFIER.sub(lambda found: _blanked(found[0]), text)
+    text = _BRACKETED_QUALIFIER.sub(" __aicore__ ", text)
     if _QUALIFIER_NAME not in text:
         return text
     return _QUALIFIER.sub(lambda found: _blanked(found[0]), text)

@@ -220,7 +220,9 @@ class Stages:
 
 def _only_gcc_refuses(messages: str) -> bool:
     """A member that is named like a type which its class has used. The card's compiler is clang."""
-    errors = [line for line in messages.splitlines() if "error: " in line]
+    errors = [
+        line for line in messages.splitlines() if "error: " in line and not CLASH.search(line)
+    ]
     return bool(errors) and all("changes meaning of" in error for error in errors)
 
 
