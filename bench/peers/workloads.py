@@ -98,6 +98,25 @@ def _gelu_quant(source: str, form: Any) -> Workload:
     )
 
 
+def _torch_mx(x: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """For finite values. The exponents move as bits, which is the quickest form that we found."""
+    blocks = x.float().unflatten(1, (-1, min(x.shape[1], 32)))
+    codes = ((blocks.abs().amax(dim=2).view(torch.int32) >> 23) - 8).clamp(min=0)
+    inverse = ((254 - codes) << 23).view(torch.float32)
+    y = (blocks * inverse[..., None]).clamp(-448, 448).to(torch.float8_e4m3fn)
+    return y.flatten(1), codes.to(torch.uint8)
+
+
+def _mx_quant(source: str) -> Workload:
+    def ours(x: Array) -> tuple[Array, Array]:
+        y, scales = asctwin.mx_quant(x)
+        return y, scales.view(np.uint8)
+
+    return Workload(
+        f"mx_quant {source}", "x" if source == "f32" else f"x_{source}", ours, _torch_mx
+    )
+
+
 def _quantize_along(axis: int, scales: str) -> Workload:
     spread = np.s_[:, None] if axis == 0 else np.s_[None, :]
     return Workload(
@@ -186,6 +205,7 @@ WORKLOADS = [
         onnx=_onnx_dynamic("x"),
         off_by=1,
     ),
+    *map(_mx_quant, ("bf16", "f32")),
     Workload(
         "dequantize, per row",
         "codes rows",

@@ -12,6 +12,7 @@
 #include "asctwin/ops/clip.h"
 #include "asctwin/ops/floor.h"
 #include "asctwin/ops/gelu_quant.h"
+#include "asctwin/ops/mx_quant.h"
 #include "asctwin/ops/plan.h"
 #include "asctwin/ops/quantize.h"
 #include "asctwin/tensor/buffer.h"

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
         dynamic_quant,
         floor,
         gelu_quant,
+        mx_dequantize,
+        mx_quant,
         quantize,
     )
     from asctwin.plan import Plan, explain
@@ -52,6 +54,8 @@ __all__ = [
     "explain",
     "floor",
     "gelu_quant",
+    "mx_dequantize",
+    "mx_quant",
     "num_threads",
     "quantize",
     "reporting",

@@ -2,14 +2,27 @@
 
 import sys
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from asctwin import _core
+
 Array: TypeAlias = NDArray[Any]
 
 _EN_DTYPES_NAMES = {"float4_e2m1": "float4_e2m1fn", "float8_e8m0": "float8_e8m0fnu"}
+_TORCH_E2M1_PAIRS = "torch.float4_e2m1fn_x2"
+_DLPACK_CPU = 1
+
+
+@dataclass(frozen=True)
+class Codes:
+    """An operator's argument or `out` as unsigned integers, which spares loading ml_dtypes."""
+
+    array: Array
+    dtype: str
 
 
 def _is_torch(value: object, kind: str) -> bool:
@@ -33,7 +46,7 @@ def numpy_dtype(name: str) -> np.dtype[Any]:
 def dtype_name(dtype: Any) -> str:
     """Our name for a dtype. What is no dtype comes back as text, for the error."""
     if _is_torch(dtype, "dtype"):
-        return str(dtype).removeprefix("torch.")
+        return str(dtype).removeprefix("torch.").removesuffix("_x2")
     try:
         name = str(dtype) if dtype is None else np.dtype(dtype).name
     except (TypeError, ValueError, SyntaxError):  # NumPy evaluates the "2," of "2,f4"
@@ -45,6 +58,8 @@ def _from_tensor(op: str, name: str, tensor: Any) -> Array:
     torch = sys.modules["torch"]
     if tensor.device.type != "cpu":
         raise TypeError(f"{op}: {name} is on {tensor.device}; expected a tensor on the CPU")
+    if str(tensor.dtype) == _TORCH_E2M1_PAIRS:
+        tensor = tensor.view(torch.uint8)
     try:
         dtype = numpy_dtype(dtype_name(tensor.dtype))
     except TypeError:
@@ -56,12 +71,32 @@ def _from_tensor(op: str, name: str, tensor: Any) -> Array:
     return array
 
 
+class _Exporter:
+    """nanobind looks for `__dlpack__` on the type, where a proxy does not have it."""
+
+    def __init__(self, value: Any) -> None:
+        self._value = value
+
+    def __dlpack__(self, **options: Any) -> Any:
+        return self._value.__dlpack__(**options)
+
+
+def _comes_through_dlpack(value: Any) -> bool:
+    """Another device's array may still know how to copy itself to NumPy."""
+    if isinstance(value, np.ndarray) or not hasattr(value, "__dlpack__"):
+        return False
+    return not hasattr(value, "__array__") or value.__dlpack_device__()[0] == _DLPACK_CPU
+
+
 def as_array(op: str, name: str, value: Any, written: bool = False) -> Array:
     """An array over the same memory, where the value has any."""
     if _is_torch(value, "Tensor"):
         if written and value.requires_grad:
             raise ValueError(f"{op}: {name} requires grad, so it cannot be written in place")
         return _from_tensor(op, name, value)
+    if _comes_through_dlpack(value):
+        array: Array = _core.from_dlpack(f"{op}: {name}", _Exporter(value), written)
+        return array
     if value is None or (written and not isinstance(value, np.ndarray)):
         raise TypeError(f"{op}: {name} is {type(value).__name__}; expected an array")
     return np.asarray(value)

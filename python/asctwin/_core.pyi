@@ -61,6 +61,7 @@ def dequantize(
     scale: Tensor | float,
     zero_point: Tensor | float | None,
     axis: int | None,
+    group_size: int | None,
     dtype: Dtype,
     source: Dtype | None,
     out: Tensor | None,
@@ -80,11 +81,35 @@ def gelu_quant(
 def dynamic_quant(
     x: Tensor,
     dtype: Dtype,
+    axis: int,
+    group_size: int | None,
     rounding: str | None,
     out: tuple[Tensor | None, Tensor | None] | None,
     engine: str | Plan,
     platform: tuple[int, int] | None,
 ) -> tuple[Tensor, Tensor]: ...
+def mx_quant(
+    x: Tensor,
+    dtype: Dtype,
+    axis: int,
+    block_size: int,
+    rounding: str | None,
+    scale_rule: str,
+    out: tuple[Tensor | None, Tensor | None] | None,
+    engine: str | Plan,
+    platform: tuple[int, int] | None,
+) -> tuple[Tensor, Tensor]: ...
+def mx_dequantize(
+    y: Tensor,
+    scales: Tensor,
+    axis: int,
+    block_size: int,
+    dtype: Dtype,
+    source: Dtype | None,
+    out: Tensor | None,
+    engine: str | Plan,
+    platform: tuple[int, int] | None,
+) -> Tensor: ...
 def floor(
     x: Tensor, out: Tensor | None, engine: str | Plan, platform: tuple[int, int] | None
 ) -> Tensor: ...
@@ -104,6 +129,7 @@ def clamp(
     engine: str | Plan,
     platform: tuple[int, int] | None,
 ) -> Tensor: ...
+def from_dlpack(where: str, value: Tensor, written: bool) -> Tensor: ...
 
 # {operator: (input dtypes, {result dtype: roundings})}
 def support_table() -> dict[str, tuple[list[str], dict[str, list[str]]]]: ...

@@ -1,4 +1,4 @@
-"""The operators, on NumPy and ml_dtypes arrays or torch tensors. None copies its input.
+"""The operators, on NumPy and ml_dtypes arrays, torch tensors or DLPack objects, without a copy.
 
 Results are arrays, or tensors if the first argument is one. HiFloat8 comes back as uint8 codes, and
 so do the 4-bit types, packed low nibble first with the last axis halved; `source` reads such codes.
@@ -11,7 +11,7 @@ from asctwin import _core
 from asctwin.arch import default_generation
 
 Tensor: TypeAlias = Any
-"""A NumPy array or a torch tensor."""
+"""A NumPy array, a torch tensor, or anything else with `__dlpack__`."""
 
 Dtype: TypeAlias = Any
 """A name such as "bfloat16" or "hifloat8", or a dtype object."""
@@ -111,6 +111,8 @@ def dynamic_quant(
     x: Tensor,
     *,
     dtype: Dtype = "int8",
+    axis: int = -1,
+    group_size: int | None = None,
     rounding: Rounding | None = None,
     out: tuple[Tensor | None, Tensor | None] | None = None,
     engine: Engine = "host",
@@ -118,9 +120,48 @@ def dynamic_quant(
 ) -> tuple[Tensor, Tensor]:
     """Scales each row so that its peak is the dtype's largest value. Returns (y, scale).
 
-    There is no epsilon: a row of zeros gets scale 0.
+    A row runs along `axis`, and `scale` has x's shape without that axis. `group_size` cuts rows
+    into groups, and `scale` then has their number along it. There is no epsilon: a row of zeros
+    gets scale 0.
     """
-    return _core.dynamic_quant(x, dtype, rounding, out, engine, platform)
+    return _core.dynamic_quant(x, dtype, axis, group_size, rounding, out, engine, platform)
+
+
+def mx_quant(
+    x: Tensor,
+    *,
+    dtype: Dtype = "float8_e4m3fn",
+    axis: int = -1,
+    block_size: int = 32,
+    rounding: Rounding | None = None,
+    scale_rule: Literal["floor", "ceil"] = "floor",
+    out: tuple[Tensor | None, Tensor | None] | None = None,
+    engine: Engine = "host",
+    platform: Platform | None = None,
+) -> tuple[Tensor, Tensor]:
+    """Gives each block along `axis` a power-of-two scale, and rounds. Returns (y, scales).
+
+    `scales` is e8m0, with x's shape but for the number of blocks along `axis`. "floor" is OCP's
+    rule, under which a block's peak may saturate; "ceil" takes the least scale that avoids that.
+    A block with NaN or infinity has the scale NaN, and y is 0 there.
+    """
+    return _core.mx_quant(x, dtype, axis, block_size, rounding, scale_rule, out, engine, platform)
+
+
+def mx_dequantize(
+    y: Tensor,
+    scales: Tensor,
+    *,
+    axis: int = -1,
+    block_size: int = 32,
+    dtype: Dtype = "float32",
+    source: Dtype | None = None,
+    out: Tensor | None = None,
+    engine: Engine = "host",
+    platform: Platform | None = None,
+) -> Tensor:
+    """y * its block's scale in f32, then one rounding to `dtype`. `scales` may be uint8 codes."""
+    return _core.mx_dequantize(y, scales, axis, block_size, dtype, source, out, engine, platform)
 
 
 def dequantize(
@@ -129,15 +170,17 @@ def dequantize(
     zero_point: Tensor | float | None = None,
     *,
     axis: int | None = 1,
+    group_size: int | None = None,
     dtype: Dtype = "float32",
     source: Dtype | None = None,
     out: Tensor | None = None,
 ) -> Tensor:
     """(y - zero_point) * scale in f32, then one rounding to `dtype`.
 
-    With `axis=None` it takes one scale per row, as the dynamic operators return it.
+    With `axis=None` it takes one scale per row, as the dynamic operators return it. With a
+    `group_size` it takes one for each group along `axis`, as `dynamic_quant` returns them.
     """
-    return _core.dequantize(y, scale, zero_point, axis, dtype, source, out)
+    return _core.dequantize(y, scale, zero_point, axis, group_size, dtype, source, out)
 
 
 def floor(

@@ -16,6 +16,13 @@ from asctwin._arrays import dtype_name
 hifloat8 = "hifloat8"
 """Stands in for torch_npu.hifloat8. Such results are held in uint8 tensors."""
 
+float4_e2m1fn_x2 = "float4_e2m1fn"
+float4_e1m2fn_x2 = "float4_e1m2"
+"""These two likewise. Each byte of such a result holds two elements."""
+
+float8_e4m3fn = torch.float8_e4m3fn
+float8_e5m2 = torch.float8_e5m2
+
 _BITS = _core.dtype_bits()
 
 
@@ -34,8 +41,19 @@ def _empty(x: Tensor, dtype: str, source: str | None = None) -> Tensor:
     return x.new_empty(shape, dtype=torch.uint8 if is_codes else getattr(torch, dtype))
 
 
-def _empty_pair(x: Tensor, dtype: str, dynamic: bool = True) -> tuple[Tensor, Tensor]:
+def _empty_pair(x: Tensor, dtype: str, dynamic: bool) -> tuple[Tensor, Tensor]:
     return _empty(x, dtype), x.new_empty(x.shape[:-1] if dynamic else (0,), dtype=torch.float32)
+
+
+def _empty_blocks(
+    x: Tensor, dtype: str, scale_dtype: torch.dtype, axis: int, size: int | None
+) -> tuple[Tensor, Tensor]:
+    shape = list(x.shape)
+    if size is None:
+        del shape[axis]
+    else:
+        shape[axis] = (shape[axis] + size - 1) // size
+    return _empty(x, dtype), x.new_empty(shape, dtype=scale_dtype)
 
 
 def _empty_broadcast(x: Tensor, lo: Tensor | None = None, hi: Tensor | None = None) -> Tensor:
@@ -89,9 +107,35 @@ def _gelu_quant(
 
 
 def _dynamic_quant(
-    x: Tensor, dtype: str = "int8", rounding: str | None = None
+    x: Tensor,
+    dtype: str = "int8",
+    rounding: str | None = None,
+    axis: int = -1,
+    group_size: int | None = None,
 ) -> tuple[Tensor, Tensor]:
-    return _core.dynamic_quant(x, dtype, rounding, None, "host", None)
+    return _core.dynamic_quant(x, dtype, axis, group_size, rounding, None, "host", None)
+
+
+def _mx_quant(
+    x: Tensor,
+    dtype: str = "float8_e4m3fn",
+    axis: int = -1,
+    block_size: int = 32,
+    rounding: str | None = None,
+    scale_rule: str = "floor",
+) -> tuple[Tensor, Tensor]:
+    return _core.mx_quant(x, dtype, axis, block_size, rounding, scale_rule, None, "host", None)
+
+
+def _mx_dequantize(
+    y: Tensor,
+    scales: Tensor,
+    axis: int = -1,
+    block_size: int = 32,
+    dtype: str = "float32",
+    source: str | None = None,
+) -> Tensor:
+    return _core.mx_dequantize(y, scales, axis, block_size, dtype, source, None, "host", None)
 
 
 def _dequantize(
@@ -101,8 +145,9 @@ def _dequantize(
     axis: int | None = 1,
     dtype: str = "float32",
     source: str | None = None,
+    group_size: int | None = None,
 ) -> Tensor:
-    return _core.dequantize(y, scale, zero_point, axis, dtype, source, None)
+    return _core.dequantize(y, scale, zero_point, axis, group_size, dtype, source, None)
 
 
 def _floor(x: Tensor) -> Tensor:
@@ -125,8 +170,16 @@ _RESULTS_LIKE: dict[Any, Any] = {
     _gelu_quant: lambda x, scale=None, offset=None, mode="dynamic", form="none", dtype="int8", *_: (
         _empty_pair(x, dtype, mode == "dynamic")
     ),
-    _dynamic_quant: lambda x, dtype="int8", *_: _empty_pair(x, dtype),
-    _dequantize: lambda y, scale, zero_point=None, axis=1, dtype="float32", source=None: _empty(
+    _dynamic_quant: lambda x, dtype="int8", rounding=None, axis=-1, size=None: _empty_blocks(
+        x, dtype, torch.float32, axis, size
+    ),
+    _mx_quant: lambda x, dtype="float8_e4m3fn", axis=-1, size=32, *_: _empty_blocks(
+        x, dtype, torch.float8_e8m0fnu, axis, size
+    ),
+    _mx_dequantize: lambda y, scales, axis=-1, size=32, dtype="float32", source=None: _empty(
+        y, dtype, source
+    ),
+    _dequantize: lambda y, scale, zero_point=None, axis=1, dtype="float32", source=None, *_: _empty(
         y, dtype, source
     ),
     _floor: _empty_broadcast,
@@ -154,6 +207,14 @@ def _npu_dtype(function: str, dtype: torch.dtype | str) -> str:
         accepted = ", ".join(map(str, _NPU_DTYPES))
         raise TypeError(f"{function}: the result's dtype is {dtype}; expected one of {accepted}")
     return _NPU_DTYPES[dtype]
+
+
+def _require_whole_words(function: str, x: Tensor) -> None:
+    if x.dim() == 0 or x.shape[-1] % 8:
+        raise ValueError(
+            f"{function}: int4 needs a last axis that is a multiple of 8; "
+            f"the shape is {tuple(x.shape)}"
+        )
 
 
 def npu_gelu_quant(
@@ -195,11 +256,85 @@ def npu_quantize(
     if axis < -2:
         raise ValueError(f"npu_quantize: axis is {axis}; without div_mode, expected -2 or more")
     is_packed = name in ("int32", _PACKED_INT4)
-    if is_packed and (input.dim() == 0 or input.shape[-1] % 8):
-        raise ValueError(
-            "npu_quantize: int4 needs a last axis that is a multiple of 8; "
-            f"the shape is {tuple(input.shape)}"
-        )
+    if is_packed:
+        _require_whole_words("npu_quantize", input)
     name = _PACKED_INT4 if is_packed else name
     y = torch.ops.asctwin.ascend_quant(input, scales, zero_points, name, min(axis, -1))
     return y.view(torch.int32) if is_packed else y
+
+
+def _smoothed(x: Tensor, scales: Tensor, group_index: Tensor | None, axis: int) -> Tensor:
+    expected = (x.shape[axis],) if group_index is None else (len(group_index), x.shape[axis])
+    if tuple(scales.shape) != expected:
+        raise ValueError(
+            f"npu_dynamic_quant: smooth_scales has shape {tuple(scales.shape)}; expected {expected}"
+        )
+    if group_index is not None:
+        rows = torch.arange(x.shape[:-1].numel(), dtype=group_index.dtype)
+        scales = scales[torch.searchsorted(group_index, rows, right=True)].reshape(x.shape)
+    return x.float() * (scales if axis == -1 else scales[:, None]).float()
+
+
+def npu_dynamic_quant(
+    input: Tensor,
+    *,
+    smooth_scales: Tensor | None = None,
+    group_index: Tensor | None = None,
+    dst_type: torch.dtype | str | None = None,
+    quant_mode: str = "pertoken",
+) -> tuple[Tensor, Tensor]:
+    """As torch_npu's. `group_index` has the row at which each expert's `smooth_scales` end, and
+    int32 means eight int4 in each element.
+    """
+    name = _npu_dtype("npu_dynamic_quant", torch.int8 if dst_type is None else dst_type)
+    if quant_mode not in ("pertoken", "perchannel", "pertensor"):
+        raise ValueError(
+            f"npu_dynamic_quant: quant_mode is {quant_mode!r}; "
+            "expected pertoken, perchannel or pertensor"
+        )
+    if input.dim() < 2:
+        raise ValueError(f"npu_dynamic_quant: the input has {input.dim()} axes; expected 2 or more")
+    if group_index is not None and (smooth_scales is None or quant_mode != "pertoken"):
+        raise ValueError("npu_dynamic_quant: group_index needs smooth_scales and mode pertoken")
+    is_packed = name in ("int32", _PACKED_INT4)
+    if is_packed:
+        _require_whole_words("npu_dynamic_quant", input)
+    axis = -2 if quant_mode == "perchannel" else -1
+    x = input if smooth_scales is None else _smoothed(input, smooth_scales, group_index, axis)
+    y, scale = torch.ops.asctwin.dynamic_quant(
+        x.reshape(1, -1) if quant_mode == "pertensor" else x,
+        _PACKED_INT4 if is_packed else name,
+        None,
+        axis,
+    )
+    y = y.reshape(*input.shape[:-1], input.shape[-1] // (2 if is_packed else 1))
+    return y.view(torch.int32) if is_packed else y, scale
+
+
+def npu_dynamic_mx_quant(
+    input: Tensor,
+    *,
+    axis: int = -1,
+    round_mode: str = "rint",
+    dst_type: torch.dtype | str = "float4_e2m1fn",
+    block_size: int = 32,
+    scale_alg: int | None = 0,
+) -> tuple[Tensor, Tensor]:
+    """As torch_npu's. The scales are uint8, padded with 0 to an even number of blocks, and those of
+    two consecutive blocks lie together on a new last axis.
+    """
+    if scale_alg not in (None, 0, 1):
+        raise ValueError(f"npu_dynamic_mx_quant: scale_alg is {scale_alg}; expected 0 or 1")
+    name = dst_type if isinstance(dst_type, str) else str(dst_type).removeprefix("torch.")
+    y, scales = torch.ops.asctwin.mx_quant(
+        input,
+        name.removesuffix("_x2"),
+        axis,
+        block_size,
+        round_mode,
+        "ceil" if scale_alg else "floor",
+    )
+    codes = scales.view(torch.uint8).movedim(axis, -1)
+    padded = torch.nn.functional.pad(codes, (0, codes.shape[-1] % 2))
+    pairs = padded.unflatten(-1, (padded.shape[-1] // 2, 2))
+    return y, pairs.movedim(-2, axis % input.dim()).contiguous()

@@ -1,7 +1,7 @@
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS arrays.cc module.cc operators.cc options.cc results.cc
+nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS arrays.cc dlpack.cc module.cc operators.cc options.cc results.cc
   plan.cc)
 set_source_files_properties(results.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Imports NumPy.
 target_link_libraries(_core PRIVATE asctwin)

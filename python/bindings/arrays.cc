@@ -19,6 +19,7 @@ namespace {
 // Looked up once, and never released: it must outlive every call.
 struct Python {
   nb::object arrays = nb::module_::import_("asctwin._arrays");
+  nb::object codes = arrays.attr("Codes");
   std::vector<std::pair<PyTypeObject*, Dtype>> dtype_of_scalar_type;
 };
 
@@ -62,6 +63,10 @@ Dtype ToDtype(std::string_view op, nb::handle dtype) {
 
 View Arguments::ViewOf(std::string_view name, nb::handle value, bool written) {
   Python& python = Lookups();
+  if (value.type().is(python.codes)) {
+    const View codes = ViewOf(name, value.attr("array"), written);
+    return AsCodes(name, codes, ToDtype(op_, value.attr("dtype")));
+  }
   nb::object& array = held_[held_count_++].object;
   array = IsArray(value) ? nb::borrow(value)
                          : python.arrays.attr("as_array")(op_, name, value, written);

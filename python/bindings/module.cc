@@ -4,6 +4,7 @@
 #include "asctwin/asctwin.h"
 #include "asctwin/numerics/type_codes.h"
 #include "asctwin/ops/support.h"
+#include "dlpack.h"
 #include "operators.h"
 #include "plan.h"
 #include "results.h"
@@ -62,6 +63,7 @@ void TranslateInvalidDtype(const std::exception_ptr& exception, void*) {
 NB_MODULE(_core, module) {
   ImportNumpy();
   nb::register_exception_translator(TranslateInvalidDtype);
+  BindDlpack(module);
   BindOperators(module);
   BindPlan(module);
   module.def("support_table", SupportTable);

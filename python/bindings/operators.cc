@@ -22,22 +22,28 @@ nb::object Produce(Arguments& arguments, handle out, Dtype dtype, const Dims& sh
   return std::move(result.object);
 }
 
-// The same for (y, scale), where the scale is None unless `dynamic`.
+struct ScaleResult {
+  Dtype dtype;
+  Dims shape;
+  bool is_found = true;
+};
+
+// The same for (y, scale), where the scale is None unless the operator finds one.
 template <class Compute>
 nb::object ProducePair(Arguments& arguments, handle out, Dtype dtype, const Dims& shape,
-                       bool dynamic, const Compute& compute) {
+                       const ScaleResult& wanted, const Compute& compute) {
   nb::object given[] = {nb::borrow(out), nb::none()};
   if (nb::isinstance<nb::tuple>(out) && nb::len(out) == 2) {
     given[0] = out[0];
     given[1] = out[1];
-  } else if (!out.is_none() && (dynamic || nb::isinstance<nb::tuple>(out))) {
+  } else if (!out.is_none() && (wanted.is_found || nb::isinstance<nb::tuple>(out))) {
     throw InvalidDtype(Concat(arguments.op(), ": out must be a tuple of two, (y, scale)"));
   }
   std::optional<View> scale_view;
   nb::object scale = nb::none();
-  if (dynamic || !given[1].is_none()) {
-    const Dims rows = shape.Leading(std::max(shape.rank() - 1, 0));
-    Arguments::Output result = arguments.Result("the scale result", given[1], Dtype::kF32, rows);
+  if (wanted.is_found || !given[1].is_none()) {
+    Arguments::Output result =
+        arguments.Result("the scale result", given[1], wanted.dtype, wanted.shape);
     scale_view = result.view;
     scale = std::move(result.object);
   }
@@ -83,15 +89,15 @@ nb::object CallAscendQuant(handle x, handle scale, handle offset, handle dtype, 
                  [&](const View& y) { AscendQuant(input, scales, offsets, y, options); });
 }
 
-nb::object CallDequantize(handle y, handle scale, handle zero_point, handle axis, handle dtype,
-                          handle source, handle out) {
+nb::object CallDequantize(handle y, handle scale, handle zero_point, handle axis, handle group_size,
+                          handle dtype, handle source, handle out) {
   constexpr std::string_view kOp = "dequantize";
   Arguments arguments(kOp, y);
   const ConstView input = arguments.Input("y", y, source);
   const ConstView scales = arguments.Parameter("scale", scale);
   const auto zero_points = arguments.OptionalParameter("zero_point", zero_point);
-  DequantizeOptions options{std::nullopt};
-  if (!axis.is_none()) options.axis = ToInteger(kOp, "axis", axis);
+  const DequantizeOptions options{ToOptionalInteger(kOp, "axis", axis),
+                                  ToOptionalInteger(kOp, "group_size", group_size)};
   return Produce(arguments, out, ToDtype(kOp, dtype), input.shape,
                  [&](const View& x) { Dequantize(input, scales, zero_points, x, options); });
 }
@@ -106,23 +112,58 @@ nb::object CallGeluQuant(handle x, handle scale, handle offset, handle mode, han
   const auto offsets = arguments.OptionalParameter("offset", offset);
   const GeluQuantOptions options{ToQuantMode(kOp, mode), ToGeluForm(kOp, approximate),
                                  ToRounding(kOp, rounding), ToExecution(kOp, engine, platform)};
+  const Dims rows = input.shape.Leading(std::max(input.rank() - 1, 0));
   return ProducePair(arguments, out, ToDtype(kOp, dtype), input.shape,
-                     options.mode == QuantMode::kDynamic,
+                     {Dtype::kF32, rows, options.mode == QuantMode::kDynamic},
                      [&](const View& y, const std::optional<View>& out_scale) {
                        GeluQuant(input, scales, offsets, y, out_scale, options);
                      });
 }
 
-nb::object CallDynamicQuant(handle x, handle dtype, handle rounding, handle out, handle engine,
-                            handle platform) {
+nb::object CallDynamicQuant(handle x, handle dtype, handle axis, handle group_size, handle rounding,
+                            handle out, handle engine, handle platform) {
   constexpr std::string_view kOp = "dynamic_quant";
   Arguments arguments(kOp, x);
   const ConstView input = arguments.Input("x", x);
-  const DynamicQuantOptions options{ToRounding(kOp, rounding), ToExecution(kOp, engine, platform)};
-  return ProducePair(arguments, out, ToDtype(kOp, dtype), input.shape, /*dynamic=*/true,
+  const DynamicQuantOptions options{ToRounding(kOp, rounding), ToExecution(kOp, engine, platform),
+                                    ToInteger(kOp, "axis", axis),
+                                    ToOptionalInteger(kOp, "group_size", group_size)};
+  return ProducePair(arguments, out, ToDtype(kOp, dtype), input.shape,
+                     {Dtype::kF32, DynamicScaleShape(input.shape, options)},
                      [&](const View& y, const std::optional<View>& out_scale) {
                        DynamicQuant(input, y, *out_scale, options);
                      });
+}
+
+nb::object CallMxQuant(handle x, handle dtype, handle axis, handle block_size, handle rounding,
+                       handle scale_rule, handle out, handle engine, handle platform) {
+  constexpr std::string_view kOp = "mx_quant";
+  Arguments arguments(kOp, x);
+  const ConstView input = arguments.Input("x", x);
+  const MxQuantOptions options{ToInteger(kOp, "axis", axis),
+                               ToInteger(kOp, "block_size", block_size), ToRounding(kOp, rounding),
+                               ToMxScaleRule(kOp, scale_rule), ToExecution(kOp, engine, platform)};
+  const Dims blocks = MxScaleShape(kOp, input.shape, options.axis, options.block_size);
+  return ProducePair(arguments, out, ToDtype(kOp, dtype), input.shape, {Dtype::kE8m0, blocks},
+                     [&](const View& y, const std::optional<View>& scales) {
+                       MxQuant(input, y, *scales, options);
+                     });
+}
+
+nb::object CallMxDequantize(handle y, handle scales, handle axis, handle block_size, handle dtype,
+                            handle source, handle out, handle engine, handle platform) {
+  constexpr std::string_view kOp = "mx_dequantize";
+  Arguments arguments(kOp, y);
+  const ConstView input = arguments.Input("y", y, source);
+  if (input.dtype == Dtype::kU8) {
+    throw InvalidDtype(Concat(kOp, ": y is uint8; give the dtype of its codes as source"));
+  }
+  const ConstView codes = arguments.Input("scales", scales);
+  const MxDequantizeOptions options{ToInteger(kOp, "axis", axis),
+                                    ToInteger(kOp, "block_size", block_size),
+                                    ToExecution(kOp, engine, platform)};
+  return Produce(arguments, out, ToDtype(kOp, dtype), input.shape,
+                 [&](const View& x) { MxDequantize(input, codes, x, options); });
 }
 
 nb::object CallFloor(handle x, handle out, handle engine, handle platform) {
@@ -167,12 +208,16 @@ void BindOperators(nb::module_& module) {
        "engine", "platform");
   Bind(module, "ascend_quant", CallAscendQuant, "x", "scale", "offset", "dtype", "axis", "rounding",
        "sqrt_mode", "out", "engine", "platform");
-  Bind(module, "dequantize", CallDequantize, "y", "scale", "zero_point", "axis", "dtype", "source",
-       "out");
+  Bind(module, "dequantize", CallDequantize, "y", "scale", "zero_point", "axis", "group_size",
+       "dtype", "source", "out");
   Bind(module, "gelu_quant", CallGeluQuant, "x", "scale", "offset", "mode", "approximate", "dtype",
        "rounding", "out", "engine", "platform");
-  Bind(module, "dynamic_quant", CallDynamicQuant, "x", "dtype", "rounding", "out", "engine",
-       "platform");
+  Bind(module, "dynamic_quant", CallDynamicQuant, "x", "dtype", "axis", "group_size", "rounding",
+       "out", "engine", "platform");
+  Bind(module, "mx_quant", CallMxQuant, "x", "dtype", "axis", "block_size", "rounding",
+       "scale_rule", "out", "engine", "platform");
+  Bind(module, "mx_dequantize", CallMxDequantize, "y", "scales", "axis", "block_size", "dtype",
+       "source", "out", "engine", "platform");
   Bind(module, "floor", CallFloor, "x", "out", "engine", "platform");
   Bind(module, "clip_by_value", CallClip<support::kClipByValue>, "x", "lo", "hi", "out", "engine",
        "platform");

@@ -39,6 +39,12 @@ int64_t ToInteger(std::string_view op, std::string_view name, nb::handle value) 
   return integer;
 }
 
+std::optional<int64_t> ToOptionalInteger(std::string_view op, std::string_view name,
+                                         nb::handle value) {
+  if (value.is_none()) return std::nullopt;
+  return ToInteger(op, name, value);
+}
+
 bool ToBool(std::string_view op, std::string_view name, nb::handle value) {
   if (!value.equal(nb::bool_(true)) && !value.equal(nb::bool_(false))) {
     ThrowTypeError(op, name, value, "True or False");
@@ -57,6 +63,10 @@ QuantMode ToQuantMode(std::string_view op, nb::handle mode) {
 
 GeluForm ToGeluForm(std::string_view op, nb::handle approximate) {
   return ToChoice<GeluForm>(op, "approximate", approximate, "none", "tanh");
+}
+
+MxScaleRule ToMxScaleRule(std::string_view op, nb::handle scale_rule) {
+  return ToChoice<MxScaleRule>(op, "scale_rule", scale_rule, "floor", "ceil");
 }
 
 Execution ToExecution(std::string_view op, nb::handle engine, nb::handle platform) {

@@ -1,16 +1,18 @@
 target_sources(asctwin PRIVATE
+  blocks/blocks.cc blocks/host.cc blocks/host_inverse.cc blocks/mx_tiles.cc
   cast/cast.cc
   clip/clip.cc clip/host.cc
   common/library_folder.cc common/scaling.cc common/support.cc common/tile_scaler.cc
   common/validate.cc
   floor/floor.cc floor/host.cc
   gelu_quant/activation.cc gelu_quant/gelu_quant.cc gelu_quant/host.cc gelu_quant/peaks.cc
+  mx/mx_quant.cc
   quantize/host.cc quantize/quantize.cc)
 
 # The vendor's C interface to them.
 target_sources(asctwin PRIVATE
   aclnn/arguments.cc aclnn/arrays.cc aclnn/clamp.cc aclnn/conversion.cc aclnn/executors.cc
-  aclnn/floor.cc aclnn/phases.cc aclnn/quantizers.cc aclnn/status.cc)
+  aclnn/floor.cc aclnn/mx_quant.cc aclnn/phases.cc aclnn/quantizers.cc aclnn/status.cc)
 
 # The same interface to a user's own operators.
 target_sources(asctwin PRIVATE
@@ -19,7 +21,7 @@ target_sources(asctwin PRIVATE
 
 # The device engine.
 target_sources(asctwin PRIVATE
-  clip/tiling.cc floor/tiling.cc gelu_quant/tiling.cc quantize/tiling.cc
+  blocks/tiling.cc clip/tiling.cc floor/tiling.cc gelu_quant/tiling.cc quantize/tiling.cc
   offload/engine.cc offload/plan.cc offload/prebuilt.cc offload/work_split.cc)
 target_link_libraries(asctwin PRIVATE ${CMAKE_DL_LIBS})
 include(offload/Kernels.cmake)

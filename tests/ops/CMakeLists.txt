@@ -30,7 +30,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 enable_language(C)
-add_executable(aclnn_test aclnn/main.c aclnn/refusals.c aclnn/results.c)
+add_executable(aclnn_test aclnn/main.c aclnn/mx_quant.c aclnn/refusals.c aclnn/results.c)
 target_include_directories(aclnn_test PRIVATE ${PROJECT_SOURCE_DIR}/include/vendor)
 target_link_libraries(aclnn_test PRIVATE asctwin)
 # The C++ compiler links it, so that it gets the library's sanitizers.

@@ -43,6 +43,7 @@ TEST(KeyedCalls, NameEveryKey) {
   EXPECT_EQ(count_keys(QuantizeCalls()), 4 * 6);
   EXPECT_EQ(count_keys(AscendQuantCalls()), 3 * 2 * 6 * 2);
   EXPECT_EQ(count_keys(FloorCalls()), 3);
+  EXPECT_EQ(count_keys(BlockCalls()), 2);
 }
 
 class BothEngines : public testing::TestWithParam<CallMaker> {

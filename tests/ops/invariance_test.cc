@@ -57,8 +57,10 @@ TEST_P(Invariance, ToTheCallersFloatMode) {
   }
 }
 
+class RowInvariance : public Invariance {};
+
 // A row gives the same result alone as among others.
-TEST_P(Invariance, ToPositionAndTheOtherRows) {
+TEST_P(RowInvariance, ToPositionAndTheOtherRows) {
   Random random(8);
   for (int tested = 0; tested < 30;) {
     const int64_t rows = OneOf<int64_t>(random, {5, 19, 131});
@@ -85,16 +87,23 @@ TEST_P(Invariance, ToPositionAndTheOtherRows) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Of, Invariance,
-                         testing::Values(CallMaker{"cast", RandomCast},
-                                         CallMaker{"quantize", RandomQuantize},
-                                         CallMaker{"ascend_quant", RandomAscendQuant},
-                                         CallMaker{"dequantize", RandomDequantize},
-                                         CallMaker{"gelu_quant", RandomGeluQuant},
-                                         CallMaker{"dynamic_quant", RandomDynamicQuant},
-                                         CallMaker{"floor", RandomFloor},
-                                         CallMaker{"clip", RandomClip}),
-                         [](const auto& info) { return info.param.name; });
+constexpr CallMaker kRowOperators[] = {{"cast", RandomCast},
+                                       {"quantize", RandomQuantize},
+                                       {"ascend_quant", RandomAscendQuant},
+                                       {"dequantize", RandomDequantize},
+                                       {"gelu_quant", RandomGeluQuant},
+                                       {"dynamic_quant", RandomDynamicQuant},
+                                       {"floor", RandomFloor},
+                                       {"clip", RandomClip}};
+constexpr CallMaker kBlockOperators[] = {{"group_quant", RandomGroupQuant},
+                                         {"group_dequantize", RandomGroupDequantize},
+                                         {"mx_quant", RandomMxQuant},
+                                         {"mx_dequantize", RandomMxDequantize}};
+const auto kOperatorName = [](const auto& info) { return info.param.name; };
+
+INSTANTIATE_TEST_SUITE_P(Of, Invariance, testing::ValuesIn(kRowOperators), kOperatorName);
+INSTANTIATE_TEST_SUITE_P(Of, RowInvariance, testing::ValuesIn(kRowOperators), kOperatorName);
+INSTANTIATE_TEST_SUITE_P(OfBlocks, Invariance, testing::ValuesIn(kBlockOperators), kOperatorName);
 
 TEST(EveryShortFloat, GivesTheDefinitionsBitsOnEveryTarget) {
   Codes all(1 << 16);

@@ -192,6 +192,42 @@ std::vector<KeyedCall> ClipCalls() {
   return calls;
 }
 
+std::vector<KeyedCall> BlockCalls() {
+  std::vector<KeyedCall> calls;
+  for (const int64_t axis : {1, 0}) {
+    const uint64_t key = axis == 1 ? 1 : 2;
+    const Dims shape = axis == 1 ? Dims{5, 2090} : Dims{2090, 6};
+    // The larger blocks do not fit a buffer of the small device.
+    for (const auto& [size, dtype] : {std::pair{32, kE4m3}, {96, kE2m1}, {1024, kE1m2}}) {
+      const Dims blocks = MxScaleShape("", shape, axis, size);
+      const auto quantize = [=, size = size](const auto& in, const auto& out,
+                                             const Execution& how) {
+        MxQuant(*in[0], out[0], out[1], {.axis = axis, .block_size = size, .execution = how});
+      };
+      const auto undo = [=, size = size](const auto& in, const auto& out, const Execution& how) {
+        MxDequantize(*in[0], *in[1], out[0], {axis, size, how});
+      };
+      calls.push_back(
+          {key,
+           {"mx_quant", {Values(kF16, shape)}, {{dtype, shape}, {kE8m0, blocks}}, quantize},
+           kSmall});
+      calls.push_back(
+          {key,
+           {"mx_dequantize", {Values(dtype, shape), Values(kE8m0, blocks)}, {{kBf16, shape}}, undo},
+           kSmall});
+    }
+    const auto to_int4 = [=](const auto& in, const auto& out, const Execution& how) {
+      DynamicQuant(*in[0], out[0], out[1], {.execution = how, .axis = axis});
+    };
+    const Dims rows = DynamicScaleShape(shape, {.axis = axis});
+    calls.push_back(
+        {key,
+         {"dynamic_quant", {Values(kF32, shape)}, {{kI4, shape}, {kF32, rows}}, to_int4},
+         kSmall});
+  }
+  return calls;
+}
+
 Platform RandomPlatform(Random& random) {
   return {OneOf<int64_t>(random, {1, 2, 7, 48, 64, 64, Between(random, 1, 200)}),
           OneOf<int64_t>(random, {16384, 253952, 253952, 4 << 20, 32 * Between(random, 512, 2048),

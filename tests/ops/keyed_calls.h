@@ -17,22 +17,26 @@ std::vector<KeyedCall> QuantizeCalls();
 std::vector<KeyedCall> AscendQuantCalls();
 std::vector<KeyedCall> FloorCalls();
 std::vector<KeyedCall> ClipCalls();
+std::vector<KeyedCall> BlockCalls();
 
 struct KeyedCallMaker {
   const char* name;
   std::vector<KeyedCall> (*make)();
 };
 
-inline constexpr KeyedCallMaker kKeyedCallMakers[] = {{"gelu_quant", GeluQuantCalls},
-                                                      {"quantize", QuantizeCalls},
-                                                      {"ascend_quant", AscendQuantCalls},
-                                                      {"floor", FloorCalls},
-                                                      {"clip", ClipCalls}};
+inline constexpr KeyedCallMaker kKeyedCallMakers[] = {
+    {"gelu_quant", GeluQuantCalls}, {"quantize", QuantizeCalls}, {"ascend_quant", AscendQuantCalls},
+    {"floor", FloorCalls},          {"clip", ClipCalls},         {"blocks", BlockCalls}};
 
-inline constexpr CallMaker kRandomKernelCalls[] = {
-    {"quantize", RandomQuantize},    {"ascend_quant", RandomAscendQuant},
-    {"gelu_quant", RandomGeluQuant}, {"dynamic_quant", RandomDynamicQuant},
-    {"floor", RandomFloor},          {"clip", RandomClip}};
+inline constexpr CallMaker kRandomKernelCalls[] = {{"quantize", RandomQuantize},
+                                                   {"ascend_quant", RandomAscendQuant},
+                                                   {"gelu_quant", RandomGeluQuant},
+                                                   {"dynamic_quant", RandomDynamicQuant},
+                                                   {"floor", RandomFloor},
+                                                   {"clip", RandomClip},
+                                                   {"group_quant", RandomGroupQuant},
+                                                   {"mx_quant", RandomMxQuant},
+                                                   {"mx_dequantize", RandomMxDequantize}};
 
 Platform RandomPlatform(Random& random);
 

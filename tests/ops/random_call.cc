@@ -68,6 +68,21 @@ void AddRowScales(Call& call) {
   call.outputs.push_back({kF32, shape.Leading(shape.rank() - 1)});
 }
 
+int64_t AnyAxis(Random& random, const Dims& shape, Call& call) {
+  const int64_t axis = random() % 3 == 0 ? -1 : Between(random, -shape.rank(), shape.rank() - 1);
+  call.description += Concat(", axis ", axis);
+  return axis;
+}
+
+int64_t AnyGroupSize(Random& random, Call& call) {
+  int64_t size = OneOf<int64_t>(random, {1, 3, 16, 128, 1025, Between(random, 1, 5000)});
+  if (call.outputs[0].dtype == kI4) size += size % 2;
+  call.description += Concat(", groups of ", size);
+  return size;
+}
+
+int64_t AnyBlockSize(Random& random) { return random() % 3 > 0 ? 32 : 32 * Between(random, 1, 32); }
+
 // Drops leading axes and sets others to 1.
 Dims BroadcastSource(Random& random, const Dims& shape) {
   const int style = static_cast<int>(random() % 4);
@@ -177,6 +192,62 @@ Call RandomDynamicQuant(Random& random, const Dims& shape) {
   AddRowScales(call);
   call.invoke = [=](const auto& in, const auto& out, const Execution& execution) {
     DynamicQuant(*in[0], out[0], out[1], {rounding, execution});
+  };
+  return call;
+}
+
+Call RandomGroupQuant(Random& random, const Dims& wanted) {
+  DynamicQuantOptions options{Rounding{}};
+  Call call = Begin(random, support::kDynamicQuant, wanted, *options.rounding);
+  const Dims shape = call.outputs[0].shape;
+  options.axis = AnyAxis(random, shape, call);
+  if (random() % 3 > 0) options.group_size = AnyGroupSize(random, call);
+  call.outputs.push_back({kF32, DynamicScaleShape(shape, options)});
+  call.invoke = [=](const auto& in, const auto& out, const Execution& execution) mutable {
+    options.execution = execution;
+    DynamicQuant(*in[0], out[0], out[1], options);
+  };
+  return call;
+}
+
+Call RandomGroupDequantize(Random& random, const Dims& wanted) {
+  Rounding rounding{};
+  Call call = Begin(random, support::kDequantize, wanted, rounding);
+  const Dims shape = call.outputs[0].shape;
+  const int64_t axis = AnyAxis(random, shape, call);
+  const int64_t size = AnyGroupSize(random, call);
+  const Dims groups = DynamicScaleShape(shape, {.axis = axis, .group_size = size});
+  call.inputs.emplace_back(Values(random, OneOf(random, support::kScales.Members()), groups, 0.1));
+  call.inputs.emplace_back(Values(random, kI8, random() % 2 == 0 ? groups : Dims{1}, 5));
+  call.invoke = [=](const auto& in, const auto& out, const Execution&) {
+    Dequantize(*in[0], *in[1], in[2], out[0], {axis, size});
+  };
+  return call;
+}
+
+Call RandomMxQuant(Random& random, const Dims& wanted) {
+  MxQuantOptions options{.block_size = AnyBlockSize(random), .rounding = Rounding{}};
+  Call call = Begin(random, support::kMxQuant, wanted, *options.rounding);
+  const auto [dtype, shape, codes] = call.outputs[0];
+  options.axis = AnyAxis(random, shape, call);
+  if (Bits(dtype) == 8 && random() % 2 == 0) options.scale_rule = MxScaleRule::kCeil;
+  call.outputs.push_back({kE8m0, MxScaleShape("", shape, options.axis, options.block_size)});
+  call.invoke = [=](const auto& in, const auto& out, const Execution& execution) mutable {
+    options.execution = execution;
+    MxQuant(*in[0], out[0], out[1], options);
+  };
+  return call;
+}
+
+Call RandomMxDequantize(Random& random, const Dims& wanted) {
+  Rounding rounding{};
+  Call call = Begin(random, support::kMxDequantize, wanted, rounding);
+  const Dims shape = call.outputs[0].shape;
+  const int64_t axis = AnyAxis(random, shape, call);
+  const int64_t size = AnyBlockSize(random);
+  call.inputs.emplace_back(Values(random, kE8m0, MxScaleShape("", shape, axis, size), 1000));
+  call.invoke = [=](const auto& in, const auto& out, const Execution& execution) {
+    MxDequantize(*in[0], *in[1], out[0], {axis, size, execution});
   };
   return call;
 }

@@ -35,6 +35,10 @@ Call RandomAscendQuant(Random& random, const Dims& shape);
 Call RandomDequantize(Random& random, const Dims& shape);
 Call RandomGeluQuant(Random& random, const Dims& shape);
 Call RandomDynamicQuant(Random& random, const Dims& shape);
+Call RandomGroupQuant(Random& random, const Dims& shape);
+Call RandomGroupDequantize(Random& random, const Dims& shape);
+Call RandomMxQuant(Random& random, const Dims& shape);
+Call RandomMxDequantize(Random& random, const Dims& shape);
 Call RandomFloor(Random& random, const Dims& shape);
 Call RandomClip(Random& random, const Dims& shape);
 

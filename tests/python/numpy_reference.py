@@ -8,7 +8,7 @@ import numpy as np
 
 F32 = np.float32
 FLOATS = ["float32", "float16", "bfloat16"]
-LIMITS = {"int8": 127, "float8_e4m3fn": 448, "float8_e5m2": 57344, "hifloat8": 32768}
+LIMITS = {"int8": 127, "int4": 7, "float8_e4m3fn": 448, "float8_e5m2": 57344, "hifloat8": 32768}
 WHOLE = {"rint": np.rint, "floor": np.floor, "ceil": np.ceil, "trunc": np.trunc}
 
 

@@ -102,6 +102,7 @@ def test_the_vendors_example_values():
 @combinations("dynamic_quant")
 def test_dynamic_quant(rng, source, dtype, rounding):
     for shape in [(40, 3), (2, 9, 33), (3, 4720), (3, 4721)]:
+        shape = (*shape[:-1], shape[-1] + shape[-1] % 2) if dtype == "int4" else shape
         x = sample(rng, shape, source, specials=shape[-1] < 100)
         x[0] = 0
         y, scale = asctwin.dynamic_quant(x, dtype=dtype, rounding=rounding)

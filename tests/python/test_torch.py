@@ -57,6 +57,19 @@ def test_tensors_that_cannot_be_used_say_why():
         ("gelu_quant", (X.bfloat16(),)),
         ("gelu_quant", (X, SCALE, None, "static", "tanh", "hifloat8")),
         ("dynamic_quant", (X,)),
+        ("dynamic_quant", (X, "int4", None, 0, 3)),
+        ("dequantize", (X.to(torch.int8), X[:, :2].abs(), None, -1, "float32", None, 8)),
+        (
+            "mx_dequantize",
+            (
+                X.to(torch.uint8),
+                torch.arange(112, 144).byte()[None],
+                0,
+                32,
+                "bfloat16",
+                "float4_e1m2",
+            ),
+        ),
         ("dequantize", (X.to(torch.uint8), SCALE[:4], None, None, "float16", "int4")),
         ("floor", (X,)),
         ("clip_by_value", (X[:, :1], -SCALE, SCALE)),
@@ -102,6 +115,64 @@ def test_npu_quantize():
     assert_identical(packed, torch.tensor([0x76543210], dtype=torch.int32))
     with pytest.raises(ValueError, match="multiple of 8"):
         npu.npu_quantize(X[:, :6], torch.ones(1), None, torch.int32, -1, False)
+
+
+def test_mx_quant_is_traced_and_its_results_are_torchs_own_types():
+    x = X.repeat(1, 5).bfloat16()
+    for arguments in ((x,), (x, "float4_e2m1fn", 0, 64, "round")):
+        torch.library.opcheck(torch.ops.asctwin.mx_quant.default, arguments)
+    y, scales = asctwin.mx_quant(x)
+    assert (y.dtype, scales.dtype) == (torch.float8_e4m3fn, torch.float8_e8m0fnu)
+    want = y.float() * scales.float().repeat_interleave(32, 1)[:, :80]
+    assert_identical(asctwin.mx_dequantize(y, scales), want)
+    pairs, scales = asctwin.mx_quant(x, dtype=torch.float4_e2m1fn_x2)
+    assert_identical(
+        asctwin.mx_dequantize(pairs.view(torch.float4_e2m1fn_x2), scales, source="float4_e2m1fn"),
+        asctwin.mx_dequantize(pairs, scales, source="float4_e2m1fn"),
+    )
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float8_e4m3fn, torch.float8_e5m2])
+def test_narrow_floats_come_through_dlpack(dtype):
+    class Foreign:
+        __dlpack__ = X.to(dtype).T.__dlpack__
+
+    assert asctwin.cast(Foreign(), "float32").tolist() == X.to(dtype).T.float().tolist()
+
+
+def test_npu_dynamic_mx_quant_pads_and_pairs_its_scales():
+    # Block b of column c has the peak 2^(b + c), which in e4m3 needs the scale 2^(b + c - 8).
+    x = 2.0 ** (torch.arange(70)[:, None] // 32 + torch.arange(2))
+    y, scales = npu.npu_dynamic_mx_quant(x.half(), axis=0, dst_type=npu.float8_e4m3fn)
+    assert (y.float() == 256).all()
+    assert scales.tolist() == [[[119, 120], [120, 121]], [[121, 0], [122, 0]]]
+    y, scales = npu.npu_dynamic_mx_quant(x.T.bfloat16())
+    assert_identical(y, torch.full((2, 35), 0x66, dtype=torch.uint8))
+    assert_identical(scales, torch.tensor([[[125, 126], [127, 0]], [[126, 127], [128, 0]]]).byte())
+    _, scales = npu.npu_dynamic_mx_quant(x.T * 1.9, dst_type=torch.float8_e4m3fn, scale_alg=1)
+    assert scales[0].tolist() == [[120, 121], [122, 0]]
+
+
+def test_npu_dynamic_quant():
+    def assert_quantizes(results, values, peaks):
+        y, scale = results
+        torch.testing.assert_close(scale, peaks.flatten() / 127)
+        assert ((y - values * 127 / peaks).abs() <= 0.501).all()
+
+    assert_quantizes(npu.npu_dynamic_quant(X), X, X.abs().amax(1, True))
+    assert_quantizes(npu.npu_dynamic_quant(X, quant_mode="pertensor"), X, X.abs().max())
+    smoothed = X * SCALE[:4, None]
+    results = npu.npu_dynamic_quant(X, smooth_scales=SCALE[:4], quant_mode="perchannel")
+    assert_quantizes(results, smoothed, smoothed.abs().amax(0))
+    experts = torch.stack([SCALE, SCALE * 9, SCALE.flip(0)])
+    ends = torch.tensor([1, 1, 4], dtype=torch.int32)
+    smoothed = X * experts[[0, 2, 2, 2]]
+    results = npu.npu_dynamic_quant(X, smooth_scales=experts, group_index=ends)
+    assert_quantizes(results, smoothed, smoothed.abs().amax(1, True))
+    packed, _ = npu.npu_dynamic_quant(torch.arange(8.0)[None], dst_type=torch.quint4x2)
+    assert_identical(packed, torch.tensor([[0x76543210]], dtype=torch.int32))
+    with pytest.raises(ValueError, match="group_index needs smooth_scales"):
+        npu.npu_dynamic_quant(X, group_index=ends)
 
 
 class Rows(torch.utils.data.Dataset):

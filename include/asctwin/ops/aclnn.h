@@ -31,6 +31,9 @@ ASCTWIN_ACLNN_ENTRY(aclnnAscendQuant, const aclTensor* x, const aclTensor* scale
 ASCTWIN_ACLNN_ENTRY(aclnnAscendQuantV3, const aclTensor* x, const aclTensor* scale,
                     const aclTensor* offset, bool sqrt_mode, const char* round_mode,
                     int32_t dst_type, int32_t axis, const aclTensor* y);
+ASCTWIN_ACLNN_ENTRY(aclnnDynamicMxQuant, const aclTensor* x, int64_t axis, const char* round_mode,
+                    int64_t dst_type, int64_t block_size, int64_t scale_alg, const aclTensor* y,
+                    const aclTensor* mxscale);
 
 ASCTWIN_ACLNN_ENTRY(aclnnFloor, const aclTensor* self, aclTensor* out);
 ASCTWIN_ACLNN_ENTRY(aclnnInplaceFloor, aclTensor* self);

@@ -32,12 +32,18 @@ void GeluQuant(const ConstView& x, const std::optional<ConstView>& scale,
 struct DynamicQuantOptions {
   std::optional<Rounding> rounding = {};
   Execution execution = {};
+  int64_t axis = -1;  // The one that a row runs along.
+  // Cuts each row into groups with a scale each. The last may be short.
+  std::optional<int64_t> group_size = {};
 };
 
-// Per row, out_scale = max|x| / (the largest value of y's dtype) and y = round(x / out_scale).
-// out_scale is f32, with x's shape less the last axis. There is no epsilon: a row of zeros has
-// scale 0, and a row with NaN or infinity has that as its scale; y is 0 throughout for these.
+// Per row or group, out_scale = max|x| / (y's largest value) and y = round(x / out_scale).
+// out_scale is f32, of DynamicScaleShape(). There is no epsilon: a row of zeros has scale 0, and a
+// row with NaN or infinity has that as its scale; y is 0 throughout for these.
 void DynamicQuant(const ConstView& x, const View& y, const View& out_scale,
                   const DynamicQuantOptions& options = {});
+
+// `shape` without the axis, or with the number of groups along it.
+Dims DynamicScaleShape(const Dims& shape, const DynamicQuantOptions& options);
 
 }  // namespace asctwin

@@ -49,7 +49,9 @@ enum class KernelKind : uint8_t {
   kClamp,
   kQuantize,
   kAscendQuant,
-  kGeluQuant
+  kGeluQuant,
+  kBlockQuant,
+  kMxDequantize
 };
 
 // Dense and aligned. An absent argument has no data.

@@ -37,6 +37,9 @@ void AscendQuant(const ConstView& x, const ConstView& scale, const std::optional
 struct DequantizeOptions {
   // Without an axis there is one scale per row, as DynamicQuant() returns it.
   std::optional<int64_t> axis = 1;
+  // With this, there is one scale for each group of that many elements along the axis, or along the
+  // last without one. If the axis is one group, the scale's shape may leave it out.
+  std::optional<int64_t> group_size = {};
 };
 
 // out = (y - zero_point) * scale, then one rounding to the dtype of `out`.

@@ -40,13 +40,22 @@ inline constexpr ResultSupport kAscendQuantResults[] = {{kI8, kDirected},
                                                         {kHif8, {kRound, kHybrid}}};
 inline constexpr ResultSupport kGeluQuantResults[] = {
     {kI8, {kRint}}, {kE4m3, {kRint}}, {kE5m2, {kRint}}, {kHif8, {kRound, kHybrid}}};
+inline constexpr ResultSupport kDynamicQuantResults[] = {
+    {kI8, {kRint}}, {kI4, {kRint}}, {kE4m3, {kRint}}, {kE5m2, {kRint}}, {kHif8, {kRound, kHybrid}}};
+inline constexpr ResultSupport kMxQuantResults[] = {{kE4m3, {kRint}},
+                                                    {kE5m2, {kRint}},
+                                                    {kE2m1, {kRint, kRound, kFloor}},
+                                                    {kE1m2, {kRint, kRound, kFloor}}};
 inline constexpr ResultSupport kDequantizeResults[] = {
     {kF32, {kRint}}, {kF16, {kRint}}, {kBf16, {kRint}}};
 
 inline constexpr OperatorSupport kQuantize{"quantize", kActivations, kQuantizeResults};
 inline constexpr OperatorSupport kAscendQuant{"ascend_quant", kActivations, kAscendQuantResults};
 inline constexpr OperatorSupport kGeluQuant{"gelu_quant", kActivations, kGeluQuantResults};
-inline constexpr OperatorSupport kDynamicQuant{"dynamic_quant", kActivations, kGeluQuantResults};
+inline constexpr OperatorSupport kDynamicQuant{"dynamic_quant", kActivations, kDynamicQuantResults};
+inline constexpr OperatorSupport kMxQuant{"mx_quant", kActivations, kMxQuantResults};
+inline constexpr OperatorSupport kMxDequantize{
+    "mx_dequantize", {kE4m3, kE5m2, kE2m1, kE1m2}, kDequantizeResults};
 inline constexpr OperatorSupport kDequantize{
     "dequantize", {kE4m3, kE5m2, kHif8, kE2m1, kE1m2, kI4, kI8, kU8, kI32}, kDequantizeResults};
 inline constexpr OperatorSupport kFloorOp{"floor", kActivations, {}};
@@ -54,9 +63,9 @@ inline constexpr OperatorSupport kClipByValue{"clip_by_value", kClipped, {}};
 inline constexpr OperatorSupport kClamp{"clamp", kClipped, {}};
 
 // All but cast, which takes every pair that IsValidRounding() allows.
-inline constexpr OperatorSupport kOperators[] = {kGeluQuant,   kDynamicQuant, kQuantize,
-                                                 kAscendQuant, kDequantize,   kFloorOp,
-                                                 kClipByValue, kClamp};
+inline constexpr OperatorSupport kOperators[] = {
+    kGeluQuant, kDynamicQuant, kQuantize, kAscendQuant, kDequantize,
+    kMxQuant,   kMxDequantize, kFloorOp,  kClipByValue, kClamp};
 
 }  // namespace support
 

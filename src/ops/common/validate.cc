@@ -27,6 +27,13 @@ void RequireOutput(std::string_view op, std::string_view name, const View& out, 
   }
 }
 
+void RequireWholeBytes(std::string_view op, Dtype dtype, const Dims& shape) {
+  if (Bits(dtype) == 4 && (shape.rank() == 0 || shape.back() % 2 != 0)) {
+    throw InvalidArgument(Concat(op, ": ", Name(dtype), " packs two elements into a byte, so ",
+                                 "the last axis must be even; the shape is ", shape));
+  }
+}
+
 int RequireAxis(std::string_view op, int64_t axis, const Dims& shape) {
   const int rank = shape.rank();
   if (rank == 0) throw InvalidArgument(Concat(op, ": the input has no axes"));

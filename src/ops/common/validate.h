@@ -32,6 +32,9 @@ inline const ConstView* IfPresent(const std::optional<ConstView>& view) {
 void RequireOutput(std::string_view op, std::string_view name, const View& out, const Dims& shape,
                    std::initializer_list<NamedView> inputs);
 
+// A 4-bit type needs an even last axis, even in a view that gives each element a byte.
+void RequireWholeBytes(std::string_view op, Dtype dtype, const Dims& shape);
+
 // Returns it counted from 0.
 int RequireAxis(std::string_view op, int64_t axis, const Dims& shape);
 

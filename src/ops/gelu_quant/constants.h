@@ -1,8 +1,6 @@
 // The numbers in GeluQuant's formulas, for both engines.
 #pragma once
 
-#include "asctwin/numerics/dtype.h"
-
 namespace asctwin::gelu_constants {
 
 inline constexpr float kSqrtHalf = 0.707106781F;
@@ -10,13 +8,5 @@ inline constexpr float kSqrtHalf = 0.707106781F;
 // The tanh form is evaluated as x / (1 + e^((x^3 + kLinearWeight * x) * kExponentScale)).
 inline constexpr float kLinearWeight = 1.0F / 0.044715F;
 inline constexpr float kExponentScale = -1.595769121F * 0.044715F;
-
-// What a row's largest magnitude is scaled to.
-constexpr float QuantizedLimit(Dtype dtype) {
-  return dtype == Dtype::kI8     ? 127
-         : dtype == Dtype::kE4m3 ? 448
-         : dtype == Dtype::kE5m2 ? 57344
-                                 : 32768;
-}
 
 }  // namespace asctwin::gelu_constants

@@ -2,6 +2,7 @@
 
 #include "asctwin/base/error.h"
 #include "asctwin/ops/support.h"
+#include "ops/blocks/problem.h"
 #include "ops/common/validate.h"
 #include "ops/gelu_quant/problem.h"
 #include "ops/gelu_quant/tiling.h"
@@ -67,6 +68,11 @@ void Run(const OperatorSupport& op, GeluQuantProblem problem, const Execution& e
       [&] { return ForDevice(problem, execution.platform); });
 }
 
+Blocking RequireGroups(const Dims& shape, const DynamicQuantOptions& options) {
+  return RequireBlocking(support::kDynamicQuant.name, shape, options.axis, "group_size",
+                         options.group_size);
+}
+
 }  // namespace
 
 void GeluQuant(const ConstView& x, const std::optional<ConstView>& scale,
@@ -88,7 +94,28 @@ void DynamicQuant(const ConstView& x, const View& y, const View& out_scale,
                   const DynamicQuantOptions& options) {
   constexpr const OperatorSupport& kOp = support::kDynamicQuant;
   const Rounding rounding = RequireSupport(kOp, x.dtype, y.dtype, options.rounding);
-  Run(kOp, {x, {}, {}, {}, y, out_scale, rounding}, options.execution);
+  const Blocking groups = RequireGroups(x.shape, options);
+  const bool along_last = groups.axis == x.rank() - 1;
+  if (along_last && !options.group_size && y.dtype != Dtype::kI4) {
+    return Run(kOp, {x, {}, {}, {}, y, out_scale, rounding}, options.execution);
+  }
+  RequireWholeBytes(kOp.name, y.dtype, x.shape);
+  if (along_last && y.dtype == Dtype::kI4 && groups.size % 2 != 0 && x.Count() > 0) {
+    throw InvalidArgument(Concat(kOp.name,
+                                 ": int4 packs two elements into a byte, so groups along ",
+                                 "the last axis must be even; group_size is ", groups.size));
+  }
+  // A group gets the scale that it would get as a row.
+  const bool divides =
+      ChooseRowScaleFormula(groups.size, options.execution.platform) == RowScaleFormula::kDivide;
+  const ScaleRule rule = divides ? ScaleRule::kDivide : ScaleRule::kTimesReciprocal;
+  QuantizeBlocks(kOp.name, {x, y, out_scale, groups, rule, rounding},
+                 DynamicScaleShape(x.shape, options), options.execution);
+}
+
+Dims DynamicScaleShape(const Dims& shape, const DynamicQuantOptions& options) {
+  const Blocking groups = RequireGroups(shape, options);
+  return options.group_size ? groups.ScaleShape(shape) : WithoutAxis(shape, groups.axis);
 }
 
 }  // namespace asctwin

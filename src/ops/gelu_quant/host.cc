@@ -3,9 +3,9 @@
 
 #include "asctwin/numerics/math.h"
 #include "asctwin/ops/cast.h"
+#include "ops/blocks/scale_rule.h"
 #include "ops/common/tile_scaler.h"
 #include "ops/gelu_quant/activation.h"
-#include "ops/gelu_quant/constants.h"
 #include "ops/gelu_quant/peaks.h"
 #include "ops/gelu_quant/problem.h"
 #include "tensor/traversal.h"
@@ -54,7 +54,7 @@ class RowQuantizer {
         divide_unflushed_(Dtype::kF32, ScaleFormula::kDivideUnflushed, problem.y.dtype,
                           problem.rounding),
         formula_(formula),
-        limit_(gelu_constants::QuantizedLimit(problem.y.dtype)),
+        limit_(LargestValue(problem.y.dtype)),
         length_(problem.x.shape.back()),
         x_(problem.x),
         scales_(stages.scale.view()),

@@ -4,6 +4,7 @@
 // x into tiles, and in what happens between those two steps.
 #include "asctwin/numerics/type_codes.h"
 #include "kernel_operator.h"
+#include "ops/blocks/scale_rule.h"
 #include "ops/gelu_quant/kernel_steps.h"
 #include "ops/offload/kernel_tiles.h"
 #include "ops/offload/kernels.h"
@@ -132,7 +133,7 @@ class GeluQuantizer {
       const LocalTensor<float> scales = StartPeaks(tile.rows);
       FetchAndActivate(values, tile);
       asc_vf_call<RaisePeaks>(AddressOf(scales), values, tile.rows, tile.columns);
-      asc_vf_call<TurnPeaksIntoScales>(AddressOf(scales), tile.rows, Limit(),
+      asc_vf_call<TurnPeaksIntoScales>(AddressOf(scales), tile.rows, limit_,
                                        PeakToScale::kTimesReciprocal);
       RoundAndDeliver(values, AddressOf(scales), tile);
       DeliverScales(scales, row, tile.rows);
@@ -155,7 +156,7 @@ class GeluQuantizer {
         out_queue_.EnQue(values);
         Deliver(out_queue_, kept, Tile::Flat(column, width));
       }
-      asc_vf_call<TurnPeaksIntoScales>(AddressOf(scale), 1, Limit(), PeakToScale::kDivide);
+      asc_vf_call<TurnPeaksIntoScales>(AddressOf(scale), 1, limit_, PeakToScale::kDivide);
 
       // Queues order the use of UB. They do not make a copy from GM wait for a copy to GM.
       const auto written = pipe_.FetchEventID(AscendC::HardEvent::MTE3_MTE2);
@@ -230,14 +231,11 @@ class GeluQuantizer {
     Deliver(row_scale_queue_, TensorAt<float>(arguments_.out_scale), Tile::Flat(row, rows));
   }
 
-  __aicore__ float Limit() const {
-    return gelu_constants::QuantizedLimit(*DtypeWithCode(tiling_.dstType));
-  }
-
   const Arguments& arguments_;
   const GeluQuantTilingData& tiling_;
   TPipe& pipe_;
   const int64_t capacity_ = tiling_.coexistentNodeElementNum;
+  const float limit_ = LargestValue(*DtypeWithCode(tiling_.dstType));
   const Range columns_{0, tiling_.endAxisLen};
   ColumnOperand<Scale> scale_;
   ColumnOperand<Scale> offset_;

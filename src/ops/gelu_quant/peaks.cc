@@ -36,6 +36,16 @@ void FindPeaks(const float* values, int64_t rows, int64_t length, float* peaks) 
   FindPeaksOn(F32Tag(), values, rows, length, peaks);
 }
 
+void RaiseColumnPeaks(const float* values, int64_t count, float* peaks) {
+  const F32Tag df;
+  const hn::RebindToSigned<F32Tag> di;
+  for (int64_t i = 0; i < count; i += hn::Lanes(df)) {
+    const auto peak = hn::Max(hn::BitCast(di, hn::LoadU(df, peaks + i)),
+                              hn::BitCast(di, hn::Abs(hn::LoadU(df, values + i))));
+    hn::StoreU(hn::BitCast(df, peak), df, peaks + i);
+  }
+}
+
 }  // namespace
 }  // namespace asctwin::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -53,10 +63,16 @@ void FindPeaks(const float* values, int64_t rows, int64_t length, float* peaks) 
   }
 }
 
+void RaiseColumnPeaks(const float* values, int64_t count, float* peaks) {
+  for (int64_t i = 0; i < count; ++i) peaks[i] = Max(peaks[i], __builtin_fabsf(values[i]));
+}
+
 }  // namespace
 }  // namespace scalar
 
 PeakKernel ActivePeakKernel() { return ASCTWIN_FORMS_OF(FindPeaks).Active(); }
+
+ColumnPeakKernel ActiveColumnPeakKernel() { return ASCTWIN_FORMS_OF(RaiseColumnPeaks).Active(); }
 
 }  // namespace asctwin
 #endif

@@ -11,4 +11,9 @@ using PeakKernel = void (*)(const float* values, int64_t rows, int64_t length, f
 
 PeakKernel ActivePeakKernel();
 
+// Raises each peak to the magnitude of its value. `count` is a multiple of kTileGrain.
+using ColumnPeakKernel = void (*)(const float* values, int64_t count, float* peaks);
+
+ColumnPeakKernel ActiveColumnPeakKernel();
+
 }  // namespace asctwin

@@ -3,7 +3,7 @@
 # Adds the kernels to a target. The other arguments are asctwin_kernel_target's.
 function(asctwin_add_operator_kernels target)
   set(ops ${PROJECT_SOURCE_DIR}/src/ops)
-  target_sources(${target} PRIVATE ${ops}/offload/module.cc
+  target_sources(${target} PRIVATE ${ops}/offload/module.cc ${ops}/blocks/kernel.cc
     ${ops}/clip/kernel.cc ${ops}/floor/kernel.cc ${ops}/gelu_quant/kernel.cc ${ops}/quantize/kernel.cc)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)  # The kernels share names.

@@ -15,6 +15,8 @@ inline constexpr uint32_t kFloatLanes = kLanes<float>;
 
 inline constexpr Reg::CastTrait kWiden{Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
                                        Reg::MaskMergeMode::ZEROING, RoundMode::UNKNOWN};
+inline constexpr Reg::CastTrait kNearest{Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT,
+                                         Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
 template <RoundMode kMode>
 inline constexpr Reg::CastTrait kSaturate{Reg::RegLayout::ZERO, Reg::SatMode::SAT,
                                           Reg::MaskMergeMode::ZEROING, kMode};
@@ -22,8 +24,13 @@ inline constexpr Reg::CastTrait kSaturate{Reg::RegLayout::ZERO, Reg::SatMode::SA
 __aicore__ constexpr uint32_t BitsOfType(uint32_t type) {
   if (type == DT_FLOAT || type == DT_INT32) return 32;
   if (type == DT_FLOAT16 || type == DT_BF16) return 16;
-  return type == DT_INT4 ? 4 : 8;
+  return type == DT_INT4 || type == DT_FLOAT4_E2M1 || type == DT_FLOAT4_E1M2 ? 4 : 8;
 }
+
+template <class T>
+inline constexpr bool kIsFp4 = std::is_same_v<T, fp4x2_e2m1_t> || std::is_same_v<T, fp4x2_e1m2_t>;
+template <class T>
+inline constexpr uint32_t kBitsOf = kIsFp4<T> || std::is_same_v<T, int4x2_t> ? 4 : 8 * sizeof(T);
 
 // While it lives, casts saturate as their traits ask. A TPipe resets that, so make the pipe first.
 class SaturateByTrait {
@@ -55,11 +62,19 @@ __simd_callee__ __forceinline__ void LoadFloats(Floats& floats, __ubuf__ T* from
   } else {
     Reg::RegTensor<T> loaded;
     Reg::LoadAlign<T, OnePerLane<T, kLanesAre>()>(loaded, from);
-    if constexpr (sizeof(T) == 1) {
+    if constexpr (kIsFp4<T>) {
+      // Each byte gives two neighbours in one lane, so they must then be spread out.
+      Reg::RegTensor<bfloat16_t> pairs;
+      Reg::MaskReg packed_mask;
+      Reg::Pack(packed_mask, mask);
+      Reg::Cast<bfloat16_t, T, kWiden>(pairs, loaded, packed_mask);
+      Reg::UnPack((Reg::RegTensor<uint32_t>&)pairs, (Reg::RegTensor<uint16_t>&)pairs);
+      Reg::Cast<float, bfloat16_t, kWiden>(floats, pairs, mask);
+    } else if constexpr (sizeof(T) == 1 && std::is_integral_v<T>) {
       Reg::RegTensor<half> halves;
       Reg::Cast<half, T, kWiden>(halves, loaded, mask);
       Reg::Cast<float, half, kWiden>(floats, halves, mask);
-    } else if constexpr (sizeof(T) == 2) {
+    } else if constexpr (sizeof(T) <= 2) {
       Reg::Cast<float, T, kWiden>(floats, loaded, mask);
     } else {
       Reg::Cast<float, T, kSaturate<RoundMode::CAST_RINT>>(floats, loaded, mask);
@@ -93,11 +108,24 @@ __simd_callee__ inline void LoadOperands(Floats& floats, const Operands& from, u
   }
 }
 
+// Two neighbours make a byte of a 4-bit type, so they must first share a lane.
+template <class Y, class Half, RoundMode kMode>
+__simd_callee__ __forceinline__ void StorePairs(__ubuf__ uint8_t* to, Reg::RegTensor<Half>& values,
+                                                Reg::MaskReg& mask) {
+  Reg::RegTensor<Y> pairs;
+  Reg::MaskReg packed_mask;
+  Reg::Pack((Reg::RegTensor<uint16_t>&)values, (Reg::RegTensor<uint32_t>&)values);
+  Reg::Pack(packed_mask, mask);
+  Reg::Cast<Y, Half, kSaturate<kMode>>(pairs, values, packed_mask);
+  Reg::StoreAlign<uint8_t, Reg::StoreDist::DIST_PACK4_B32>(to, (Reg::RegTensor<uint8_t>&)pairs,
+                                                           packed_mask);
+}
+
 // A quantized type and the rounding that leads to it. Store() rounds, saturates and writes the
 // active lanes without gaps.
 template <class Y, RoundMode kMode>
 struct Format {
-  static constexpr uint32_t kBits = std::is_same_v<Y, int4x2_t> ? 4 : 8 * sizeof(Y);
+  static constexpr uint32_t kBits = kBitsOf<Y>;
 
   __simd_callee__ static void Store(__ubuf__ uint8_t* to, Floats& values, Reg::MaskReg& mask) {
     constexpr auto kLowBytes = Reg::StoreDist::DIST_PACK4_B32;
@@ -114,19 +142,39 @@ struct Format {
       Reg::Mins(whole, whole, std::is_signed_v<Y> ? 127 : 255, all);
       Reg::StoreAlign<uint8_t, kLowBytes>(to, (Reg::RegTensor<uint8_t>&)whole, mask);
     } else if constexpr (std::is_same_v<Y, int4x2_t>) {
-      // Two neighbours make a byte, so they must first share a lane.
       Reg::RegTensor<int16_t> whole;
-      Reg::RegTensor<int4x2_t> pairs;
-      Reg::MaskReg packed_mask;
       Reg::Cast<int16_t, float, kSaturate<kMode>>(whole, values, mask);
-      Reg::Pack((Reg::RegTensor<uint16_t>&)whole, (Reg::RegTensor<uint32_t>&)whole);
-      Reg::Pack(packed_mask, mask);
-      Reg::Cast<int4x2_t, int16_t, kSaturate<RoundMode::UNKNOWN>>(pairs, whole, packed_mask);
-      Reg::StoreAlign<uint8_t, kLowBytes>(to, (Reg::RegTensor<uint8_t>&)pairs, packed_mask);
+      StorePairs<Y, int16_t, RoundMode::UNKNOWN>(to, whole, mask);
+    } else if constexpr (kIsFp4<Y>) {
+      // Only bf16 casts to these. Rounding to odd on the way leaves that rounding the only one.
+      using Bits = Reg::RegTensor<uint32_t>;
+      Bits odd, low_half;
+      Reg::Duplicate(low_half, 0xFFFFU);
+      Reg::And(odd, (Bits&)values, low_half, mask);
+      Reg::Add(odd, odd, low_half, mask);
+      Reg::Or(odd, odd, (Bits&)values, mask);
+      Reg::ShiftRights(odd, odd, int16_t{16}, mask);
+      StorePairs<Y, bfloat16_t, kMode>(to, (Reg::RegTensor<bfloat16_t>&)odd, mask);
     } else {
       Reg::RegTensor<Y> codes;
       Reg::Cast<Y, float, kSaturate<kMode>>(codes, values, mask);
       Reg::StoreAlign<uint8_t, kLowBytes>(to, (Reg::RegTensor<uint8_t>&)codes, mask);
+    }
+  }
+};
+
+// The same for f32, f16 and bf16, which do not saturate.
+template <class T>
+struct WideFormat {
+  static constexpr uint32_t kBits = kBitsOf<T>;
+
+  __simd_callee__ static void Store(__ubuf__ uint8_t* to, Floats& values, Reg::MaskReg& mask) {
+    if constexpr (std::is_same_v<T, float>) {
+      Reg::StoreAlign((__ubuf__ float*)to, values, mask);
+    } else {
+      Reg::RegTensor<T> halves;
+      Reg::Cast<T, float, kNearest>(halves, values, mask);
+      Reg::StoreAlign<T, Reg::StoreDist::DIST_PACK_B32>((__ubuf__ T*)to, halves, mask);
     }
   }
 };

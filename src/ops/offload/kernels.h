@@ -19,5 +19,7 @@ void QuantizeKernel(uint8_t* x, uint8_t* scale, uint8_t* offset, uint8_t* y, uin
                     QuantizeTypes types, bool divides);
 void GeluQuantKernel(uint8_t* x, uint8_t* scale, uint8_t* offset, uint8_t* y, uint8_t* out_scale,
                      uint8_t* workspace, uint8_t* tiling);
+void BlockQuantKernel(uint8_t* x, uint8_t* y, uint8_t* scales, uint8_t* tiling);
+void MxDequantizeKernel(uint8_t* y, uint8_t* scales, uint8_t* out, uint8_t* tiling);
 
 }  // namespace asctwin::kernels

@@ -24,6 +24,10 @@ void asctwin_run_block(const KernelLaunch& launch) {
     case KernelKind::kGeluQuant:
       return kernels::GeluQuantKernel(in[0].data, in[1].data, in[2].data, out[0].data, out[1].data,
                                       workspace, tiling);
+    case KernelKind::kBlockQuant:
+      return kernels::BlockQuantKernel(in[0].data, out[0].data, out[1].data, tiling);
+    case KernelKind::kMxDequantize:
+      return kernels::MxDequantizeKernel(in[0].data, in[1].data, out[0].data, tiling);
   }
 }
 

@@ -1,6 +1,8 @@
 #include "asctwin/ops/quantize.h"
 
+#include "asctwin/base/error.h"
 #include "asctwin/ops/support.h"
+#include "ops/blocks/problem.h"
 #include "ops/common/validate.h"
 #include "ops/offload/engine.h"
 #include "ops/quantize/problem.h"
@@ -66,6 +68,30 @@ void Run(const char* op, const QuantizeProblem& problem, int64_t axis, const Exe
       [&] { return ForDevice(problem, axis, execution.platform); });
 }
 
+void DequantizeGroups(const ConstView& y, const ConstView& scale,
+                      const std::optional<ConstView>& zero_point, const View& out,
+                      const DequantizeOptions& options) {
+  const char* op = support::kDequantize.name;
+  const Blocking groups =
+      RequireBlocking(op, y.shape, options.axis.value_or(-1), "group_size", options.group_size);
+  const Dims shape = groups.ScaleShape(y.shape);
+  RequireDtype(op, "scale", scale.dtype, support::kScales);
+  if (scale.shape != shape &&
+      (shape[groups.axis] > 1 || scale.shape != WithoutAxis(shape, groups.axis))) {
+    throw InvalidArgument(Concat(op, ": scale has shape ", scale.shape, "; expected ", shape,
+                                 " for groups of ", *options.group_size, " along axis ",
+                                 groups.axis, " of shape ", y.shape));
+  }
+  if (zero_point) RequireDtype(op, "zero_point", zero_point->dtype, support::kOffsets);
+  if (zero_point && zero_point->Count() != 1 && zero_point->shape != scale.shape) {
+    throw InvalidArgument(Concat(op, ": zero_point has shape ", zero_point->shape,
+                                 "; expected one element, or scale's shape ", scale.shape));
+  }
+  RequireOutput(op, "out", out, y.shape,
+                {{"the input", &y}, {"scale", &scale}, {"zero_point", IfPresent(zero_point)}});
+  DequantizeBlocksOnHost({y, scale, zero_point, out, groups});
+}
+
 }  // namespace
 
 void Quantize(const ConstView& x, const ConstView& scale,
@@ -94,6 +120,7 @@ void Dequantize(const ConstView& y, const ConstView& scale,
                 const DequantizeOptions& options) {
   constexpr const OperatorSupport& kOp = support::kDequantize;
   RequireSupport(kOp, y.dtype, out.dtype);
+  if (options.group_size) return DequantizeGroups(y, scale, zero_point, out, options);
   DequantizeOnHost(
       y, RequireOperands(kOp.name, y, options.axis, scale, "zero_point", zero_point, out), out);
 }

@@ -6,6 +6,7 @@
 #include "aclnnop/aclnn_ascend_quant_v3.h"
 #include "aclnnop/aclnn_cast.h"
 #include "aclnnop/aclnn_clamp.h"
+#include "aclnnop/aclnn_dynamic_mx_quant.h"
 #include "aclnnop/aclnn_floor.h"
 #include "aclnnop/aclnn_gelu_quant.h"
 #include "aclnnop/aclnn_quantize.h"
@@ -40,3 +41,4 @@ aclnnStatus RunPhaseTwo(aclnnStatus (*entry)(void*, uint64_t, aclOpExecutor*, ac
 
 void TestResults(void);
 void TestRefusals(void);
+void TestMxQuant(void);

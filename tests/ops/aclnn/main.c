@@ -130,6 +130,7 @@ int main(void) {
   TestResults();
   make_strided = false;
   EXPECT(HasLoadedKernels() == (engine != NULL && strcmp(engine, "device") == 0));
+  TestMxQuant();
   TestRefusals();
   for (int i = 0; i < record_count; ++i) {
     EXPECT(aclDestroyTensor(records[i].tensor) == 0 && aclrtFree(records[i].memory) == 0);

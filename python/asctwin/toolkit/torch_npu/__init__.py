@@ -42,7 +42,7 @@ def _on_npu(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def __getattr__(name: str) -> Any:
     """The functions of torch_npu that asctwin.torch has."""
-    if name.startswith("npu_") or name == "hifloat8":
+    if name.startswith(("npu_", "float4_", "float8_")) or name == "hifloat8":
         import asctwin.torch
 
         if found := getattr(asctwin.torch, name, None):
