@@ -1,12 +1,14 @@
 """Compares a result with what was wanted, and says where the mismatches lie."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from asctwin._arrays import Array
+from asctwin.accuracy import Accuracy
 from asctwin.files.tensor import DTYPE_BITS, Layout
 from asctwin.operators import cast
 
@@ -38,6 +40,7 @@ class Mismatch(NamedTuple):
 class Comparison:
     shape: tuple[int, ...]
     count: int = 0
+    has_same_bits: bool = True
     worst: list[Mismatch] = field(default_factory=list)
     # Which indices of each axis have a mismatch, and the span of their flat positions.
     hit: list[Array] = field(default_factory=list)
@@ -129,6 +132,20 @@ def _judge(got: Array, want: Array, dtype: str, tolerance: Tolerance) -> tuple[A
     return passed | (np.isnan(got) & np.isnan(want)), error, ulps
 
 
+def _chunks(array: Array, layout: Layout) -> Iterator[Array]:
+    flat, step = array.reshape(-1), _CHUNK // 2 if DTYPE_BITS[layout.dtype] == 4 else _CHUNK
+    return (flat[start : start + step] for start in range(0, len(flat), step))
+
+
+def measure(got: Array, got_layout: Layout, want: Array, want_layout: Layout) -> Accuracy:
+    """Takes what `compare` takes."""
+    parts = (
+        Accuracy.of(_values(a, got_layout.dtype), _values(b, want_layout.dtype))
+        for a, b in zip(_chunks(got, got_layout), _chunks(want, want_layout), strict=True)
+    )
+    return sum(parts, Accuracy())
+
+
 def compare(
     got: Array,
     got_layout: Layout,
@@ -142,16 +159,11 @@ def compare(
     if 0 in shape:
         return Comparison(shape)
     result = Comparison(shape, hit=[np.zeros(extent, bool) for extent in shape])
-    sides = [(got.reshape(-1), got_layout.dtype), (want.reshape(-1), want_layout.dtype)]
-    for start in range(0, math.prod(shape), _CHUNK):
-        codes = [
-            flat[start // 2 : (start + _CHUNK) // 2]
-            if DTYPE_BITS[dtype] == 4
-            else flat[start : start + _CHUNK]
-            for flat, dtype in sides
-        ]
+    chunks = zip(_chunks(got, got_layout), _chunks(want, want_layout), strict=True)
+    for start, codes in zip(range(0, math.prod(shape), _CHUNK), chunks, strict=True):
         if got_layout.dtype == want_layout.dtype and codes[0].tobytes() == codes[1].tobytes():
             continue
+        result.has_same_bits = False
         a, b = _values(codes[0], got_layout.dtype), _values(codes[1], want_layout.dtype)
         passed, error, ulps = _judge(a, b, got_layout.dtype, tolerance)
         failed = np.flatnonzero(~passed)
@@ -164,6 +176,9 @@ def compare(
             result.hit, np.unravel_index(start + failed, shape or (1,)), strict=False
         ):
             hit[indices] = True
+        if len(failed) > worst:  # Sorting them all would take most of the time.
+            least = np.partition(error[failed], -worst)[-worst] if worst else np.inf
+            failed = failed[error[failed] >= least]
         for i in failed[np.argsort(-error[failed], kind="stable")[:worst]]:
             position = tuple(map(int, np.unravel_index(start + i, shape)))
             steps = int(ulps[i]) if np.isfinite(a[i]) and np.isfinite(b[i]) else None

@@ -107,3 +107,28 @@ def test_float_is_32_bits_wide(compare, options):
     WANT.tofile("want.bin")
     status, text = compare("got.bin", "want.bin", f"{options} --rtol 1e-3")
     assert (status, text.startswith("120 of 240 elements differ")) == (1, True)
+
+
+def test_the_error_of_a_whole_tensor(compare):
+    # The error is (0, 1), and the angle between the two has the cosine 29 / (5 * sqrt(34)).
+    got, want = np.float32([3, 5, np.inf]), np.float16([3, 4, np.inf])
+    line = "RMS error 0.7071 (20% of WANT's), SQNR 13.98 dB, cosine 0.994692"
+    assert compare(got, want)[1].splitlines()[-1] == line
+    assert compare(got, want, "--atol 1") == (0, f"all 3 elements match (atol 1.0)\n{line}\n")
+
+
+def test_one_table_for_a_whole_file(compare):
+    want = {"a": np.float32([3, 4]), "b": np.int8([5, 5, 5]), "c": WANT}
+    safetensors.numpy.save_file(want, "want.safetensors")
+    safetensors.numpy.save_file({"a": np.float32([3, 5]), "b": want["b"]}, "got.safetensors")
+    status, table = compare("got.safetensors", "want.safetensors", "--table")
+    assert (status, sorted(" ".join(line.split()) for line in table.splitlines()[1:])) == (
+        1,
+        [
+            "a 2 1 0.7071 20% 13.98 dB 0.994692",
+            "all 5 1 0.4472 10% 20.00 dB 0.996139",
+            "b 3 0 0 0% inf dB 1.000000",
+            "c missing from got.safetensors",
+        ],
+    )
+    assert compare("got.safetensors", "want.safetensors")[1].endswith(table)

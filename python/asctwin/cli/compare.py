@@ -38,6 +38,9 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument("--rtol", type=_bound, help="allow |got - want| <= atol + rtol * |want|")
     parser.add_argument("--atol", type=_bound)
     parser.add_argument("--worst", type=_count, default=5, help="mismatches to show; default: 5")
+    parser.add_argument(
+        "--table", action="store_true", help="print only the table of each tensor's error"
+    )
     add_tensor_options(parser)
     parser.add_argument(
         "--want-dtype", metavar="DTYPE", type=dtype_option, help="where WANT's differs from GOT's"
@@ -62,9 +65,9 @@ def _open_both(arguments: argparse.Namespace) -> list[tuple["TensorFile", list[s
 
 
 def _compare(arguments: argparse.Namespace) -> int:
-    from asctwin.comparison import Tolerance, compare, describe
+    from asctwin.cli.verdicts import error_table, judge
+    from asctwin.comparison import Tolerance
     from asctwin.files.containers import describe_names, has_names
-    from asctwin.files.tensor import ForeignLayout
 
     (got, got_names), (want, want_names) = _open_both(arguments)
     if (
@@ -82,22 +85,15 @@ def _compare(arguments: argparse.Namespace) -> int:
         pairs = [(got_names[0], want_names[0])]
 
     tolerance = Tolerance(arguments.ulp, arguments.rtol, arguments.atol)
-
-    def verdict(got_name: str, want_name: str) -> tuple[bool, str]:
-        if got_name not in got.tensors or want_name not in want.tensors:
-            return False, f"missing from {want.path if got_name in got.tensors else got.path}"
-        a, b = got.tensors[got_name], want.tensors[want_name]
-        if a.layout.shape != b.layout.shape:
-            return False, f"the shapes differ: got {a.layout.shape}, want {b.layout.shape}"
-        if isinstance(a.layout, ForeignLayout) or isinstance(b.layout, ForeignLayout):
-            same = a.layout == b.layout and a.load().tobytes() == b.load().tobytes()
-            return same, "the bytes match" if same else "the dtypes or bytes differ"
-        result = compare(a.load(), a.layout, b.load(), b.layout, tolerance, arguments.worst)
-        return result.count == 0, describe(result, tolerance)
-
-    all_match = True
-    for got_name, want_name in pairs:
-        matches, text = verdict(got_name, want_name)
-        all_match &= matches
-        print(f"{got_name}: {text}" if len(pairs) > 1 else text)
-    return ExitCode.OK if all_match else ExitCode.FINDING
+    verdicts = []
+    for pair in pairs:
+        verdicts.append(verdict := judge(got, want, pair, tolerance, arguments.worst))
+        if not arguments.table:
+            print(f"{verdict.name}: {verdict.text}" if len(pairs) > 1 else verdict.text)
+    if arguments.table:
+        print(error_table(verdicts))
+    elif len(pairs) > 1 and any(verdict.has_error for verdict in verdicts):
+        print(f"\n{error_table(verdicts)}")
+    elif verdict.has_error and math.isfinite(verdict.accuracy.rms_error):
+        print(verdict.accuracy)
+    return ExitCode.OK if all(verdict.matches for verdict in verdicts) else ExitCode.FINDING

@@ -20,6 +20,7 @@ _axis.__name__ = "axis"  # argparse shows it for a bad value.
 
 _OPTIONS: dict[str, dict[str, Any]] = {
     "scale": {"metavar": "VALUE", "help": "one scale, or one per index of the axis"},
+    "scales": {"metavar": "FILE", "help": "the e8m0 scales; default: those stored beside y"},
     "zero_point": {"metavar": "VALUE", "help": "one zero point, or one per scale"},
     "offset": {"metavar": "VALUE", "help": "one offset, or one per scale"},
     "lo": {"metavar": "VALUE", "help": "the lower bound"},
@@ -27,14 +28,17 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "dtype": {"type": dtype_option, "help": "the result's dtype"},
     "rounding": {"help": "rint, round, floor, ceil, trunc, odd or hybrid"},
     "saturate": {"action": argparse.BooleanOptionalAction, "help": "default: only to integers"},
-    "axis": {"type": _axis, "help": "the axis that the scales follow"},
+    "axis": {"type": _axis, "help": "the axis that the scales follow, or that shares them"},
+    "group_size": {"metavar": "N", "type": int, "help": "elements along the axis to each scale"},
+    "block_size": {"metavar": "N", "type": int, "help": "a multiple of 32; default: 32"},
+    "scale_rule": {"choices": ("floor", "ceil"), "help": "default: floor"},
     "sqrt_mode": {"action": "store_true", "help": "multiply by the scale's square"},
     "mode": {"choices": ("dynamic", "static"), "help": "default: dynamic"},
     "approximate": {"choices": ("none", "tanh"), "help": "the form of GELU; default: none"},
     "scale_out": {
         "metavar": "FILE",
         "type": Path,
-        "help": "where the row scales go; default: OUT's or the tensor's name plus _scale",
+        "help": "where the scales go; default: OUT's or the tensor's name plus _scale",
     },
 }
 
@@ -55,15 +59,22 @@ _COMMANDS = {
     ),
     "dynamic-quant": (
         "dynamic_quant",
-        "quantize with a scale found per row",
+        "quantize with a scale found per row or group",
         "",
-        "dtype rounding scale_out",
+        "dtype axis group_size rounding scale_out",
     ),
+    "mx-quant": (
+        "mx_quant",
+        "quantize to MXFP8 or MXFP4, with a power-of-two scale per block",
+        "",
+        "dtype axis block_size rounding scale_rule scale_out",
+    ),
+    "mx-dequantize": ("mx_dequantize", "y * its block's scale", "", "scales axis block_size dtype"),
     "dequantize": (
         "dequantize",
-        "(y - zero_point) * scale; by default with the row scales stored beside y",
+        "(y - zero_point) * scale; by default of each tensor with scales stored beside it",
         "",
-        "scale zero_point axis dtype",
+        "scale zero_point axis group_size dtype",
     ),
     "cast": ("cast", "convert to another dtype, rounding once", "dtype", "rounding saturate"),
     "floor": ("floor", "round toward -infinity", "", ""),

@@ -64,6 +64,17 @@ def scratch_beside(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """A folder to fill, which becomes `path` once it is complete. That may exist if it is empty."""
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise ValueError(f"{path} exists; remove it, or choose another name")
+    with scratch_beside(path) as scratch:
+        (scratch / "part").mkdir()
+        yield scratch / "part"
+        (scratch / "part").rename(path.resolve())
+
+
+@contextmanager
 def replacing(paths: Sequence[Path], inputs: Iterable[Path] = ()) -> Iterator[list[BinaryIO]]:
     """Files to write, which take the place of `paths` once all of them are complete."""
     targets = [path.resolve() for path in paths]

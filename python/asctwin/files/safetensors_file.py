@@ -97,7 +97,7 @@ def open_safetensors(path: Path) -> TensorFile:
     for name, entry in header.items():
         layout = _layout_of(f"{path}: {name!r}", entry, metadata.pop(_FORMAT_KEY + name, None))
         offset = _LENGTH_BYTES + length + entry["data_offsets"][0]
-        tensors[name] = StoredTensor(layout, partial(_load, path, offset, layout))
+        tensors[name] = StoredTensor(layout, partial(_load, path, offset, layout), offset)
     return TensorFile(str(path), tensors, metadata)
 
 
@@ -112,13 +112,10 @@ def read_as(file: TensorFile, name: str, dtype: str) -> StoredTensor:
     return StoredTensor(layout, lambda: file.tensors[name].load().view(layout.stored_dtype))
 
 
-def write_safetensors(
-    file: BinaryIO,
-    layouts: Mapping[str, Layout | ForeignLayout],
-    metadata: Mapping[str, str],
-    arrays: Iterable[tuple[str, Array]],
-) -> None:
-    """`arrays` may come in any order, and only one needs to exist at a time."""
+def write_header(
+    file: BinaryIO, layouts: Mapping[str, Layout | ForeignLayout], metadata: Mapping[str, str]
+) -> dict[str, int]:
+    """Returns where in the file each tensor's bytes belong."""
     header: dict[str, Any] = {}
     notes = {}
     end = 0
@@ -130,7 +127,7 @@ def write_safetensors(
         if isinstance(layout, ForeignLayout):
             tag, shape = layout.tag, layout.shape
         else:
-            tag, shape = _TAGS[layout.stored_dtype.name], layout.stored_shape
+            tag, shape = _TAGS[layout.stored_dtype_name], layout.stored_shape
             if is_stored_as_codes(layout.dtype):
                 notes[_FORMAT_KEY + name] = json.dumps(_format_note(layout))
         header[name] = {"dtype": tag, "shape": shape, "data_offsets": (end, end + layout.nbytes)}
@@ -140,7 +137,18 @@ def write_safetensors(
     text = json.dumps(leading | header, separators=(",", ":")).encode()
     text += b" " * (-len(text) % _LENGTH_BYTES)
     file.write(len(text).to_bytes(_LENGTH_BYTES, "little") + text)
+    return {name: _LENGTH_BYTES + len(text) + header[name]["data_offsets"][0] for name in header}
+
+
+def write_safetensors(
+    file: BinaryIO,
+    layouts: Mapping[str, Layout | ForeignLayout],
+    metadata: Mapping[str, str],
+    arrays: Iterable[tuple[str, Array]],
+) -> None:
+    """`arrays` may come in any order, and only one needs to exist at a time."""
+    offsets = write_header(file, layouts, metadata)
     for name, array in arrays:
-        file.seek(_LENGTH_BYTES + len(text) + header[name]["data_offsets"][0])
+        file.seek(offsets[name])
         file.write(as_bytes(array))
         del array

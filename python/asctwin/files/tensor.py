@@ -70,8 +70,12 @@ class Layout:
         return cls(dtype, stored_shape)
 
     @property
+    def stored_dtype_name(self) -> str:
+        return "uint8" if is_stored_as_codes(self.dtype) else self.dtype
+
+    @property
     def stored_dtype(self) -> np.dtype[Any]:
-        return numpy_dtype("uint8" if is_stored_as_codes(self.dtype) else self.dtype)
+        return numpy_dtype(self.stored_dtype_name)
 
     @property
     def stored_shape(self) -> tuple[int, ...]:
@@ -97,6 +101,7 @@ class ForeignLayout:
 class StoredTensor:
     layout: Layout | ForeignLayout
     load: Callable[[], Array]
+    offset: int = 0  # Of its bytes, in a safetensors file.
 
 
 @dataclass(frozen=True)
