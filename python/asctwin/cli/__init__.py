@@ -16,6 +16,7 @@ from asctwin.cli.common import ExitCode
 
 _COMMAND_GROUPS = (
     "operators",
+    "models",
     "compare",
     "kernels",
     "toolkit",

@@ -1,0 +1,1 @@
+"""Quantizing a Hugging Face model folder, without torch."""
