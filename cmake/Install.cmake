@@ -31,4 +31,4 @@ write_basic_package_version_file(package/asctwinConfigVersion.cmake COMPATIBILIT
 install(EXPORT asctwinTargets NAMESPACE asctwin:: DESTINATION ${package_dir})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
 install(FILES cmake/asctwinConfig.cmake cmake/Kernels.cmake DESTINATION ${package_dir})
-install(DIRECTORY cmake/ASC DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake)
+install(DIRECTORY cmake/ASC cmake/tikicpulib DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake)

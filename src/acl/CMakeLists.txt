@@ -11,4 +11,5 @@ target_sources(asctwin PRIVATE
   stream_order.cc
   stream_races.cc
   submit_kernel.cc
-  type_codes.cc)
+  type_codes.cc
+  virtual_memory.cc)

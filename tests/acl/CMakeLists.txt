@@ -1,5 +1,5 @@
 asctwin_add_test(acl_runtime_test aclnn_objects_test.cc bounded_strings_test.cc copies_test.cc
-  host_floats_test.cc profiling_test.cc queries_test.cc runtime_test.cc)
+  host_floats_test.cc profiling_test.cc queries_test.cc runtime_test.cc virtual_memory_test.cc)
 
 asctwin_add_test(kernel_call_test kernel_call_test.asc)
 asctwin_compile_kernels(kernel_call_test)

@@ -94,7 +94,7 @@ def _links() -> Iterator[tuple[str, Path]]:
     other_names = {
         "include": (f"{machine}/include", "asc/include", "runtime/include"),
         "lib64": (f"{machine}/lib64", f"{machine}/devlib", "devlib", "runtime/lib64"),
-        "lib/cmake": ("lib64/cmake",),
+        "lib/cmake": ("lib64/cmake", "tools/tikicpulib/lib/cmake"),
         "lib/cmake/ASC": [f"{part}/tikcpp/ascendc_kernel_cmake" for part in ("compiler", "tools")],
         "bin/bisheng": ("bin/ccec", "compiler/ccec_compiler/bin/bisheng"),
         "set_env.sh": ("bin/setenv.bash",),

@@ -67,3 +67,30 @@ def test_a_launch_stub_runs_its_kernel_under_the_checker(toolkit_shell, tmp_path
     assert "ramp.cpp:7: error: out-of-bounds" in overrun
     assert "no work to do" in toolkit_shell("ninja -C build", tmp_path)
     assert "launch stubs" in toolkit_shell("touch inc/ramp.h; ninja -n -C build", tmp_path)
+
+
+def test_cpu_mode_reaches_a_target_through_the_library_that_it_links(toolkit_shell, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text("""
+        cmake_minimum_required(VERSION 3.16)
+        project(cpu_mode LANGUAGES CXX)
+        find_package(tikicpulib REQUIRED)
+        add_library(kernels SHARED kernel.cpp)
+        target_link_libraries(kernels PUBLIC tikicpulib::Ascend910B1)
+        add_executable(host host.cpp)
+        target_compile_options(host PRIVATE -std=c++17 -D_GLIBCXX_USE_CXX11_ABI=0)
+        target_link_libraries(host PRIVATE $<BUILD_INTERFACE:kernels>)
+    """)
+    (tmp_path / "kernel.cpp").write_text("""#include <cstdint>
+        __global__ __aicore__ void chip(__gm__ int32_t* y) { *y = __NPU_ARCH__; }
+    """)
+    (tmp_path / "host.cpp").write_text("""#include <cstdio>
+        #include "tikicpulib.h"
+        __global__ __aicore__ void chip(__gm__ int32_t* y);
+        int main() {
+          auto* y = static_cast<int32_t*>(AscendC::GmAlloc(4));
+          ICPU_RUN_KF(chip, ASCENDC_CPU_DEBUG, y);
+          std::printf("%d\\n", *y);
+        }
+    """)
+    toolkit_shell("cmake -B build -G Ninja && ninja -C build", tmp_path)
+    assert toolkit_shell("build/host", tmp_path) == "2201\n"

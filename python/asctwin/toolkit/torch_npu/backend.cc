@@ -307,6 +307,16 @@ void OpCommand::RunOpApi(const std::string& name, const Handler& handler, bool w
 
 int64_t get_npu_format(const at::Tensor& /*tensor*/) { return ACL_FORMAT_ND; }
 
+at::Tensor from_blob(void* data, c10::IntArrayRef sizes, c10::IntArrayRef strides,
+                     const at::TensorOptions& options) {
+  at::Tensor tensor = WithoutElements(options.dtype().toScalarType(), kDevice);
+  c10::TensorImpl& view = *tensor.unsafeGetTensorImpl();
+  strides.empty() ? view.set_sizes_contiguous(sizes) : view.set_sizes_and_strides(sizes, strides);
+  tensor.storage().set_data_ptr_noswap({data, kDevice});
+  tensor.storage().set_nbytes(BytesReached(tensor, 0));
+  return tensor;
+}
+
 at::Tensor empty_with_format(c10::IntArrayRef sizes, const c10::TensorOptions& options,
                              int64_t format, bool /*keeps_format*/) {
   TORCH_CHECK(format == ACL_FORMAT_ND, "asctwin keeps tensors only in ND, not format ", format);

@@ -24,6 +24,13 @@ int64_t get_npu_format(const at::Tensor& tensor);
 inline std::vector<int64_t> get_npu_storage_sizes(const at::Tensor& tensor) {
   return tensor.sizes().vec();
 }
+// A tensor over GM that it does not own. No strides means row-major.
+at::Tensor from_blob(void* data, c10::IntArrayRef sizes, c10::IntArrayRef strides,
+                     const at::TensorOptions& options = {});
+inline at::Tensor from_blob(void* data, c10::IntArrayRef sizes,
+                            const at::TensorOptions& options = {}) {
+  return at_npu::native::from_blob(data, sizes, c10::IntArrayRef(), options);
+}
 // Throws for any format but ND.
 at::Tensor empty_with_format(c10::IntArrayRef sizes, const c10::TensorOptions& options,
                              int64_t format, bool keeps_format = false);
