@@ -15,7 +15,7 @@ class AclCopies : public testing::Test {
 
   void SetUp() override {
     ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
-    ASSERT_EQ(aclrtMallocAlign32(&gm_, kBytes, ACL_MEM_MALLOC_HUGE_FIRST), ACL_SUCCESS);
+    ASSERT_EQ(aclrtMalloc(&gm_, kBytes, ACL_MEM_MALLOC_HUGE_FIRST), ACL_SUCCESS);
     std::iota(counting_.begin(), counting_.end(), 0);
   }
   void TearDown() override { EXPECT_EQ(aclrtFree(gm_), ACL_SUCCESS); }
@@ -48,6 +48,9 @@ TEST_F(AclCopies, AMatrixMustFitItsPitchesAndItsAllocation) {
   const auto upload = [&](size_t pitch, size_t width, size_t height) {
     return aclrtMemcpy2d(gm_, pitch, counting_.data(), 8, width, height, ACL_MEMCPY_HOST_TO_DEVICE);
   };
+  ASSERT_EQ(aclrtFree(gm_) | aclrtMallocAlign32(&gm_, 32, ACL_MEM_MALLOC_HUGE_FIRST), ACL_SUCCESS);
+  EXPECT_EQ(upload(8, 8, 4), ACL_SUCCESS);
+  EXPECT_EQ(upload(8, 8, 5), ACL_ERROR_INVALID_PARAM);
   EXPECT_EQ(upload(4, 8, 2), ACL_ERROR_INVALID_PARAM);
   EXPECT_EQ(upload(1 << 20, 8, 2), ACL_ERROR_INVALID_PARAM);
   EXPECT_EQ(aclrtPeekAtLastError(ACL_RT_THREAD_LEVEL), ACL_ERROR_INVALID_PARAM);

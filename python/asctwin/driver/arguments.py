@@ -94,7 +94,8 @@ TOOLKIT_LIBRARIES = (
     *("register", "platform", "graph_base", "unified_dlog", "c_sec", "ascendalog"),
     *("profapi", "mmpa", "ascend_dump", "error_manager", "metadef", "exe_graph"),
     *("ascend_hal", "msprofiler", "rt2_registry", "graph", "opp_registry", "acl_op_compiler"),
-    *("opapi_nn", "opapi_math", "ops_base"),
+    *("opapi_nn", "opapi_math", "ops_base", "cpudebug_acl_stub", "runtime_camodel"),
+    "npu_drv",
 )
 NO_FINAL_CLEAN = "--cce-no-dcache-flush"
 _OTHER_NO_FINAL_CLEAN = "-cce-aicore-dcci-before-kernel-end=false"
