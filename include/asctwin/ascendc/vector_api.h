@@ -3,6 +3,7 @@
 
 #include "asctwin/ascendc/compat/addresses.h"
 #include "asctwin/ascendc/compat/core_builtins.h"
+#include "asctwin/ascendc/compat/cube_builtins.h"
 #include "asctwin/ascendc/compat/intrinsics.h"
 #include "asctwin/ascendc/compat/reg_names.h"
 #include "asctwin/ascendc/high_level/ascend_quant.h"

@@ -23,14 +23,9 @@ union asc_fill_value_config {
 
 namespace asctwin::c_api::inline ASCTWIN_ABI {
 
-using arch::Space, device::cube::CurrentRegisters, on_pointers::At;
+using arch::Space, device::cube::CurrentRegisters, on_pointers::At, on_pointers::AtNumber;
 
 inline constexpr device::Route kGmToL1{Space::kGm, Space::kL1};
-
-// A memory that the C API addresses by integers, which count `unit` bytes.
-ASCTWIN_INLINE device::Endpoint AtNumber(Space space, uint64_t number, uint64_t unit = 1) {
-  return {device::CurrentCore().memory(space).base + device::OffsetIn(space, number * unit)};
-}
 
 ASCTWIN_INLINE void CopyToL1(void* dst, const void* src, uint32_t bytes) {
   on_pointers::CopyBlocks(kGmToL1, dst, src, bytes);

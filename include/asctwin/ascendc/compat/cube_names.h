@@ -1,9 +1,11 @@
 // Names of the cube's that real kernels use and the reference does not describe.
 #pragma once
 
+#include "asctwin/ascendc/cube/fixpipe.h"
 #include "asctwin/ascendc/cube/loads.h"
 #include "asctwin/ascendc/cube/mmad.h"
 #include "asctwin/ascendc/language/constants.h"
+#include "asctwin/ascendc/sync/cores.h"
 
 namespace AscendC {
 
@@ -24,7 +26,49 @@ inline constexpr uint16_t SYNC_AIC_FLAG = asctwin::arch::kTarget.sync.first_sync
 inline constexpr uint16_t SYNC_AIV_FLAG = SYNC_AIC_FLAG + 1;
 inline constexpr uint16_t SYNC_AIC_AIV_FLAG = SYNC_AIC_FLAG + 2;
 
+// The values of dualDstCtl.
+enum class McgShfMode : uint8_t { SINGLE_DST_MODE, DUAL_DST_SPLIT_M, DUAL_DST_SPLIT_N };
+
+namespace Impl {
+inline constexpr FixpipeConfig CFG_ROW_MAJOR_UB = {CO2Layout::ROW_MAJOR, true};
+inline constexpr FixpipeConfig CFG_NZ_UB = {CO2Layout::NZ, true};
+namespace Detail {}
+}  // namespace Impl
+
+template <class T>
+struct SizeOfBits {
+  static constexpr size_t value = asctwin::kElementBits<std::remove_cv_t<T>>;
+};
+
+// The elements in one line of a fractal.
+template <class T>
+constexpr int32_t AuxGetC0Size() {
+  return DEFAULT_C0_SIZE * 8 / SizeOfBits<T>::value;
+}
+
 inline namespace ASCTWIN_ABI {
+
+constexpr bool PhyPosIsGM(TPosition at) { return asctwin::SpaceAt(at) == asctwin::arch::Space::kGm; }
+constexpr bool PhyPosIsUB(TPosition at) { return asctwin::SpaceAt(at) == asctwin::arch::Space::kUb; }
+constexpr bool PhyPosIsL1(TPosition at) { return asctwin::SpaceAt(at) == asctwin::arch::Space::kL1; }
+constexpr bool PhyPosIsL0C(TPosition at) { return asctwin::SpaceAt(at) == asctwin::arch::Space::kL0c; }
+
+// The flags between a cube core and its vector cores.
+template <pipe_t kPipe>
+ASCTWIN_API void NotifyEvent(uint16_t id) {
+  ASCTWIN_ENTER();
+  CrossCoreSetFlag<2, kPipe>(id);
+}
+template <pipe_t kPipe = PIPE_S>
+ASCTWIN_API void WaitEvent(uint16_t id) {
+  ASCTWIN_ENTER();
+  CrossCoreWaitFlag<0, kPipe>(id);
+}
+
+// What ffts_cross_core_sync takes.
+constexpr uint16_t GetffstMsg(uint16_t mode, uint16_t id) {
+  return 1 | (mode & 3) << 4 | (id & 15) << 8;
+}
 
 template <class T, class U, class S>
 ASCTWIN_INLINE void MmadImpl(const LocalTensor<T>& dst, const LocalTensor<U>& left,

@@ -10,6 +10,7 @@
 #include "asctwin/ascendc/reg/masks.h"
 #include "asctwin/ascendc/reg/select.h"
 #include "asctwin/ascendc/reg/store.h"
+#include "asctwin/ascendc/reg/unaligned.h"
 #include "asctwin/ascendc/system/registers.h"
 #include "asctwin/ascendc/tensor_ops/rearrange.h"
 
@@ -133,6 +134,13 @@ ASCTWIN_API_INLINE void vdup(AscendC::Reg::RegTensor<T>& dst, Value value, const
                              Mode /*mode*/) {
   ASCTWIN_ENTER();
   AscendC::Reg::Duplicate<T, Mode::value>(dst, value, mask);
+}
+
+template <class T>
+ASCTWIN_API_INLINE void vstas(AscendC::Reg::UnalignReg& held, T*& dst, int32_t stride,
+                              asctwin::vec::PostUpdateTag) {
+  ASCTWIN_ENTER();
+  AscendC::Reg::StoreUnAlignPost(dst, held, stride);
 }
 
 template <AscendC::Reg::MemType kEarlier, AscendC::Reg::MemType kLater>

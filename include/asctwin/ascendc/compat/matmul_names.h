@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "asctwin/ascendc/cube/fixpipe.h"
+#include "asctwin/ascendc/matmul/static_tiling.h"
 
 namespace AscendC {
 
@@ -24,9 +24,7 @@ constexpr uint32_t CeilAlign(uint32_t value, uint32_t multiple) {
   return CeilDiv(value, multiple) * multiple;
 }
 
-namespace Impl {
-inline constexpr FixpipeConfig CFG_ROW_MAJOR_UB = {CO2Layout::ROW_MAJOR, true};
-inline constexpr FixpipeConfig CFG_NZ_UB = {CO2Layout::NZ, true};
-}  // namespace Impl
+constexpr MatmulConfig ToMatmulConfig(const MatmulConfig& config) { return config; }
+constexpr MatmulConfig ToMatmulConfig(const MatmulApiStaticTiling& tiling) { return tiling.cfg; }
 
 }  // namespace AscendC

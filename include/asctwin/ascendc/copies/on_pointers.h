@@ -12,6 +12,11 @@ ASCTWIN_INLINE device::Endpoint At(const void* address) {
   return {static_cast<uint8_t*>(const_cast<void*>(address))};
 }
 
+// A memory that is addressed by integers, which count `unit` bytes.
+ASCTWIN_INLINE device::Endpoint AtNumber(arch::Space space, uint64_t number, uint64_t unit = 1) {
+  return {device::CurrentCore().memory(space).base + device::OffsetIn(space, number * unit)};
+}
+
 ASCTWIN_INLINE void CopyBlocks(device::Route route, void* dst, const void* src, uint32_t bytes) {
   copies::CopyContiguous(route, At(dst), At(src), bytes, 1);
 }

@@ -7,6 +7,8 @@
 #include "asctwin/ascendc/copies/data_copy.h"
 #include "asctwin/ascendc/copies/layout_changes.h"
 
+enum pad_t : uint8_t { PAD_NONE };
+
 namespace AscendC {
 
 // As Nd2NzParams, for a source in which each of the dValue columns is contiguous.
@@ -32,6 +34,39 @@ struct Dn2NzParams {
   uint16_t dstNzC0Stride = 0;
   uint16_t dstNzNStride = 0;
   uint32_t dstNzMatrixStride = 0;
+};
+
+enum class BlockMode : uint8_t {
+  BLOCK_MODE_NORMAL,
+  BLOCK_MODE_MATRIX,
+  BLOCK_MODE_VECTOR,
+  BLOCK_MODE_SMALL_CHANNEL,
+  BLOCK_MODE_DEPTHWISE,
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+// Only the 310P uses these. The reference says that the other chips make the plain copy.
+struct DataCopyEnhancedParams {
+  constexpr DataCopyEnhancedParams(BlockMode blocks = BlockMode::BLOCK_MODE_NORMAL,
+                                   DeqScale scaling = DeqScale::DEQ_NONE, uint64_t scale = 0,
+                                   uint8_t half_block = 0, bool relu = false, pad_t pad = PAD_NONE,
+                                   uint64_t pad_value = 0)
+      : blockMode(blocks),
+        deqScale(scaling),
+        deqValue(scale),
+        sidStoreMode(half_block),
+        isRelu(relu),
+        padMode(pad),
+        padValue(pad_value) {}
+
+  BlockMode blockMode;
+  DeqScale deqScale;
+  uint64_t deqValue;
+  uint8_t sidStoreMode;
+  bool isRelu;
+  pad_t padMode;
+  uint64_t padValue;
+  uint64_t deqTensorAddr = 0;
 };
 
 }  // namespace AscendC
@@ -109,6 +144,13 @@ requires(!std::is_same_v<T, U>) ASCTWIN_API
                           "DataCopy turns only half or bfloat16 into float, not %s into %s",
                           Name(asctwin::kDtypeOf<U>), Name(asctwin::kDtypeOf<T>));
   }
+}
+
+template <class To, class From>
+ASCTWIN_API void DataCopy(const To& dst, const From& src, const DataCopyParams& params,
+                          const DataCopyEnhancedParams& /*unused*/) {
+  ASCTWIN_ENTER();
+  DataCopy(dst, src, params);
 }
 
 template <class T, uint8_t kSubBlock = 0>

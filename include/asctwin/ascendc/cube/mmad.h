@@ -2,9 +2,21 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "asctwin/arch/cube.h"
 #include "asctwin/ascendc/memory/tensors.h"
+
+namespace asctwin::cube {
+
+template <Dtype kType>
+struct ScaledByte {
+  static constexpr Dtype kDtype = kType;
+
+  uint8_t code;
+};
+
+}  // namespace asctwin::cube
 
 namespace AscendC {
 
@@ -45,6 +57,10 @@ struct MmadParams {
   bool disableGemv = false;
 };
 
+// The element types of L0A and L0B with which Mmad means MmadMx.
+using mx_fp8_e4m3_t = asctwin::cube::ScaledByte<asctwin::Dtype::kE4m3>;
+using mx_fp8_e5m2_t = asctwin::cube::ScaledByte<asctwin::Dtype::kE5m2>;
+
 enum class HF32Mode : uint8_t { DISABLE, ENABLE };
 enum class HF32TransMode : uint8_t { NEAREST_EVEN, NEAREST_ZERO };
 
@@ -61,9 +77,13 @@ enum class MmadMode : uint8_t { kHf32, kHf32TiesAway, kHif8 };
 void SetMode(MmadMode mode, bool on);
 
 // Mmad of 4-bit floats has always meant MmadMx.
+template <class T>
+inline constexpr bool kHasScales =
+    (IsFloat(kDtypeOf<T>) && Bits(kDtypeOf<T>) == 4) || std::is_same_v<T, ScaledByte<kDtypeOf<T>>>;
+
 template <arch::Product kProduct, class Sum, class A, class B>
 inline constexpr arch::ProductTypes kProductTypes = {
-    IsFloat(kDtypeOf<A>) && Bits(kDtypeOf<A>) == 4 ? arch::Product::kScaled : kProduct, kDtypeOf<A>,
+    kHasScales<A> ? arch::Product::kScaled : kProduct, kDtypeOf<A>,
     kDtypeOf<B>, kDtypeOf<Sum>};
 
 }  // namespace asctwin::cube

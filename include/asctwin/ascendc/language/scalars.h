@@ -107,6 +107,9 @@ inline constexpr bool is_tuple_v = false;
 template <class... Elements>
 inline constexpr bool is_tuple_v<tuple<Elements...>> = true;
 
+template <class T, class... Choices>
+inline constexpr bool is_one_of_v = asctwin::OneOf<T, Choices...>;
+
 template <class...>
 inline constexpr bool always_false_v = false;
 

@@ -25,6 +25,13 @@ constexpr MatrixType ScaleTypeOf() {
   }
 }
 
+template <class A, class B>
+constexpr arch::Product ProductOf() {
+  if constexpr (requires { A::scalePosition; }) return arch::Product::kScaled;
+  if constexpr (requires { B::indexPosition; }) return arch::Product::kSparse;
+  return arch::Product::kDense;
+}
+
 template <auto kCopy, AscendC::TPosition kPosition>
 constexpr std::remove_extent_t<decltype(Callbacks::copy_in)> CopyInOf() {
   if constexpr (std::is_null_pointer_v<decltype(kCopy)>) {
@@ -297,11 +304,7 @@ class MatmulBase {
       .scales = {asctwin::matmul::ScaleTypeOf<A>(), asctwin::matmul::ScaleTypeOf<B>()},
       .c = asctwin::matmul::MatrixTypeOf<C>(),
       .bias = asctwin::matmul::MatrixTypeOf<Bias>(),
-      .product = requires {A::scalePosition;
-} ? asctwin::arch::Product::kScaled : requires {
-  B::indexPosition;
-}
-? asctwin::arch::Product::kSparse : asctwin::arch::Product::kDense,
+      .product = asctwin::matmul::ProductOf<A, B>(),
     .policy = asctwin::matmul::PolicyOf<Chosen<kConfig, void, A, B, C, Bias>>(),
     .constants = asctwin::matmul::ConstantsOf(kConfig),
     .callbacks = {{asctwin::matmul::CopyInOf<Copies::CopyA1Ptr, TPosition::A1>(),

@@ -189,6 +189,27 @@ class LocalTensor {
                 .template ReinterpretCast<T>();
   }
 
+  // An older way, which real kernels use: this, and `address_.logicPos = ...`, in either order.
+  ASCTWIN_API void InitBuffer(uint32_t address, uint32_t count) {
+    ASCTWIN_ENTER();
+    if (position_ != TPosition::MAX) return void(*this = LocalTensor(position_, address, count));
+    start_.address = reinterpret_cast<uint8_t*>(uintptr_t{address});
+    bytes_ = asctwin::BytesOf<T>(count);
+  }
+  // Neither struct takes room, so both lie where the tensor starts.
+  struct Place {
+    struct Position {
+      ASCTWIN_API void operator=(uint8_t position) {  // NOLINT(misc-unconventional-assign-operator)
+        ASCTWIN_ENTER();
+        LocalTensor& tensor = *reinterpret_cast<LocalTensor*>(this);
+        const uint32_t address = reinterpret_cast<uintptr_t>(tensor.start_.address);
+        tensor.SetAddr({tensor.bytes_, address, nullptr, position});
+      }
+    };
+    [[no_unique_address]] Position logicPos;
+  };
+  [[no_unique_address]] Place address_;
+
   template <class U>
   void SetAddrWithOffset(const LocalTensor<U>& source, uint32_t offset) {
     *this = source[offset].template ReinterpretCast<T>();

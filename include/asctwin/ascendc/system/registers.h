@@ -152,8 +152,13 @@ inline void MetricsProfStop() {}
 inline void SetNextTaskStart() {}
 inline void WaitPreTaskEnd() {}
 
+// It tells the card where its cross-core flags are. Ours belong to the launch.
+inline void SetSyncBaseAddr(uint64_t /*address*/) {}
+
 }  // namespace ASCTWIN_ABI
 }  // namespace AscendC
+
+using AscendC::GetSysWorkSpacePtr;
 
 // These choose what the card's profiler records.
 inline void asc_prof_start() {}
