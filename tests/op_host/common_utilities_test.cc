@@ -7,6 +7,7 @@
 #include <string>
 
 #include "log/log.h"
+#include "platform/platform_info.h"
 #include "tiling/tiling_api.h"
 #include "toolchain/slog.h"
 #include "util/math_util.h"
@@ -53,6 +54,14 @@ TEST(CommonUtilities, KnowSoftmaxsBasicBlocks) {
   EXPECT_TRUE(AscendC::IsBasicBlockInSoftMax(plain, 4));
   EXPECT_FALSE(AscendC::IsBasicBlockInSoftMax(plain, 2));
   EXPECT_FALSE(AscendC::IsBasicBlockInSoftMax(field));
+}
+
+TEST(CommonUtilities, NameTheChipWithoutAContext) {
+  fe::PlatformInfo platform;
+  fe::OptionalInfo optional;
+  EXPECT_EQ(
+      fe::PlatformInfoManager::Instance().GetPlatformInfoWithOutSocVersion(platform, optional), 0U);
+  EXPECT_EQ(platform.str_info.short_soc_version, "Ascend950");
 }
 
 TEST(ModuleLog, ShowsErrorsAlone) {
