@@ -8,35 +8,37 @@ namespace {
 
 using namespace asctwin::testing;
 using Lane = std::function<int(int)>;
+template <class T>
+using Register = AscendC::Reg::RegTensor<T>;
 
 // What `load` makes of a ramp, and how far it moves its pointer.
 template <class T>
 void ExpectLoad(const char* name, int end, const Lane& lane,
-                const std::function<void(AscendC::Reg::RegTensor<T>&, T*&)>& load) {
+                const std::function<void(Register<T>&, T*&)>& load) {
   T* const start = TensorOf<T>(1024 / sizeof(T), kIndex).data();
   T* p = start;
-  AscendC::Reg::RegTensor<T> y;
+  Register<T> y;
   load(y, p);
   EXPECT_EQ(CodesOf(y), Tabulate<T>(256 / sizeof(T), lane)) << name;
   EXPECT_EQ(p - start, end) << name;
 }
 
 // A load at an offset, and its twin that advances.
-#define EXPECT_LOADS(T, name, twin, lane)      \
-  ExpectLoad<T>(                               \
-      #name, 0,                                \
-      []([[maybe_unused]] int i) {             \
-        const int at = 32;                     \
-        return lane;                           \
-      },                                       \
-      [](auto& y, T*& p) { name(y, p, 32); }); \
-  ExpectLoad<T>(                               \
-      #twin, 32,                               \
-      []([[maybe_unused]] int i) {             \
-        const int at = 0;                      \
-        return lane;                           \
-      },                                       \
-      [](auto& y, T*& p) { twin(y, p, 32); })
+#define EXPECT_LOADS(T, name, twin, lane)             \
+  ExpectLoad<T>(                                      \
+      #name, 0,                                       \
+      []([[maybe_unused]] int i) {                    \
+        const int at = 32;                            \
+        return lane;                                  \
+      },                                              \
+      [](Register<T>& y, T*& p) { name(y, p, 32); }); \
+  ExpectLoad<T>(                                      \
+      #twin, 32,                                      \
+      []([[maybe_unused]] int i) {                    \
+        const int at = 0;                             \
+        return lane;                                  \
+      },                                              \
+      [](Register<T>& y, T*& p) { twin(y, p, 32); })
 #define EXPECT_LOAD(T, name, lane) EXPECT_LOADS(T, name, name##_postupdate, lane)
 
 CORE_TEST(CLoads, SpreadTheirElements) {
