@@ -93,17 +93,28 @@ class TilingContext : public ExtendedKernelContext {
     return ShapeOf(GetComputeNodeInfo()->outputs.At(index));
   }
 
-  // Every tensor is dense, so none is a view with strides of its own.
-  bool InputIsView(size_t) const { return false; }
+  // An input may be a view, with strides in elements. Its kernel gets the address of its first
+  // element, so its offset is 0. Outputs are dense.
+  bool InputIsView(size_t index) const { return GetInputStride(index) != nullptr; }
   bool OutputIsView(size_t) const { return false; }
-  bool OptionalInputIsView(size_t) const { return false; }
-  bool RequiredInputIsView(size_t) const { return false; }
-  bool DynamicInputIsView(size_t, size_t) const { return false; }
-  const Stride* GetInputStride(size_t) const { return nullptr; }
+  bool OptionalInputIsView(size_t ir_index) const { return DynamicInputIsView(ir_index, 0); }
+  bool RequiredInputIsView(size_t ir_index) const { return DynamicInputIsView(ir_index, 0); }
+  bool DynamicInputIsView(size_t ir_index, size_t member) const {
+    return GetDynamicInputStride(ir_index, member) != nullptr;
+  }
+  const Stride* GetInputStride(size_t index) const {
+    return Tensor::ViewStridesOf(GetInputTensor(index));
+  }
   const Stride* GetOutputStride(size_t) const { return nullptr; }
-  const Stride* GetOptionalInputStride(size_t) const { return nullptr; }
-  const Stride* GetRequiredInputStride(size_t) const { return nullptr; }
-  const Stride* GetDynamicInputStride(size_t, size_t) const { return nullptr; }
+  const Stride* GetOptionalInputStride(size_t ir_index) const {
+    return GetDynamicInputStride(ir_index, 0);
+  }
+  const Stride* GetRequiredInputStride(size_t ir_index) const {
+    return GetDynamicInputStride(ir_index, 0);
+  }
+  const Stride* GetDynamicInputStride(size_t ir_index, size_t member) const {
+    return Tensor::ViewStridesOf(GetDynamicInputTensor(ir_index, member));
+  }
   int64_t GetInputOffset(size_t) const { return 0; }
   int64_t GetOutputOffset(size_t) const { return 0; }
 
@@ -113,9 +124,8 @@ class TilingContext : public ExtendedKernelContext {
   const T* GetCompileInfo() const {
     return static_cast<const T*>(compile_info_);
   }
-  // Deterministic mode is off, as it is by default on the device.
-  int32_t GetDeterministic() const { return 0; }
-  int32_t GetDeterministicLevel() const { return 0; }
+  int32_t GetDeterministic() const { return GetComputeNodeInfo()->is_deterministic ? 1 : 0; }
+  int32_t GetDeterministicLevel() const { return GetDeterministic(); }
 
   TilingData* GetRawTilingData() { return &data_; }
   template <class T>

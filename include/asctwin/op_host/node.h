@@ -71,6 +71,7 @@ struct ComputeNodeInfo {
   asctwin::op_host::Operands inputs;
   asctwin::op_host::Operands outputs;
   RuntimeAttrs attributes;
+  bool is_deterministic = false;
 };
 
 class ExtendedKernelContext {

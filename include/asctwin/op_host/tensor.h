@@ -67,9 +67,17 @@ class Tensor : public CompileTimeTensorDesc {
   }
   // asctwin's own.
   void SetHostData(const void* data) { data_ = data; }
+  // asctwin's own. A dense tensor has no strides.
+  Stride& MutableViewStrides() { return view_strides_; }
+  // asctwin's own. Null for a dense tensor, or for none.
+  static const Stride* ViewStridesOf(const Tensor* tensor) {
+    const bool is_view = tensor != nullptr && tensor->view_strides_.GetDimNum() != 0;
+    return is_view ? &tensor->view_strides_ : nullptr;
+  }
 
  private:
   StorageShape shape_;
+  Stride view_strides_;
   const void* data_ = nullptr;
 };
 

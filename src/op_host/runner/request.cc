@@ -42,6 +42,9 @@ Operands ReadOperands(const Json& parameters, Request& request) {
       tensor.SetOriginFormat(ReadFormat(member.at("origin_format")));
       tensor.MutableStorageShape() = ReadShape(member.at("shape"));
       tensor.MutableOriginShape() = ReadShape(member.at("origin_shape"));
+      for (const Json& stride : member.value("strides", Json::array())) {
+        tensor.MutableViewStrides().AppendStride(stride.get<int64_t>());
+      }
       if (const Json& words = member.at("data_words"); !words.is_null()) {
         request.tensor_data.push_back(PaddedCopy(words.get<std::vector<uint64_t>>()));
         tensor.SetHostData(request.tensor_data.back().get());
@@ -87,6 +90,7 @@ Request ReadRequest(const Json& call) {
   Request request;
   call.at("cores").get_to(request.platform.cores);
   call.at("ub_bytes").get_to(request.platform.ub_bytes);
+  request.node.is_deterministic = call.value("deterministic", false);
   request.node.inputs = ReadOperands(call.at("inputs"), request);
   request.node.outputs = ReadOperands(call.at("outputs"), request);
   for (const Json& attribute : call.at("attributes")) {
