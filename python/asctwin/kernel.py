@@ -68,6 +68,7 @@ class Kernel:
     """What `compile` returns. Call it to launch."""
 
     def __init__(self, module_path: Path) -> None:
+        self.path = module_path
         self._library = ctypes.CDLL(str(module_path))
         self._library.asctwin_module.restype = POINTER(_Module)
         self._library.asctwin_last_findings.restype = c_char_p

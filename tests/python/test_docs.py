@@ -30,6 +30,8 @@ CHECKOUT = Path(__file__).parents[2]
         "docs/operators.md",
         "docs/kernels-from-python.md",
         pytest.param("docs/operator-folders.md", marks=pytest.mark.slow),
+        pytest.param("docs/exploring.md", marks=pytest.mark.slow),
+        pytest.param("docs/repositories.md", marks=pytest.mark.slow),
     ],
 )
 def test_the_blocks_of_a_page_run(page, tmp_path):

@@ -76,10 +76,18 @@ class Tensor:
     origin_shape: tuple[int, ...] | None = None
     origin_format: str | None = None
     data: Array | None = field(default=None, compare=False)
+    strides: tuple[int, ...] | None = None  # of a view, in elements. Its `data` is still dense
 
     @property
     def nbytes(self) -> int:
         return self.dtype.nbytes(self.shape)
+
+    @property
+    def storage_shape(self) -> tuple[int, ...]:
+        """A view's storage is flat, from its first element to its last."""
+        if self.strides is None or 0 in self.shape:
+            return self.shape
+        return (1 + sum((n - 1) * step for n, step in zip(self.shape, self.strides, strict=True)),)
 
 
 # The tensors of one parameter: none if it is omitted, and any number if it is a list.
@@ -91,6 +99,14 @@ class Call:
     inputs: Sequence[Operand]
     outputs: Sequence[Operand]
     attributes: Mapping[str, object]
+    is_deterministic: bool = False
+
+    def tensors(self) -> list[Tensor]:
+        return [tensor for operand in (*self.inputs, *self.outputs) for tensor in operand]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(tensor.dtype.nbytes(tensor.storage_shape) for tensor in self.tensors())
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ _CONFIG = "scripts/kernel/binary_config/ascendc_config.json"
 _CHIP_NAME = re.compile(r"arch\d\d|ascend\d{3}")
 _SOURCE_SUFFIXES = (".cpp", ".cc", ".h", ".hpp", ".inc", ".asc", ".py", ".csv", ".txt")
 _OTHER_API = re.compile(r"ttk_(aclnn|e2e|geir)")
+_ATK_LIST = re.compile(r"(\w+_)?(atk|all)_.*\.json")
 _INFERENCE = re.compile(r"infer_?shape|_infer$|_proto$")
 _REGISTERS_TILING = re.compile(r"IMPL_OP_OPTILING|SetTiling\(")
 _ENTRY = re.compile(r'"opInterface\.value"\s*,\s*"(\w+)"')
@@ -130,6 +131,11 @@ class FolderLayout:
     def build_settings(self) -> BuildSettings:
         config = None if self.repository is None else self.repository / _CONFIG
         return read_build_settings(self._cmake_text, config, self.name, self.chip)
+
+    def is_for_this_chip(self, path: Path) -> bool:
+        """Whether it is one of the operator's own files, and not in another chip's folder."""
+        is_own = path.is_relative_to(self.folder)
+        return is_own and not self._is_for_another_chip(str(path.relative_to(self.folder)))
 
     def _is_for_another_chip(self, path: str) -> bool:
         ours = (*self.chip.folders, *self.chip.configs)
@@ -270,8 +276,7 @@ class FolderLayout:
         return self.folder / "tests/assets/golden.py"
 
     def sources(self) -> list[Path]:
-        """The files that its author wrote, as far as their names tell."""
-        return [path for path in self.folder.rglob("*") if path.suffix in _SOURCE_SUFFIXES]
+        return authored_files(self.folder)
 
     def case_lists(self) -> list[Path]:
         return [path for path, name in self._lists() if not self._is_for_another_chip(name)]
@@ -279,10 +284,27 @@ class FolderLayout:
     def other_chips_case_lists(self) -> list[Path]:
         return [path for path, name in self._lists() if self._is_for_another_chip(name)]
 
+    def entry_case_lists(self) -> list[Path]:
+        """ATK's, whose cases are calls of an aclnn entry."""
+        lists = (p for p in sorted(self.folder.glob("tests/**/*.json")) if _ATK_LIST.match(p.name))
+        return [p for p in lists if not self._is_for_another_chip(str(p.relative_to(self.folder)))]
+
+    @cached_property
+    def reads_strides(self) -> bool:
+        """Whether its host code can tell a view from a dense tensor."""
+        layouts = (self, *self.host_dependencies)
+        return any("InputStride" in t for one in layouts for t in one.project.host_code.values())
+
     def _lists(self) -> list[tuple[Path, str]]:
         lists = sorted(self.folder.glob("tests/**/ttk*.csv"))
         names = ((path, str(path.relative_to(self.folder))) for path in lists)
         return [(path, name) for path, name in names if not _OTHER_API.search(name)]
+
+
+def authored_files(folder: Path) -> list[Path]:
+    """The files that an operator's author wrote, as far as their names tell."""
+    paths = folder.rglob("*")
+    return [p for p in paths if p.suffix in _SOURCE_SUFFIXES or _ATK_LIST.fullmatch(p.name)]
 
 
 def _needed_by(users: list[Path], candidates: list[Path], code: dict[Path, str]) -> list[Path]:

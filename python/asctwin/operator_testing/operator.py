@@ -18,7 +18,7 @@ from asctwin.operator_testing.host.code import HostCode, RefusalError
 from asctwin.operator_testing.host.replies import Tiling
 from asctwin.operator_testing.host.request import encode_request
 from asctwin.operator_testing.kernel.builder import KernelBuilder, Variant, type_macros
-from asctwin.operator_testing.kernel.launch import launch
+from asctwin.operator_testing.kernel.launch import UNWRITTEN_BYTE, launch
 from asctwin.operator_testing.layout import FolderLayout
 from asctwin.operators import Platform
 
@@ -143,9 +143,11 @@ class Operator:
             call, outputs=[tuple(inferred(p, i) for i in range(len(o))) for p, o in pairs]
         )
 
-    def tile(self, call: Call, log: TextIO | None = None) -> Tiling:
+    def tile(
+        self, call: Call, log: TextIO | None = None, platform: Platform | None = None
+    ) -> Tiling:
         """What the host code prints goes to `log`, or else to standard error."""
-        return self._host.tile(self._request(call), log)
+        return self._host.tile(self._request(call, platform), log)
 
     def variant(self, call: Call, tiling: Tiling) -> Variant:
         return Variant(self._macros(call), tiling.key)
@@ -161,12 +163,11 @@ class Operator:
                 f"no ASCENDC_TPL_ARGS_SEL has {template.describe(tiling.key, ' = ')}"
             )
 
-    def launch(self, call: Call, tiling: Tiling) -> list[Operand]:
+    def launch(self, call: Call, tiling: Tiling, fill: int = UNWRITTEN_BYTE) -> list[Operand]:
         self.require_key(call, tiling)
         kernel = self.kernel(self.variant(call, tiling))
-        return launch(
-            kernel, self.definition, call, tiling, self.layout.chip, self.platform, self._timeout
-        )
+        device = (self.layout.chip, self.platform)
+        return launch(kernel, self.definition, call, tiling, *device, self._timeout, fill)
 
     def keys(self, call: Call) -> dict[int, str]:
         """The keys that the kernel has for that call's dtypes, with their template arguments."""
@@ -181,9 +182,9 @@ class Operator:
         }
         return {key: outline.template.describe(key) for key in outline.template.keys(codes)}
 
-    def _request(self, call: Call) -> bytes:
+    def _request(self, call: Call, platform: Platform | None = None) -> bytes:
         self.definition.require_operands(call)
-        return encode_request(self.definition, call, self.card, self.platform)
+        return encode_request(self.definition, call, self.card, platform or self.platform)
 
     def _macros(self, call: Call) -> tuple[str, ...]:
         parameters = [*self.definition.inputs, *self.definition.outputs]

@@ -24,14 +24,8 @@ def render_page(title: str, run: Summary, exit_code: int) -> str:
     more = f'<p class="minor">The JSON report has the counts of {left_out:,} more launches.</p>'
     return "\n".join(
         [
-            '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>asctwin: {escape(title)}</title>",
-            f"<style>\n{Path(__file__).with_name('page.css').read_text()}</style>",
-            f"<h1>{escape(title)}</h1>",
-            f'<p class="verdict {"error" if exit_code else "passed"}">',
-            f"{summary}. Exit code {exit_code}.</p>",
-            *(_finding(*cause) for cause in causes),
+            *page_start(title, summary, exit_code),
+            *(finding_section(*cause) for cause in causes),
             *map(_launch_group, run.groups.values()),
             more if left_out else "",
             "<footer>Made by asctwin. These are counts, not predicted cycles.</footer>\n</html>\n",
@@ -39,11 +33,27 @@ def render_page(title: str, run: Summary, exit_code: int) -> str:
     )
 
 
+def page_start(title: str, summary: str, exit_code: int) -> list[str]:
+    return [
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>asctwin: {escape(title)}</title>",
+        f"<style>\n{Path(__file__).with_name('page.css').read_text()}</style>",
+        f"<h1>{escape(title)}</h1>",
+        f'<p class="verdict {"error" if exit_code else "passed"}">',
+        f"{escape(summary)}. Exit code {exit_code}.</p>",
+    ]
+
+
+def shown_path(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
 def _plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
-def _finding(finding: Record, *related: Record) -> str:
+def finding_section(finding: Record, *related: Record) -> str:
     parts = [
         f'<section class="finding {escape(finding["severity"])}">',
         f"<h2><b>{escape(finding['kind'])}</b> {_place(finding['place'])}</h2>",
@@ -66,8 +76,7 @@ def _finding(finding: Record, *related: Record) -> str:
 def _place(place: Record | None) -> str:
     if not place:
         return ""
-    path = Path(place["file"])
-    shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    shown = shown_path(Path(place["file"]))
     return f"<code>{escape(str(shown))}:{place['line']:d}</code>"
 
 
@@ -83,7 +92,7 @@ def _source_lines(file: str) -> list[str]:
         return [line.decode("gb18030", "replace") for line in lines]
 
 
-def _source_line(place: Record | None) -> str:
+def source_line(place: Record | None) -> str:
     lines = _source_lines(place["file"])[place["line"] - 1 :] if place else []
     return lines[0].strip() if lines else ""
 
@@ -130,7 +139,7 @@ def _memory_map(name: str, total: int, buffers: Sequence[Record]) -> str:
         f'<td><span class="key {escape(kind)}"></span>{escape(kind)}'
         f"<td class=n>{same[0]['offset']:,}"
         f"<td class=n>{f'{len(same)} &times; ' * (len(same) > 1)}{size:,}<td>{_place(place)}"
-        f"<td><code class=minor>{escape(_source_line(place))}</code>"
+        f"<td><code class=minor>{escape(source_line(place))}</code>"
         for (kind, size, place), run in groupby(
             buffers, lambda buffer: (buffer["kind"], buffer["bytes"], buffer["place"])
         )

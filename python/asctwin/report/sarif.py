@@ -1,6 +1,7 @@
 """The findings as SARIF 2.1.0, which code scanning services and editors read."""
 
 import os
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
@@ -14,7 +15,10 @@ _ROOT = "SRCROOT"
 
 
 def sarif_log(summary: Summary, exit_code: int) -> Record:
-    findings = [finding for cause in summary.causes() for finding in cause]
+    return log_of_findings([finding for cause in summary.causes() for finding in cause], exit_code)
+
+
+def log_of_findings(findings: Sequence[Record], exit_code: int) -> Record:
     kinds = sorted({finding["kind"] for finding in findings})
     driver = {"name": "asctwin", "version": version("asctwin"), "rules": [{"id": k} for k in kinds]}
     has_error = any(finding["severity"] == "error" for finding in findings)

@@ -15,11 +15,12 @@ from asctwin.report.sarif import sarif_log
 _RECORDS_VARIABLE = "ASCTWIN_REPORT_JSON"
 
 
-def run_with_report(report: Path, title: str, run: Callable[[Path], int]) -> int:
+def run_with_report(report: Path, title: str, run: Callable[[Path], int], *more: Path) -> int:
     """`run` gets the file for the library's records, and returns the program's exit code."""
     with _records_beside(report) as records:
         exit_code = run(records)
-        _write(report, title, records, exit_code)
+        for path in (report, *more):
+            _write(path, title, records, exit_code)
     return exit_code
 
 

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 # Sums a list of int32 tensors, or takes their maximum, and adds step[0].
@@ -94,3 +97,38 @@ def fold_folder(tmp_path_factory):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     return folder
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    """`asctwin test` in one working directory, so that the tests share their builds."""
+    from asctwin.cli import main
+
+    def test(*words, flags=""):
+        monkeypatch.chdir(tmp_path.parent)
+        code = main(["test", *map(str, words), f"--flags=-O0 {flags}"])
+        return code, "".join(capsys.readouterr())
+
+    return test
+
+
+@pytest.fixture(scope="session")
+def example():
+    return Path(__file__).parents[3] / "examples/scaled_add"
+
+
+@pytest.fixture
+def copy(example, tmp_path):
+    return shutil.copytree(example, tmp_path / "scaled_add")
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file under the test's folder, and returns its path."""
+
+    def write_file(name, text):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return write_file

@@ -39,6 +39,9 @@ CELLS = {
     "precision_tolerances": "((0.1, 0),)",
     "absolute_precision": "1e-8",
     "is_enabled": "True",
+    "input_strides": "((8, 2),)",
+    "also_on": "((2, 4096),)",
+    "deterministic": "False",
     "soc_series": "('-Ascend310',)",
 }
 LIST = ",".join(CELLS) + "\n" + (",".join(f'"{cell}"' for cell in CELLS.values()) + "\n") * 2

@@ -20,19 +20,6 @@ HEADER = "testcase_name,input_dtypes,input_shapes,attributes\n"
 GOOD_ROW = """good,"('float32',)","((7,),)",\n"""
 
 
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    """`asctwin test` in one working directory, so that the tests share their builds."""
-    from asctwin.cli import main
-
-    def test(*words, flags=""):
-        monkeypatch.chdir(tmp_path.parent)
-        code = main(["test", *map(str, words), f"--flags=-O0 {flags}"])
-        return code, "".join(capsys.readouterr())
-
-    return test
-
-
 def test_unreached_keys_are_listed(run, fold_folder):
     code, output = run(fold_folder)
     assert output.splitlines() == [
@@ -111,7 +98,7 @@ def test_bad_usage(run, tmp_path):
     bare = shutil.copytree(EXAMPLE, tmp_path / "bare", ignore=shutil.ignore_patterns("tests"))
     for words, cause in [
         ([tmp_path / "missing"], "no such folder"),
-        ([tmp_path], "not an operator's folder"),
+        ([bare / "op_kernel"], "not an operator's folder"),
         ([bare], "no cases in"),
         ([EXAMPLE, "--case", "nope"], "no case is named 'nope'"),
         ([EXAMPLE, "--input", "float32"], "expected DTYPE:SHAPE"),
@@ -119,11 +106,6 @@ def test_bad_usage(run, tmp_path):
     ]:
         code, output = run(*words)
         assert code == 2 and cause in output
-
-
-@pytest.fixture
-def copy(tmp_path):
-    return shutil.copytree(EXAMPLE, tmp_path / "scaled_add")
 
 
 def edit(path, old, new):

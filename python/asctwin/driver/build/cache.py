@@ -17,7 +17,7 @@ from asctwin.driver.arguments import Source
 from asctwin.driver.build.compiler import files_named_by
 from asctwin.driver.build.inputs import Disk, Inputs, Search, preprocessors_inputs
 from asctwin.driver.build.preprocessed import included_files, with_absolute_paths
-from asctwin.driver.build.stages import Stages
+from asctwin.driver.build.stages import Stages, copy_coverage_notes
 from asctwin.driver.cache_folder import CacheEntry, digest, read_note, stamp, write_note
 from asctwin.driver.rewrite.tokens import ENCODING
 
@@ -117,7 +117,13 @@ def _link(stages: Stages, objects: dict[Source, Path]) -> Path:
     folders += stages.options.compiler(command.sources[0]).library_dirs if libraries else []
     files = [str(stages.options.toolchain.library), *files_named_by(words)]
     inputs = [list(map(stamp, files)), Disk().find([Search(folders, libraries)])]
+
+    def link(folder: Path) -> None:
+        stages.link(objects, folder / _PRODUCT)
+        for path in objects.values():
+            copy_coverage_notes(path.parent, folder)
+
     # New contents get a new name, or a process that had loaded the old library would get it again.
     with CacheEntry("programs", digest([items, inputs])) as entry:
-        entry.fill(lambda folder: stages.link(objects, folder / _PRODUCT))
+        entry.fill(link)
         return entry.folder / _PRODUCT

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import shutil
 import sys
 from collections.abc import Mapping, Sequence, Set
 from contextlib import ExitStack
@@ -81,6 +82,7 @@ class Stages:
             quiet = ["-w"] if self.options.compiler(source).is_clang else ["-w", "-fno-gnu-unique"]
             self.compile(source, texts[1], [*_JOINED_FLAGS, *quiet, "-c", "-o", cube], spellings)
             join_builds(vector, cube, output, self.options.toolchain.compiler, self._run_tool)
+            copy_coverage_notes(Path(scratch), output.parent)
         return b""
 
     def _apply_rules(self, source: Source, preprocessed: str) -> str:
@@ -224,6 +226,12 @@ def _only_gcc_refuses(messages: str) -> bool:
         line for line in messages.splitlines() if "error: " in line and not CLASH.search(line)
     ]
     return bool(errors) and all("changes meaning of" in error for error in errors)
+
+
+def copy_coverage_notes(source: Path, target: Path) -> None:
+    """With -ftest-coverage, g++ leaves them beside an object. They go where its code goes."""
+    for notes in source.glob("*.gcno"):
+        shutil.copy(notes, target)
 
 
 def _refuse_utf16(path: Path) -> None:

@@ -1,17 +1,18 @@
 """One test case: the cells of its row, and what they mean for a given operator."""
 
+import math
 import warnings
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from asctwin._arrays import Array
-from asctwin.arch import Generation
-from asctwin.operator_testing.cases.columns import PARSERS, misspelt_name
+from asctwin.arch import Generation, check_platform
+from asctwin.operator_testing.cases.columns import NAME, OTHER_PLATFORMS, PARSERS, misspelt_name
 from asctwin.operator_testing.cases.literals import nests, shortened
 from asctwin.operator_testing.definition import (
     MOST_DIMENSIONS,
@@ -21,7 +22,8 @@ from asctwin.operator_testing.definition import (
     Parameter,
     Tensor,
 )
-from asctwin.operator_testing.dtypes import BY_CODE, find_dtype
+from asctwin.operator_testing.dtypes import BY_CODE, Dtype, find_dtype
+from asctwin.operators import Platform
 
 # Lists and goldens spell an attribute whose name is reserved, such as nan, as nan_in__.
 _RESERVED_SUFFIX = "_in__"
@@ -33,6 +35,18 @@ def _parsed(column: str, text: str) -> Any:
     return PARSERS[column](text)
 
 
+class EntryArgument(NamedTuple):
+    """Of an aclnn entry. For a list of tensors, each of the last four fields is a tuple."""
+
+    name: str
+    value: object = None  # of one that is no tensor
+    is_tensor: bool = False
+    dtype: object = None
+    shape: object = None
+    value_range: object = None
+    strides: object = None
+
+
 @dataclass(frozen=True)
 class Case:
     """Cells are parsed on use, so that a malformed one fails its own case alone."""
@@ -42,10 +56,17 @@ class Case:
     cells: Mapping[str, str]
     defect: str = ""  # what is wrong with the row as a whole
     is_commented_out: bool = False
-    is_borrowed: bool = False  # from a list for another chip
+    is_borrowed: bool = False  # from a list for another chip, or for an aclnn entry
+    # They become cells once the operator's definition is known. See entry_calls.py.
+    entry_arguments: Sequence[EntryArgument] | None = None
+    listed_name: str = ""  # for --case, since --set and exploring can rename it
+    origin: "Case | None" = None  # the one that exploring made it from
+
+    def with_cells(self, cells: Mapping[str, str]) -> "Case":
+        return replace(self, name=cells.get(NAME) or self.name, cells={**self.cells, **cells})
 
     def value(self, column: str) -> Any:
-        text = self.cells.get(column, "")
+        text = self.cells.get(column, "") if column in PARSERS else ""
         try:
             return _parsed(column, text) if text else None
         except ValueError as error:
@@ -90,6 +111,23 @@ class Case:
         self.attributes()
         self.value("input_dtypes")
         self._shapes("input_shapes")
+        self.other_platforms()
+        if self.value("deterministic") not in (None, True, False):
+            text = self._quoted("deterministic")
+            raise ValueError(f"deterministic: {text} is neither true nor false")
+
+    def other_platforms(self) -> list[Platform]:
+        """The core counts and UB sizes that must give the same outputs."""
+        pairs = self.value(OTHER_PLATFORMS) or ()
+        if not nests(pairs, 0) or not all(map(_is_pair, pairs)):
+            example = "pairs of cores and UB bytes, such as ((6, 196608),)"
+            raise ValueError(f"{OTHER_PLATFORMS}: {self._quoted(OTHER_PLATFORMS)} is not {example}")
+        try:
+            for pair in pairs:
+                check_platform(*pair)
+        except ValueError as error:
+            raise ValueError(f"{OTHER_PLATFORMS}: {str(error).removeprefix('--')}") from None
+        return [Platform(*pair) for pair in pairs]
 
     def undeclared_attributes(self, definition: Definition) -> list[str]:
         """Only the golden gets them. One that is nearly an omitted attribute's name is an error."""
@@ -124,6 +162,7 @@ class Case:
             inputs,
             [] if is_inferred else self._operands("output", definition.outputs),
             definition.bind_attributes({n: v for n, v in given.items() if n in declared}),
+            bool(self.value("deterministic")),
         )
 
     def with_output_dtypes(self, call: Call) -> Call:
@@ -171,16 +210,19 @@ class Case:
 
         if entry("dtypes") is None:
             raise ValueError(f"{side}_dtypes gives {side} {index} no dtype")
-        # Unlike dtypes and formats, original shapes do not repeat.
-        origin = (
-            entry("ori_shapes", 1) if index < _length(self.value(f"{side}_ori_shapes")) else None
+        # Unlike dtypes and formats, these do not repeat.
+        origin, strides = (
+            entry(column, 1) if _has_entry(self.value(f"{side}_{column}"), index) else None
+            for column in ("ori_shapes", "strides")
         )
+        dtype, shape = find_dtype(entry("dtypes")), _shape(f"{side}_shapes", shape)
         return Tensor(
-            find_dtype(entry("dtypes")),
-            _shape(f"{side}_shapes", shape),
+            dtype,
+            shape,
             str(entry("formats") or entry("ori_formats") or "ND"),
             None if origin is None else _shape(f"{side}_ori_shapes", origin),
             str(entry("ori_formats") or "") or None,
+            strides=_view_strides(strides, dtype, shape) if strides else None,
         )
 
 
@@ -192,6 +234,29 @@ def input_values(name: str, value: object, dtype: np.dtype[Any] | None = None) -
     except (ValueError, TypeError, OverflowError, RuntimeWarning):
         wanted = f"an array of {'numbers' if dtype is None else dtype.name}"
         raise ValueError(f"attributes: {name} is {shortened(repr(value))}, not {wanted}") from None
+
+
+def _view_strides(given: Any, dtype: Dtype, shape: tuple[int, ...]) -> tuple[int, ...] | None:
+    """None if they are those of a dense tensor."""
+    strides = _shape("input_strides", given)
+    if len(strides) != len(shape):
+        raise ValueError(f"input_strides: {strides} does not have the rank of the shape {shape}")
+    axes = enumerate(zip(shape, strides, strict=True), 1)
+    if 0 in shape or all(n == 1 or step == math.prod(shape[i:]) for i, (n, step) in axes):
+        return None
+    if dtype.bits < 8:
+        raise ValueError(
+            f"input_strides: the elements of {dtype.name} have no address of their own"
+        )
+    return strides
+
+
+def _has_entry(entries: Any, index: int) -> bool:
+    return index < _length(entries) and entries[index] is not None
+
+
+def _is_pair(value: Any) -> bool:
+    return _length(value) == 2 and all(type(number) is int for number in value)
 
 
 def _length(value: Any) -> int:

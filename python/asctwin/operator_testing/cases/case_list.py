@@ -18,6 +18,12 @@ from asctwin.operator_testing.cases.columns import (
     WITHOUT_EFFECT,
     misspelt_name,
 )
+from asctwin.operator_testing.cases.dialects import (
+    ENTRY_SHAPES,
+    RENAMED,
+    is_dialects_column,
+    translated,
+)
 from asctwin.operator_testing.cases.literals import shortened
 
 LARGEST_LIST_BYTES = 32 << 20
@@ -25,6 +31,7 @@ MOST_LINES = 100_000
 MOST_LINES_IN_A_ROW = 200
 MOST_COLUMNS = 1 << 14  # as in a spreadsheet
 
+_NAMES_SHAPES = re.compile(f"{SHAPES}|stc_inputs|{ENTRY_SHAPES}")
 _DELIMITERS = ",;\t|"
 _DECIMAL_COMMA = re.compile(r"\d+,\d+(?:[eE][-+]?\d+)?")
 _NUMBERED_NAME = re.compile(r"#\d")
@@ -53,7 +60,9 @@ def read_case_list(path: Path, encoding: str = "utf-8") -> CaseList:
     return CaseList([case for row in rows if (case := _case(columns, row, path))], ignored)
 
 
-def choose_cases(cases: Sequence[Case], patterns: Sequence[str]) -> list[Case]:
+def choose_cases(
+    cases: Sequence[Case], patterns: Sequence[str], *, each_must_match: bool = True
+) -> list[Case]:
     """In the order of the patterns, each case once. An exact name is not read as a pattern."""
     by_name: dict[str, list[int]] = {}
     for index, case in enumerate(cases):
@@ -63,13 +72,13 @@ def choose_cases(cases: Sequence[Case], patterns: Sequence[str]) -> list[Case]:
         matches = by_name.get(pattern) or [
             index for index, case in enumerate(cases) if fnmatchcase(case.name, pattern)
         ]
-        if not matches:
+        if not matches and each_must_match:
             raise ValueError(f"no case is named {pattern!r}; the first is {cases[0].name!r}")
         chosen |= dict.fromkeys(matches)
     return [cases[index] for index in chosen]
 
 
-def _read_lines(path: Path, encoding: str) -> list[str]:
+def read_list_text(path: Path, encoding: str) -> str:
     with path.open("rb") as file:
         data = file.read(LARGEST_LIST_BYTES + 1)
     if len(data) > LARGEST_LIST_BYTES:
@@ -77,7 +86,7 @@ def _read_lines(path: Path, encoding: str) -> list[str]:
             f"{path} is larger than a case list may be, {LARGEST_LIST_BYTES >> 20} MiB"
         )
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        return data.decode(encoding).removeprefix("\ufeff")
     except LookupError:
         raise ValueError(f"--encoding: no text encoding is named {encoding!r}") from None
     except UnicodeDecodeError as error:
@@ -86,14 +95,18 @@ def _read_lines(path: Path, encoding: str) -> list[str]:
             f"{path}:{line}: this is not {encoding.upper()}; save it as UTF-8, or name its "
             "encoding, as in --encoding gbk, cp1252 or utf-16"
         ) from None
-    lines = io.StringIO(text, newline=None).readlines()
+
+
+def _read_lines(path: Path, encoding: str) -> list[str]:
+    lines = io.StringIO(read_list_text(path, encoding), newline=None).readlines()
     if len(lines) > MOST_LINES:
         raise ValueError(f"{path} has {len(lines):,} lines, and the limit is {MOST_LINES:,}")
     return lines
 
 
 def _column_name(cell: str) -> str:
-    return re.sub(r"[\s-]+", "_", cell.strip().lower())
+    name = re.sub(r"[\s-]+", "_", cell.strip().lower())
+    return RENAMED.get(name, name)
 
 
 def _split(line: str, delimiter: str) -> list[str]:
@@ -103,10 +116,10 @@ def _split(line: str, delimiter: str) -> list[str]:
 def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
     """Titles may stand above it."""
     for number, line in enumerate(lines, 1):
-        for delimiter in _DELIMITERS if SHAPES in _column_name(line) else "":
+        for delimiter in _DELIMITERS if _NAMES_SHAPES.search(_column_name(line)) else "":
             cells = _split(line, delimiter)
             columns = list(map(_column_name, cells))
-            if SHAPES in columns and len(columns) > 1:
+            if {SHAPES, ENTRY_SHAPES} & {*columns} and len(columns) > 1:
                 if cells[-1].endswith("\n"):
                     raise ValueError(f"{path}:{number}: {_OPEN_QUOTE}")
                 return number, delimiter, columns
@@ -122,7 +135,8 @@ def _unknown_columns(place: str, columns: list[str]) -> list[str]:
     counts = Counter(filter(None, columns))
     if twice := [name for name, count in counts.items() if count > 1]:
         raise ValueError(f"{place}: there are two columns named {shortened(twice[0])}")
-    unknown = [shortened(n) for n in counts if n not in PARSERS and n not in WITHOUT_EFFECT]
+    known = {*PARSERS, *WITHOUT_EFFECT, *filter(is_dialects_column, counts)}
+    unknown = [shortened(name) for name in counts if name not in known]
     for name in unknown:
         if meant := misspelt_name(name, PARSERS.keys() - counts.keys()):
             raise ValueError(f"{place}: no column is named {name!r}; did you mean {meant}?")
@@ -152,8 +166,9 @@ def _case(columns: list[str], row: _Row, path: Path) -> Case | None:
         return None
     cells = dict(zip(columns, row.cells, strict=False))
     name, place = cells.get(NAME) or f"row_{row.line}", f"{path}:{row.line}"
+    shapes_column = ENTRY_SHAPES if SHAPES not in columns else SHAPES
     if row.cells[0].startswith("#"):
-        if not cells.get(SHAPES, "").startswith(("(", "[")):
+        if not cells.get(shapes_column, "").startswith(("(", "[")):
             return None
         if not _NUMBERED_NAME.match(row.cells[0]):
             return Case(name, place, cells, is_commented_out=True)
@@ -167,6 +182,7 @@ def _case(columns: list[str], row: _Row, path: Path) -> Case | None:
             f"{len(row.cells)} cells under {len(columns)} columns; "
             "put both quotes around a cell that has commas"
         )
-    elif not cells.get(SHAPES):
-        defect = f"{SHAPES} is empty"
-    return Case(name, place, cells, defect)
+    elif not cells.get(shapes_column):
+        defect = f"{shapes_column} is empty"
+    case = Case(name, place, cells, defect)
+    return case if defect else translated(case)

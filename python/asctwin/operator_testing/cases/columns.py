@@ -8,6 +8,7 @@ from asctwin.operator_testing.cases.literals import parse_literal, parse_shapes,
 
 NAME = "testcase_name"
 SHAPES = "input_shapes"
+OTHER_PLATFORMS = "also_on"
 
 _PER_SIDE = {
     "shapes": parse_shapes,
@@ -19,12 +20,15 @@ _PER_SIDE = {
 PARSERS: dict[str, Callable[[str], Any]] = {
     NAME: str,
     **{f"{side}_{fact}": how for side in ("input", "output") for fact, how in _PER_SIDE.items()},
+    "input_strides": parse_shapes,
     "attributes": parse_words,
     "input_data_ranges": parse_literal,
     "precision_tolerances": parse_literal,
     "absolute_precision": parse_literal,
     "is_enabled": parse_literal,
     "soc_series": parse_words,
+    "deterministic": parse_literal,
+    OTHER_PLATFORMS: parse_shapes,
     "manual_input_binaries": parse_literal,
     "manual_golden_binaries": parse_literal,
 }

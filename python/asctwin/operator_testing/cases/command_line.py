@@ -1,10 +1,11 @@
-"""Makes a case from --input, --output, --attr and --range."""
+"""Makes a case from --input, --output, --attr and --range, and cells from --set."""
 
 import re
 from collections.abc import Sequence
 
 from asctwin.operator_testing.cases.case import Case
-from asctwin.operator_testing.cases.literals import parse_words
+from asctwin.operator_testing.cases.columns import PARSERS, misspelt_name
+from asctwin.operator_testing.cases.literals import parse_words, shortened
 from asctwin.operator_testing.definition import Definition
 
 _TENSOR = re.compile(r"(\w+):((?:\d+[x,])*\d+)?")
@@ -25,6 +26,19 @@ def command_line_case(
     if value_range:
         cells["input_data_ranges"] = f"(({value_range},),)"
     return Case(" ".join(inputs), "", cells)
+
+
+def given_cells(texts: Sequence[str]) -> dict[str, str]:
+    """From each --set."""
+    cells = {}
+    for text in texts:
+        column, equals, cell = text.partition("=")
+        if not equals or column not in PARSERS:
+            meant = misspelt_name(column, PARSERS) if equals else None
+            hint = f"did you mean {meant}?" if meant else f"the columns are {', '.join(PARSERS)}"
+            raise ValueError(f"--set is {shortened(text)!r}; expected COLUMN=CELL, and {hint}")
+        cells[column] = cell.strip()
+    return cells
 
 
 def _tensor(side: str, text: str) -> tuple[str | None, tuple[int, ...] | None]:

@@ -175,13 +175,15 @@ def watcher() -> Watcher:
 
 
 class _WatchedEnvironment(os._Environ[str]):
+    """Without super(), since the class may be changed back while a build's thread is in here."""
+
     def __getitem__(self, name: str) -> str:
         watcher().note_variable(name)
-        return super().__getitem__(name)
+        return os._Environ.__getitem__(self, name)
 
     def __iter__(self) -> Iterator[str]:
         watcher().note_variable(None)
-        return super().__iter__()
+        return os._Environ.__iter__(self)
 
 
 @cache

@@ -16,6 +16,7 @@ from asctwin.driver.cache_folder import digest
 from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.cases.inputs import value_range
 from asctwin.operator_testing.definition import Call, Definition
+from asctwin.operator_testing.dtypes import Dtype
 from asctwin.operator_testing.golden.dependencies import Dependencies, portable_folders, watcher
 from asctwin.operator_testing.golden.script import Script, keywords_of
 from asctwin.operator_testing.golden.store import Store
@@ -35,7 +36,10 @@ class Golden:
         self._identity = digest([path.resolve(), path.read_bytes(), op, python])
         self._store = Store()
         self._verified: dict[str, bool] = {}
-        self._customizes = self._answer("customizes", lambda: self._script.customizes)
+        self._customizes, self.compares, self._standards = self._answer(
+            "traits",
+            lambda: (self._script.customizes, self._script.compares, self._script.standards()),
+        )
 
     def customize(
         self, case: Case, definition: Definition, call: Call, inputs: list[list[Array]], seed: int
@@ -59,6 +63,14 @@ class Golden:
             ["outputs", _question(definition, inputs, keywords, seed)],
             lambda: self._script.expected(definition, call, inputs, keywords, seed),
         )
+
+    def standard_for(self, dtype: Dtype) -> dict[str, Any] | None:
+        return self._standards.get(dtype.listed_name, self._standards.get(dtype.name))
+
+    def compare(
+        self, case: Case, definition: Definition, call: Call, arrays: list[Array]
+    ) -> bool | list[Array]:
+        return self._script.compare(arrays, keywords_of(case, definition, call, self._chip))
 
     @cached_property
     def _script(self) -> Script:

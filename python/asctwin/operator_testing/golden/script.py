@@ -18,7 +18,9 @@ from asctwin.arch import Generation
 from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
 from asctwin.operator_testing.golden.dependencies import watcher
+from asctwin.operator_testing.project import same_name
 
+_STAND_INS = str(Path(__file__).with_name("stand_ins"))
 _FACTS: dict[str, Callable[[Tensor], object]] = {
     "dtypes": lambda tensor: tensor.dtype.listed_name,
     "shapes": lambda tensor: tensor.shape,
@@ -34,10 +36,15 @@ class GoldenError(ValueError):
     """The user's Python failed. The message starts with its file and line."""
 
 
+class MissingModuleError(GoldenError):
+    """It needs a package that is not installed, which is no fault of the case's."""
+
+
 @contextmanager
 def _running(path: Path) -> Iterator[None]:
     """Standard output is for verdicts, and a golden's overflow warnings are noise."""
     sys.path.insert(0, str(path.parent))
+    sys.path.append(_STAND_INS)
     try:
         with (
             redirect_stdout(sys.stderr),
@@ -51,9 +58,13 @@ def _running(path: Path) -> Iterator[None]:
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if Path(frame.filename).parent == path.parent]
         place = f"{own[-1].filename}:{own[-1].lineno}" if own else str(path)
-        raise GoldenError(f"{place}: {type(error).__name__}: {error}") from None
+        text = f"{place}: {type(error).__name__}: {error}"
+        if isinstance(error, ImportError):
+            raise MissingModuleError(f"{text}; install it, or run with --no-golden") from None
+        raise GoldenError(text) from None
     finally:
         sys.path.remove(str(path.parent))
+        sys.path.remove(_STAND_INS)
 
 
 def _load(path: Path) -> dict[str, Any]:
@@ -78,7 +89,13 @@ def _find(names: Mapping[str, Any], op: str, table: str, method: str) -> Any:
     """A function in `__golden__` or `__input__`, or a method of the class in `__spec__`."""
     tables = names.get(table)
     function = _registered(names, tables.get("kernel") if isinstance(tables, dict) else None, op)
-    return function or getattr(_registered(names, names.get("__spec__"), op), method, None)
+    return function or getattr(_spec(names, op), method, None)
+
+
+def _spec(names: Mapping[str, Any], op: str) -> Any:
+    """The class that `__spec__` names, or else the one that is named after the operator."""
+    namesakes = (item for name, item in names.items() if same_name(name, f"{op}TestSpec"))
+    return _registered(names, names.get("__spec__"), op) or next(namesakes, None)
 
 
 class Script:
@@ -97,6 +114,30 @@ class Script:
             if inputs.is_file():
                 self._customize = _find(_load(inputs), op, "__input__", "customize_inputs")
         self.customizes = self._customize is not None
+        self._spec = _spec(names, op)
+        self.compares = hasattr(self._spec, "compare") or hasattr(self._spec, "pre_compare")
+
+    def standards(self) -> dict[str, dict[str, Any]]:
+        """The class's `tolerance`: how to compare an output of each dtype."""
+        table = getattr(self._spec, "tolerance", None) or {}
+        if not isinstance(table, dict) or not all(isinstance(v, dict) for v in table.values()):
+            example = '{"float32": {"standard": "close"}}'
+            raise GoldenError(f"{self._path}: tolerance is not a dict such as {example}")
+        return {str(dtype): dict(standard) for dtype, standard in table.items()}
+
+    def compare(self, arrays: list[Array], keywords: Mapping[str, Any]) -> bool | list[Array]:
+        """`arrays` are the kernel's outputs and then the golden's. Returns the verdict of the
+        class's `compare`, or else the arrays after its `pre_compare`."""
+        with _running(self._path):
+            if prepare := getattr(self._spec, "pre_compare", None):
+                prepared = prepare(*arrays, **_accepted(prepare, keywords))
+                arrays = arrays if prepared is None else list(map(np.asarray, prepared))
+            compare = getattr(self._spec, "compare", None)
+            verdicts = compare(*arrays, **_accepted(compare, keywords)) if compare else None
+            if verdicts is None:
+                return arrays
+            verdicts = verdicts if isinstance(verdicts, list | tuple) else [verdicts]
+            return all(v["pass"] if isinstance(v, dict) else v for v in verdicts)
 
     def customize(
         self,
@@ -135,7 +176,6 @@ class Script:
     ) -> Any:
         values = [_shaped(p, arrays) for p, arrays in zip(definition.inputs, inputs, strict=True)]
         signature = inspect.signature(function).parameters
-        kinds = {parameter.kind for parameter in signature.values()}
         positional = [n for n, p in signature.items() if p.kind is p.POSITIONAL_OR_KEYWORD]
         while len(values) > len(positional) and values[-1] is None:
             values.pop()
@@ -148,9 +188,8 @@ class Script:
         }
         accepted = {
             name: value
-            for name, value in {**defaults, **keywords}.items()
+            for name, value in _accepted(function, {**defaults, **keywords}).items()
             if name not in positional[: len(values)]
-            and (name in signature or inspect.Parameter.VAR_KEYWORD in kinds)
         }
         random.seed(seed)
         np.random.seed(seed)
@@ -174,6 +213,12 @@ class Script:
                     [as_array("golden", parameter.name, m) for m in members if m is not None]
                 )
         return groups
+
+
+def _accepted(function: Callable[..., Any], keywords: Mapping[str, Any]) -> dict[str, Any]:
+    signature = inspect.signature(function).parameters
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in signature.values())
+    return {name: value for name, value in keywords.items() if takes_any or name in signature}
 
 
 def _shaped(parameter: Parameter, items: Sequence[Any]) -> Any:

@@ -29,6 +29,7 @@ def encode_request(definition: Definition, call: Call, card: Card, platform: Pla
         **_choice(card, definition.type),
         "cores": int(platform.cores),
         "ub_bytes": int(platform.ub_bytes),
+        "deterministic": call.is_deterministic,
         "inputs": _operands(definition.inputs, call.inputs),
         "outputs": _operands(definition.outputs, call.outputs),
         "attributes": [
@@ -57,7 +58,8 @@ def _tensor(parameter: Parameter, tensor: Tensor) -> object:
         "type_code": tensor.dtype.code,
         "format": tensor.format,
         "origin_format": tensor.origin_format or tensor.format,
-        "shape": tensor.shape,
+        "shape": tensor.storage_shape,
+        "strides": tensor.strides or (),
         "origin_shape": origin_shape,
         "data_words": None if data is None else _words(data),
     }

@@ -7,7 +7,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from asctwin.arch import Card
+from asctwin.operator_testing.cases.columns import SHAPES
+from asctwin.operator_testing.coverage.reach import Reach
 from asctwin.operator_testing.results.result import Result, Verdict
+from asctwin.report.page import shown_path
 
 _SHOWN_KEYS = 12
 
@@ -15,23 +18,27 @@ _SHOWN_KEYS = 12
 def show_progress(text: str) -> None:
     if sys.stderr.isatty():
         width = shutil.get_terminal_size().columns - 1
-        print(f"\r\x1b[K{_printable(text)[:width]}", end="", file=sys.stderr, flush=True)
+        print(f"\r\x1b[K{printable(text)[:width]}", end="", file=sys.stderr, flush=True)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return "".join(c if c.isprintable() else "?" for c in text)
 
 
-def show_result(result: Result, number: int, total: int, repeat_command: str) -> None:
+def show_result(result: Result, number: int, total: int, repeat_lines: Sequence[str]) -> None:
     show_progress("")
     counter = f"[{number:{len(str(total))}}/{total}]"
-    line = f"{counter} {result.verdict.name:5} {_printable(result.case.name)}"
+    print(f"{counter} {described(result, repeat_lines)}", flush=True)
+
+
+def described(result: Result, repeat_lines: Sequence[str]) -> str:
+    line = f"{result.verdict.name:5} {printable(result.case.name)}"
+    if result.case.origin:
+        line += f"  {printable(result.case.cells[SHAPES])}"
     if result.tiling:
         line += f"  key={result.tiling.key} blocks={result.tiling.blocks}"
-    details = list(result.details)
-    if result.verdict in (Verdict.FAIL, Verdict.ERROR):
-        details.append(f"repeat with: {repeat_command}")
-    print(line, *(textwrap.indent(detail, "    ") for detail in details), sep="\n", flush=True)
+    details = [*result.details, *(repeat_lines if result.went_wrong else ())]
+    return "\n".join([line, *(textwrap.indent(detail, "    ") for detail in details)])
 
 
 def show_unreached_keys(keys: Mapping[int, str], show_all: bool) -> None:
@@ -44,7 +51,25 @@ def show_unreached_keys(keys: Mapping[int, str], show_all: bool) -> None:
         print(f"    and {len(keys) - shown} more, which --all-keys lists")
 
 
+def show_reach(reach: Reach) -> None:
+    if unreached := reach.unreached_lines():
+        print("Lines that no case reached:")
+    for path, spans in unreached.items():
+        print(f"    {shown_path(path)}: {spans}")
+    print(f"The cases reached {reach.summary()}")
+
+
 def show_summary(results: Sequence[Result], card: Card) -> None:
-    counts = Counter(result.verdict for result in results)
     print(f"Ran as on an {card.generation.product} ({card.part.soc})")
-    print(", ".join(f"{counts[verdict]} {verdict.value}" for verdict in Verdict if counts[verdict]))
+    print(counted(results))
+
+
+def counted(results: Sequence[Result]) -> str:
+    counts = Counter(result.verdict for result in results)
+    words = {verdict: verdict.value for verdict in Verdict}
+    if unsure := sum(r.verdict is Verdict.PASS and not r.has_golden for r in results):
+        share = "" if unsure == counts[Verdict.PASS] else f"{unsure} "
+        words[Verdict.PASS] += f" ({share}with no golden)"
+    return ", ".join(
+        f"{counts[verdict]} {words[verdict]}" for verdict in Verdict if counts[verdict]
+    )

@@ -10,9 +10,8 @@ from asctwin._arrays import Array
 from asctwin.comparison import Comparison, Tolerance, compare, describe
 from asctwin.files.tensor import Layout
 from asctwin.operator_testing.cases.case import Case
-from asctwin.operator_testing.definition import Call, Definition, Operand, Tensor
+from asctwin.operator_testing.definition import Tensor
 from asctwin.operator_testing.dtypes import Dtype
-from asctwin.operator_testing.results.result import Result, Verdict
 
 _SHOWN_MISMATCHES = 3
 _DEFAULT_ATOL = 1e-8
@@ -32,54 +31,25 @@ class Judgement:
     text: str  # empty if every element is within the tolerance
 
 
-def judge_outputs(
-    definition: Definition,
-    call: Call,
-    outputs: list[Operand],
-    expected: list[list[Array]],
-    result: Result,
-) -> None:
-    from_floats = any(not t.dtype.is_integer for operand in call.inputs for t in operand)
-    for index, parameter in enumerate(definition.outputs):
-        tensors, arrays = outputs[index], expected[index]
-        if tensors and not arrays:
-            result.details.append(f"{parameter.name} is not compared: the golden gives none")
-        elif tensors and len(tensors) != len(arrays):
-            counts = f"{len(arrays)} arrays for the {len(tensors)} of {parameter.name}"
-            raise ValueError(f"the golden returned {counts}")
-        for member, (got, want) in enumerate(zip(tensors, arrays, strict=False)):
-            limits = limits_of(result.case, index, member, got.dtype)
-            judgement = judge(got, want, limits, from_floats)
-            name = f"{parameter.name}[{member}]" if parameter.is_list else parameter.name
-            result.details += [f"{name}: {judgement.text}"] if judgement.text else []
-            result.verdict = result.verdict if judgement.passed else Verdict.FAIL
-
-
 def limits_of(case: Case, index: int, member: int, dtype: Dtype) -> Limits:
     default = 1e-3 if dtype.bits <= 16 or dtype.name == "complex32" else 1e-4
     pair = case.entry("precision_tolerances", index, member, depth=1) or (default, default)
     atol = case.entry("absolute_precision", index, member)
-    if not isinstance(pair, tuple | list) or len(pair) < 2 or not all(map(_is_bound, pair)):
+    if not isinstance(pair, tuple | list) or len(pair) < 2 or not all(map(is_bound, pair)):
         raise ValueError(f"precision_tolerances: {pair!r} is not a pair of numbers from 0")
-    if atol is not None and not _is_bound(atol):
+    if atol is not None and not is_bound(atol):
         raise ValueError(f"absolute_precision: {atol!r} is not a number from 0")
     return Limits(pair[0], pair[1], _DEFAULT_ATOL if atol is None else atol)
 
 
-def _is_bound(value: object) -> bool:
+def is_bound(value: object) -> bool:
     return isinstance(value, Real) and 0 <= float(value) < math.inf
 
 
 def judge(got: Tensor, want: Array, limits: Limits, from_floats: bool) -> Judgement:
     """Integers must be equal, except that those made `from_floats` may have outliers off by one."""
-    assert got.data is not None
-    array = got.dtype.unpack(got.data, got.shape)
-    if want.size != array.size:
-        return Judgement(False, f"the shape is {array.shape}, and the golden's is {want.shape}")
-    with np.errstate(all="ignore"):
-        want = want.astype(array.dtype, copy=False).reshape(array.shape)
     tolerance = Tolerance() if got.dtype.is_integer else Tolerance(None, limits.rtol, limits.atol)
-    comparison = _compare(array, want, got.dtype, tolerance)
+    comparison = compared(got, want, tolerance)
     if comparison.count == 0:
         return Judgement(True, "")
     passed = comparison.count <= limits.outlier_share * math.prod(comparison.shape)
@@ -90,7 +60,20 @@ def judge(got: Tensor, want: Array, limits: Limits, from_floats: bool) -> Judgem
     return Judgement(False, describe(comparison, tolerance))
 
 
-def _compare(got: Array, want: Array, dtype: Dtype, tolerance: Tolerance) -> Comparison:
+def values_of(tensor: Tensor) -> Array:
+    assert tensor.data is not None
+    return tensor.dtype.unpack(tensor.data, tensor.shape)
+
+
+def paired(tensor: Tensor, want: Array) -> tuple[Array, Array]:
+    """Both in the tensor's dtype and shape. They must have as many elements."""
+    got = values_of(tensor)
+    with np.errstate(all="ignore"):
+        return got, want.astype(got.dtype, copy=False).reshape(got.shape)
+
+
+def compared(tensor: Tensor, wanted: Array, tolerance: Tolerance) -> Comparison:
+    dtype, (got, want) = tensor.dtype, paired(tensor, wanted)
     name = _COMPARED_AS.get(dtype.name, dtype.name)
     shape = (*got.shape, 2) if dtype.name == "complex64" else got.shape
     if dtype.bits == 4:  # one element per byte here, which a wider type holds exactly

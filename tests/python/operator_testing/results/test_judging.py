@@ -1,3 +1,4 @@
+import ml_dtypes  # noqa: F401 (it gives NumPy int4)
 import numpy as np
 import pytest
 

@@ -1,0 +1,1 @@
+"""The lines and tiling keys of a kernel that its cases reach."""

@@ -1,0 +1,3 @@
+"""Has the names of its one module too."""
+
+from .dtypes import *  # noqa: F403
