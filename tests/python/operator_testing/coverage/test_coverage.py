@@ -1,9 +1,11 @@
 import re
 import shutil
 import subprocess
+from collections import Counter
 
 import pytest
 
+from asctwin.operator_testing.coverage.reach import Reach, write_tracefile
 from asctwin.operator_testing.coverage.unbuilt import unbuilt_lines
 
 SOURCE = """\
@@ -55,13 +57,21 @@ def test_the_lines_and_keys_of_the_example(run, example, tmp_path):
     # 300 x 1001 floats are 19 tiles of a quarter of UB.
     assert (counts_in(tracefile)[muls], counts_in(tracefile)[add]) == (19, 0)
     assert "FNDA:0,tiling_key_2" in tracefile.read_text()
-    if shutil.which("lcov"):
-        summary = subprocess.run(["lcov", "--summary", tracefile], capture_output=True, text=True)
-        assert "(1 of 2 functions)" in summary.stdout + summary.stderr
 
     code, output = run(example, "--jobs=1", "--coverage", tracefile)
     assert code == 0 and re.search(r"reached (\d+) of \1 lines and 2 of 2 keys", output)
     assert (counts_in(tracefile)[muls], counts_in(tracefile)[add]) == (1 + 19 + 4, 4)
+
+
+@pytest.mark.skipif(not shutil.which("lcov"), reason="needs lcov")
+def test_lcov_reads_the_tracefile(write, tmp_path):
+    source = write("kernel.cpp", "a;\nb;\nc;\n")
+    reach = Reach({source: Counter({1: 5, 2: 0, 3: 0})}, {source: Counter({7: 1, 8: 0})})
+    write_tracefile(tmp_path / "a.info", reach)
+    words = ["lcov", "--summary", tmp_path / "a.info"]
+    summary = subprocess.check_output(words, stderr=subprocess.STDOUT, text=True)
+    assert "(1 of 3 lines)" in summary and "(1 of 2 functions)" in summary
+    assert reach.unreached_lines() == {source: "2-3"}
 
 
 @pytest.mark.skipif(not shutil.which("clang++"), reason="needs clang++")
