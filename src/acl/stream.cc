@@ -1,7 +1,6 @@
 #include "acl/stream.h"
 
 #include <algorithm>
-#include <chrono>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -14,16 +13,15 @@
 #include "acl/status.h"
 #include "acl/stream_races.h"
 #include "asctwin/acl/runtime.h"
+#include "profile/clock.h"
 
 namespace asctwin::acl {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 struct Event {
   bool orders_streams = true;
   // Of its latest record.
-  std::optional<Clock::time_point> time{};
+  std::optional<profile::Instant> time{};
   LaneClock awaited_work{};
 };
 
@@ -49,7 +47,7 @@ void CheckNotCapturing(aclrtStream stream) {
   if (IsCapturing(stream)) throw InvalidArgument("the stream is capturing");
 }
 
-Clock::time_point RecordedTime(aclrtEvent event) {
+profile::Instant RecordedTime(aclrtEvent event) {
   const auto time = events.Get(event).time;
   if (!time) throw InvalidArgument("the event has not been recorded");
   return *time;
@@ -57,7 +55,7 @@ Clock::time_point RecordedTime(aclrtEvent event) {
 
 void Record(aclrtEvent handle, Lane lane) {
   Event event = events.Get(handle);
-  event.time = Clock::now();
+  event.time = profile::Now();
   {
     const LockedOrder order;
     order->Issue(lane);
@@ -238,8 +236,8 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
 
 aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end) {
   return OnDevice(__func__, [&] {
-    const std::chrono::duration<float, std::milli> time = RecordedTime(end) - RecordedTime(start);
-    Required(milliseconds, "the result") = time.count();
+    const auto from = RecordedTime(start), to = RecordedTime(end);
+    Required(milliseconds, "the result") = asctwin::profile::MillisecondsBetween(from, to);
     if (HasHappened(end)) return;
     Complain(Severity::kError, Fault::kStreamRace,
              "aclrtEventElapsedTime reads an event that its stream may not have reached; needs "

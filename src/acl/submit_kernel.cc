@@ -54,6 +54,7 @@ launch::Outcome RunOrRefuse(launch::Build build, const KernelLaunch& launch,
     options.dynamic_ub_bytes = launch.dynamic_ub_bytes;
     options.kernel_name = launch.name;
     options.gm_uses = uses;
+    options.is_simt = launch.is_simt;
     if (op == nullptr) ApplyKernelMode(options);
     options.timeout_seconds = TimeoutSeconds();
     launch::ArgumentNames names;

@@ -9,6 +9,7 @@ target_sources(asctwin PRIVATE
   gm_races.cc
   hooks.cc
   host_accesses.cc
+  idle_checker.cc
   local_races.cc
   membars.cc
   memory_map.cc

@@ -15,6 +15,8 @@ namespace asctwin::checks {
 class Checker : public device::Observer {
  public:
   static std::unique_ptr<Checker> Make();
+  // One that checks nothing, for a launch that is only profiled.
+  static std::unique_ptr<Checker> MakeIdle();
 
   // What it found, and last what ended the launch.
   virtual std::vector<RawFinding> Finish(const std::optional<device::Failure>& failure) = 0;

@@ -109,6 +109,7 @@ struct BlockState {
   std::span<const uint8_t> expected_read;  // What follows the latest long copy from GM.
   std::map<uint64_t, RoundCounts> rounds;
   int64_t awaited_round = 0;
+  bool sits_out_round = false;  // Until the other blocks have had their turns.
   bool failed = false;
   bool handling_timer = false;
   const void* bad_address = nullptr;

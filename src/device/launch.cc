@@ -97,9 +97,13 @@ class Worker {
     if (all_blocked) std::this_thread::yield();
   }
 
+  static bool HasTurn(const RunningBlock& block, int index) {
+    return !block.has_ended[index] && !block.cores[index]->block.sits_out_round;
+  }
+
   bool HasReadyCore(const RunningBlock& block) const {
     for (int index = 0; index < group_size_; ++index) {
-      if (!block.has_ended[index] && !block.cores[index]->blocked) return true;
+      if (HasTurn(block, index) && !block.cores[index]->blocked) return true;
     }
     return false;
   }
@@ -111,12 +115,15 @@ class Worker {
     int rounds_left = group_size_ > 1 ? kMostRounds : 1;
     do {
       for (int index = 0; index < group_size_ && !launch_.stopped; ++index) {
-        if (block.has_ended[index] || !RunUntilPause(*block.cores[index])) continue;
+        if (!HasTurn(block, index) || !RunUntilPause(*block.cores[index])) continue;
         block.has_ended[index] = true;
         if (--block.unfinished == 0) ++launch_.finished_blocks;
         ++launch_.finished_cores;
       }
     } while (--rounds_left > 0 && !launch_.stopped && HasReadyCore(block));
+    for (int index = 0; index < group_size_; ++index) {
+      block.cores[index]->block.sits_out_round = false;
+    }
     if (block.unfinished > 0) return false;
     if (launch_.tracer != nullptr) launch_.tracer->EndBlock(*block.members[0]);
     return true;
@@ -154,16 +161,6 @@ class Worker {
   std::vector<std::unique_ptr<RunningBlock>> paused_;
 };
 
-// A block with a cube core takes a whole group of the chip's, however few of its cores it starts.
-int64_t ResidentBlocks(const LaunchOptions& options) {
-  const arch::Part& part = options.chip->parts[0];
-  const int64_t vector_cores_taken = options.group.cube_cores > 0
-                                         ? part.vector_cores / part.cube_cores
-                                         : options.group.vector_cores;
-  const int64_t blocks = std::max<int64_t>(options.platform.cores / vector_cores_taken, 1);
-  return std::min(options.blocks, blocks);
-}
-
 // A raw access that crashed within reach of a 32-bit index from an allocation belongs to it.
 void BlameOffset(Failure& failure) {
   int64_t nearest = int64_t{1} << 36;
@@ -187,6 +184,14 @@ LaunchOptions OptionsFor(const arch::Generation& chip, int part_index) {
           .chip = &chip};
 }
 
+// A block with a cube core takes a whole group of the chip's, however few of its cores it starts.
+int64_t BlocksAtOnce(const LaunchOptions& options, CoreGroup group) {
+  const arch::Part& part = options.chip->parts[0];
+  const int64_t vector_cores_taken =
+      group.cube_cores > 0 ? part.vector_cores / part.cube_cores : group.vector_cores;
+  return std::max<int64_t>(options.platform.cores / std::max<int64_t>(vector_cores_taken, 1), 1);
+}
+
 std::optional<Failure> Launch(const LaunchOptions& options, FunctionRef<void()> kernel,
                               std::span<Observer* const> observers) {
   Validate(options);
@@ -196,7 +201,7 @@ std::optional<Failure> Launch(const LaunchOptions& options, FunctionRef<void()> 
   } else {
     tracer.emplace(options, observers);
   }
-  const int64_t resident_blocks = ResidentBlocks(options);
+  const int64_t resident_blocks = std::min(options.blocks, BlocksAtOnce(options, options.group));
   LaunchState launch{options, kernel, tracer ? &*tracer : nullptr,
                      options.blocks * options.group.size(), resident_blocks * options.group.size()};
   // Other workers may still touch a failed launch's cores, so all go back to the pool at the end.

@@ -46,4 +46,11 @@ double DefaultTimeoutSeconds() { return ReadSetting("ASCTWIN_TIMEOUT", 0.0, 0.0,
 
 bool DefaultCheckFinite() { return ReadSetting("ASCTWIN_CHECK_FINITE", 0, 0, 1) == 1; }
 
+Profiling DefaultProfiling() {
+  if (ReadSetting("ASCTWIN_PROFILE", 0, 0, 1) == 0) return {};
+  return {.is_on = true,
+          .keeps_timeline = ReadSetting("ASCTWIN_PROFILE_TIMELINE", 0, 0, 1) == 1,
+          .skips_checks = ReadSetting("ASCTWIN_PROFILE_UNCHECKED", 0, 0, 1) == 1};
+}
+
 }  // namespace asctwin::device

@@ -151,6 +151,11 @@ void Yield() {
   if (self.launch->timed_out && !self.blocked) FailWithTimeout();
 }
 
+void YieldToAllBlocks() {
+  CurrentInternals().block.sits_out_round = true;
+  Yield();
+}
+
 void Arrive(const Rendezvous& rendezvous, Pipe pipe) {
   Core& core = CurrentCore();
   LaunchState& launch = *core.internals->launch;

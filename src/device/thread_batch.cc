@@ -8,6 +8,45 @@
 #include "device/tracer.h"
 
 namespace asctwin::device {
+namespace {
+
+// Tells the listeners of what passes another screen. A launch with none pays nothing for it.
+class ReportingScreen final : public Screen {
+ public:
+  ReportingScreen(std::unique_ptr<Screen> screen, std::span<BatchListener* const> listeners,
+                  Core& core, const Access& first)
+      : screen_(std::move(screen)),
+        listeners_(listeners),
+        core_(core),
+        site_(core.site),
+        value_(first) {}
+
+  bool Passes(int64_t offset) override {
+    if (!screen_->Passes(offset)) return false;
+    const ScopedApiDepth busy(core_, kLibraryDepth);
+    value_.address = static_cast<const uint8_t*>(value_.address) + (offset - value_.offset);
+    value_.offset = offset;
+    for (BatchListener* listener : listeners_) listener->OnBatchedValue(core_, site_, value_);
+    return true;
+  }
+
+ private:
+  std::unique_ptr<Screen> screen_;
+  std::span<BatchListener* const> listeners_;
+  Core& core_;
+  Site site_;
+  Access value_;
+};
+
+}  // namespace
+
+ThreadBatch::ThreadBatch(std::span<Observer* const> observers)
+    : observer_(dynamic_cast<BatchObserver*>(observers.front())) {
+  for (Observer* other : observers.subspan(1)) {
+    listeners_.push_back(dynamic_cast<BatchListener*>(other));
+    if (listeners_.back() == nullptr) observer_ = nullptr;
+  }
+}
 
 void ThreadBatch::TryToOpen(Core& core, const Access& access) {
   const int64_t bytes = access.bytes;
@@ -32,6 +71,10 @@ void ThreadBatch::TryToOpen(Core& core, const Access& access) {
     return;
   }
 
+  if (!listeners_.empty()) {
+    offer.screen =
+        std::make_unique<ReportingScreen>(std::move(offer.screen), listeners_, core, access);
+  }
   if (!storage_) {
     storage_ = std::make_unique_for_overwrite<Storage>();
     storage_->places.fill(0);

@@ -11,6 +11,8 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "asctwin/device/core.h"
 
@@ -32,7 +34,8 @@ struct WindowOffer {
   std::unique_ptr<Screen> screen{};
 };
 
-// What an Observer also is, if it takes batches. They are made only when it is the sole observer.
+// What an Observer also is, if it takes batches. They are made only when it is the first observer,
+// and each of the others is a BatchListener.
 class BatchObserver {
  public:
   // The largest access that may have a window. Its size is a power of two.
@@ -47,10 +50,19 @@ class BatchObserver {
   ~BatchObserver() = default;
 };
 
+// What an Observer also is, if a word of each value that joins a batch is all it needs.
+class BatchListener {
+ public:
+  // In place of the value's instruction and its access.
+  virtual void OnBatchedValue(Core& core, const Site& site, const Access& value) = 0;
+
+ protected:
+  ~BatchListener() = default;
+};
+
 class ThreadBatch {
  public:
-  // With no observer, no window opens.
-  explicit ThreadBatch(BatchObserver* observer) : observer_(observer) {}
+  explicit ThreadBatch(std::span<Observer* const> observers);
 
   // Whether the access has joined the batch, and so needs nothing more.
   ASCTWIN_LAMBDA bool Take(const void* site, AccessKind kind, const void* address, int64_t bytes) {
@@ -173,7 +185,8 @@ class ThreadBatch {
   void TellRuns(Core& core);
   static void Aim(Core& core, Window& window, int64_t begin, int64_t end);
 
-  BatchObserver* observer_;
+  BatchObserver* observer_;  // With none, no window opens.
+  std::vector<BatchListener*> listeners_;
   std::unique_ptr<Storage> storage_;
   uint32_t mark_count_ = 0;
   int window_count_ = 0;

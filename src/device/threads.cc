@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "asctwin/device/group.h"
+#include "asctwin/device/observer.h"
 #include "asctwin/device/sync.h"
 #include "device/core_internals.h"
 
@@ -38,9 +39,11 @@ void RunThreads(Dim3 grid, Dim3 threads, RowFunction run_row, const void* closur
   turn_left = kFullTurn;
   Core& core = CurrentCore();
   const ScopedApiDepth library_code(core, kLibraryDepth);
+  Tell<&Observer::OnThreadsBegin>(core);
   CurrentInternals().threads.Run(grid, threads, run_row, closure);
   if (!core.observed()) return;
   core.site = {__builtin_return_address(0), "a SIMT call"};
+  Tell<&Observer::OnThreadsEnd>(core);
   CheckUbDeclaredBesideThreads(core);
   CheckUbUsedBesideThreads(core);
 }

@@ -11,7 +11,7 @@ Tracer::Tracer(const LaunchOptions& options, std::span<Observer* const> observer
       marks_vector_functions(options.marks_vector_functions),
       has_registers(!arch::Lacks(*options.chip, kRegisterApi)),
       gm(options),
-      thread_batch(observers.size() == 1 ? dynamic_cast<BatchObserver*>(observers[0]) : nullptr),
+      thread_batch(observers),
       observers_(observers.begin(), observers.end()),
       wants_instructions_(std::ranges::any_of(observers, &Observer::WantsInstructions)) {
   observers_.push_back(nullptr);

@@ -16,6 +16,7 @@ namespace asctwin::launch {
 namespace {
 
 thread_local std::string last_findings;
+thread_local std::string last_record;
 
 using GmPointer = std::unique_ptr<uint8_t, decltype(&device::FreeGm)>;
 
@@ -60,6 +61,7 @@ device::LaunchOptions OptionsOf(const KernelModule& module, const ModuleLaunch& 
   if (launch.timeout_seconds != 0) options.timeout_seconds = launch.timeout_seconds;
   options.interruptible = launch.interruptible;
   options.check_finite = options.check_finite || launch.check_finite;
+  options.profiling.is_on = options.profiling.is_on || launch.profile;
   return options;
 }
 
@@ -97,10 +99,12 @@ ModuleStatus asctwin_launch_module(const KernelModule* module, const Argument* a
   thread_local std::string text;
   ModuleStatus status = ModuleStatus::kBadLaunch;
   last_findings = "[]";
+  last_record.clear();
   try {
     const Outcome outcome = RunModule(*module, arguments, OptionsOf(*module, *launch));
     status = outcome.ok() ? ModuleStatus::kPassed : ModuleStatus::kFailed;
     text = outcome.report;
+    last_record = outcome.record;
     if (!outcome.findings.empty()) last_findings = report::ToJson(outcome.findings);
   } catch (const std::bad_alloc&) {
     text = "out of memory";
@@ -112,6 +116,8 @@ ModuleStatus asctwin_launch_module(const KernelModule* module, const Argument* a
 }
 
 const char* asctwin_last_findings() { return last_findings.c_str(); }
+
+const char* asctwin_last_record() { return last_record.c_str(); }
 
 void asctwin_interrupt_launches() { device::InterruptLaunches(); }
 

@@ -16,6 +16,7 @@
 #include "launch/printing.h"
 #include "launch/refused_calls.h"
 #include "profile/counter.h"
+#include "profile/predictor.h"
 #include "report/json.h"
 #include "report/resolve.h"
 #include "report/text.h"
@@ -62,19 +63,22 @@ struct Attempt {
   std::optional<device::CoreGroup> wanted_group = {};
 };
 
+// `others` observe it beside the checker.
 Attempt RunChecked(Build build, device::LaunchOptions options, FunctionRef<void()> kernel,
-                   device::Observer* counter) {
+                   std::span<device::Observer* const> others) {
   options.auto_sync = build.auto_sync;
   options.cleans_cache_at_end = build.cleans_cache_at_end;
   options.marks_vector_functions = build.calls != nullptr;
-  const std::unique_ptr<checks::Checker> checker = checks::Checker::Make();
+  const bool checks = !options.profiling.skips_checks;
+  const std::unique_ptr<checks::Checker> checker =
+      checks ? checks::Checker::Make() : checks::Checker::MakeIdle();
   std::vector<device::Observer*> observers{checker.get()};
-  if (counter != nullptr) observers.push_back(counter);
+  observers.insert(observers.end(), others.begin(), others.end());
   checks::FiniteResults finite_results;
-  if (options.check_finite) observers.push_back(&finite_results);
+  if (checks && options.check_finite) observers.push_back(&finite_results);
   const std::optional<device::Failure> failure = device::Launch(options, kernel, observers);
   std::vector<checks::RawFinding> findings = checker->Finish(failure);
-  if (build.calls != nullptr)
+  if (checks && build.calls != nullptr)
     std::ranges::move(RefusedCalls(*options.chip, *build.calls), std::back_inserter(findings));
   return {std::move(findings), failure ? failure->wanted_group : std::nullopt};
 }
@@ -90,10 +94,17 @@ Attempt RunFast(const device::LaunchOptions& options, FunctionRef<void()> kernel
 Outcome Run(Build build, const device::LaunchOptions& options, FunctionRef<void()> kernel) {
   const report::Suppressions suppressions(Setting("ASCTWIN_DISABLE"));
   const std::string_view json_path = Setting("ASCTWIN_REPORT_JSON");
+  const bool wants_record = !json_path.empty() || options.profiling.is_on;
   profile::Counter counter;
+  std::unique_ptr<profile::Predictor> predictor;
+  std::vector<device::Observer*> observers;
+  if (wants_record) observers.push_back(&counter);
+  if (build.checked && options.profiling.is_on) {
+    predictor = profile::Predictor::Make(options, build.part_index);
+    observers.push_back(predictor.get());
+  }
   const auto [findings, wanted_group] =
-      build.checked ? RunChecked(build, options, kernel, json_path.empty() ? nullptr : &counter)
-                    : RunFast(options, kernel);
+      build.checked ? RunChecked(build, options, kernel, observers) : RunFast(options, kernel);
   // Only the kernel knows its type, and says so before it does anything.
   if (wanted_group) {
     device::LaunchOptions regrouped = options;
@@ -106,10 +117,13 @@ Outcome Run(Build build, const device::LaunchOptions& options, FunctionRef<void(
     if (finding.core >= 0) finding.core_name = device::CoreName(options.group, finding.core);
   }
   Outcome outcome = Summarize(std::move(resolved), options.kernel_name);
-  if (!json_path.empty()) {
-    AppendLine(json_path.data(),
-               report::ToJson(options, build.checked, outcome.findings, counter.counts()));
-  }
+  if (!wants_record) return outcome;
+  const std::optional<profile::Prediction> prediction =
+      predictor ? predictor->Finish(checks::CurrentStack()) : std::nullopt;
+  std::string record = report::ToJson(options, build.checked && !options.profiling.skips_checks,
+                                      outcome.findings, counter.counts(), prediction);
+  if (!json_path.empty()) AppendLine(json_path.data(), record);
+  if (options.profiling.is_on) outcome.record = std::move(record);
   return outcome;
 }
 

@@ -1,1 +1,19 @@
-target_sources(asctwin PRIVATE counter.cc)
+target_sources(asctwin PRIVATE
+  advice.cc
+  bandwidth.cc
+  banks.cc
+  chip_cores.cc
+  clock.cc
+  core_pipes.cc
+  counter.cc
+  instruction_costs.cc
+  l2_cache.cc
+  lines.cc
+  machine.cc
+  pacer.cc
+  predictor.cc
+  shared_memory.cc
+  summary.cc
+  thread_phase.cc
+  timeline.cc
+  vector_function.cc)

@@ -21,6 +21,12 @@ void Counter::OnAccess(device::Core& core, const device::Access& access) {
   (access.writes() ? counts.gm_bytes_written : counts.gm_bytes_read) += access.bytes * access.count;
 }
 
+void Counter::OnBatchedValue(device::Core& core, const device::Site& /*site*/,
+                             const device::Access& value) {
+  ++counts_.cores[core.number].instructions[static_cast<int>(value.pipe)];
+  OnAccess(core, value);
+}
+
 void Counter::OnBufferPlaced(device::Core& core, device::BufferKind kind,
                              const device::Origin& origin) {
   constexpr size_t kMaxBuffers = 1024;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "asctwin/device/observer.h"
+#include "device/thread_batch.h"
 
 namespace asctwin::profile {
 
@@ -25,12 +26,14 @@ struct LaunchCounts {
   std::map<std::tuple<device::Space, int64_t, int64_t, device::BufferKind>, device::Site> buffers;
 };
 
-class Counter final : public device::Observer {
+class Counter final : public device::Observer, public device::BatchListener {
  public:
   bool WantsInstructions() const override { return true; }
   void OnCoreBegin(device::Core& core) override;
   void OnInstruction(device::Core& core, const device::Instruction& instruction) override;
   void OnAccess(device::Core& core, const device::Access& access) override;
+  void OnBatchedValue(device::Core& core, const device::Site& site,
+                      const device::Access& value) override;
   void OnBufferPlaced(device::Core& core, device::BufferKind kind,
                       const device::Origin& origin) override;
 

@@ -3,6 +3,8 @@ target_sources(asctwin PRIVATE
   debug_info.cc
   folding.cc
   json.cc
+  json_values.cc
+  profile_json.cc
   resolve.cc
   source_names.cc
   source_text.cc

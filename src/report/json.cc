@@ -1,56 +1,11 @@
 #include "report/json.h"
 
-#include <nlohmann/json.hpp>
-#include <string_view>
-
-#include "asctwin/base/error.h"
+#include "report/json_values.h"
+#include "report/profile_json.h"
 #include "report/symbolizer.h"
 
 namespace asctwin::report {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-// A file's name may be any bytes. Like Python, we write one that is not UTF-8 as a lone surrogate,
-// \udcXX. The library refuses those, so until the end this noncharacter stands for the "\udc".
-constexpr std::string_view kByteMarker = "\uFDD0";
-
-bool IsUtf8(const Json& text) {
-  const auto dump = [&](Json::error_handler_t handler) {
-    return text.dump(-1, ' ', /*ensure_ascii=*/false, handler);
-  };
-  return dump(Json::error_handler_t::ignore) == dump(Json::error_handler_t::replace);
-}
-
-Json TextJson(const std::string& text) {
-  if (IsUtf8(text) && text.find(kByteMarker) == text.npos) return text;
-  std::string marked;
-  for (const unsigned char byte : text) {
-    marked += byte < 0x80 ? Concat(byte) : Concat(kByteMarker, std::hex, int{byte});
-  }
-  return marked;
-}
-
-std::string Line(const Json& record) {
-  std::string text = record.dump();
-  for (size_t at = 0; (at = text.find(kByteMarker, at)) != text.npos;) {
-    text.replace(at, kByteMarker.size(), "\\udc");
-  }
-  return text + '\n';
-}
-
-template <class Items, class Convert>
-Json ListJson(const Items& items, Convert convert) {
-  Json list = Json::array();
-  for (const auto& item : items) list.push_back(convert(item));
-  return list;
-}
-
-Json PlaceJson(const Place& place) {
-  if (place.line == 0) return nullptr;
-  return {
-      {"file", TextJson(place.file)}, {"line", place.line}, {"function", TextJson(place.function)}};
-}
 
 Json NoteJson(const Note& note) {
   return {{"message", TextJson(note.message)}, {"place", PlaceJson(note.place)}};
@@ -119,20 +74,23 @@ Json CoresJson(const arch::Generation& chip, const profile::LaunchCounts& counts
 }  // namespace
 
 std::string ToJson(const std::vector<Finding>& findings) {
-  return Line(ListJson(findings, FindingJson));
+  return JsonLine(ListJson(findings, FindingJson));
 }
 
 std::string ToJson(const device::LaunchOptions& options, bool checked,
-                   const std::vector<Finding>& findings, const profile::LaunchCounts& counts) {
-  return Line({{"kernel", TextJson(options.kernel_name)},
-               {"blocks", options.blocks},
-               {"checked", checked},
-               {"chip", options.chip->names.product},
-               {"ub_bytes", options.platform.ub_bytes},
-               {"findings", ListJson(findings, FindingJson)},
-               {"buffers", BuffersJson(counts, device::Space::kUb)},
-               {"cores", CoresJson(*options.chip, counts)},
-               {"cube_memories", CubeMemoriesJson(*options.chip, counts)}});
+                   const std::vector<Finding>& findings, const profile::LaunchCounts& counts,
+                   const std::optional<profile::Prediction>& prediction) {
+  Json record = {{"kernel", TextJson(options.kernel_name)},
+                 {"blocks", options.blocks},
+                 {"checked", checked},
+                 {"chip", options.chip->names.product},
+                 {"ub_bytes", options.platform.ub_bytes},
+                 {"findings", ListJson(findings, FindingJson)},
+                 {"buffers", BuffersJson(counts, device::Space::kUb)},
+                 {"cores", CoresJson(*options.chip, counts)},
+                 {"cube_memories", CubeMemoriesJson(*options.chip, counts)}};
+  if (prediction) record["profile"] = ProfileJson(*options.chip, *prediction);
+  return JsonLine(record);
 }
 
 }  // namespace asctwin::report

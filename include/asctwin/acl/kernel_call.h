@@ -93,7 +93,9 @@ class KernelCall {
          call = call_](auto&... arguments) -> decltype(std::declval<const Call&>()(arguments...)) {
       simt::RunThreads(grid, threads, call, arguments...);
     };
-    return Configure({name_, device::Volume(grid), dynamic_ub_bytes, stream}, on_each_thread);
+    acl::KernelLaunch launch{name_, device::Volume(grid), dynamic_ub_bytes, stream};
+    launch.is_simt = true;
+    return Configure(launch, on_each_thread);
   }
 
  private:

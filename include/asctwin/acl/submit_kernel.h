@@ -18,6 +18,7 @@ struct KernelLaunch {
   aclrtStream stream = nullptr;
   std::span<const void* const> arguments = {};  // Each one's AddressIn, for findings to name.
   void* workspace = nullptr;                    // Where the system's part starts.
+  bool is_simt = false;
 };
 
 // Where an argument points, or null if it is no pointer to data.

@@ -64,6 +64,7 @@ inline constexpr CopyPath kCopyPaths[] = {
 extern const HighLevelRules kHighLevel;
 extern const TypeRules kTypes;
 extern const CubeRules kCube;
+extern const Costs kCosts;
 
 }  // namespace ascend910b
 
@@ -123,6 +124,7 @@ inline constexpr Generation kAscend910b = [] {
                   .float_saturation_clamps_integers = true},
       .high_level = &kHighLevel,
       .cube = &kCube,
+      .costs = &kCosts,
       .vector = {.types = &kTypes,
                  .mask_number_sets_register = true,
                  .count_goes_through_mask = true,

@@ -43,6 +43,7 @@ inline constexpr CopyPath kCopyPaths[] = {
 extern const HighLevelRules kHighLevel;
 extern const TypeRules kTypes;
 extern const CubeRules kCube;
+extern const Costs kCosts;
 
 }  // namespace ascend950
 
@@ -100,6 +101,7 @@ inline constexpr Generation kAscend950 = [] {
                   .float_saturation_clamps_integers = false},
       .high_level = &kHighLevel,
       .cube = &kCube,
+      .costs = &kCosts,
       .vector = {.types = &kTypes,
                  .mask_number_sets_register = false,
                  .count_goes_through_mask = false,

@@ -132,6 +132,7 @@ struct ControlRegister {
 struct HighLevelRules;  // In high_level.h.
 struct TypeRules;
 struct CubeRules;  // In cube.h.
+struct Costs;      // In costs.h.
 
 // Where the results of LocalTensor instructions differ between generations.
 struct Arithmetic {
@@ -185,6 +186,7 @@ struct Generation {
   ControlRegister control;
   const HighLevelRules* high_level;
   const CubeRules* cube;
+  const Costs* costs;
   VectorRules vector;
 
   // 0 for a memory that it lacks.

@@ -18,7 +18,8 @@ using arch::CoreKind, arch::kPipeCount, arch::Pipe, arch::PipeName, arch::Space,
 struct Origin {
   uint8_t* base = nullptr;  // A local buffer's start, or what SetGlobalBuffer was given.
   uint32_t bytes = 0;       // Of a local buffer.
-  uint16_t slot = 0;        // A queue's buffer, counted from 1.
+  uint8_t slot = 0;         // A queue's buffer, counted from 1.
+  bool skips_l2 = false;    // A hint for GM, which changes only the predicted time.
   uint16_t lease = 0;       // Which AllocTensor of that buffer.
 };
 

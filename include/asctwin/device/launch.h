@@ -30,6 +30,16 @@ double DefaultTimeoutSeconds();
 // Whether ASCTWIN_CHECK_FINITE is 1.
 bool DefaultCheckFinite();
 
+// Whether a launch's time on the card is predicted, and how.
+struct Profiling {
+  bool is_on = false;
+  bool keeps_timeline = false;
+  bool skips_checks = false;
+};
+// Each is set if its variable is 1: ASCTWIN_PROFILE, ASCTWIN_PROFILE_TIMELINE and
+// ASCTWIN_PROFILE_UNCHECKED.
+Profiling DefaultProfiling();
+
 using arch::CoreGroup;
 
 // A pointer that the kernel is given. Findings call its allocation by this name.
@@ -61,10 +71,15 @@ struct LaunchOptions {
   bool check_finite = DefaultCheckFinite();
   // For a kernel that does not state its type, in place of what its code suggests.
   std::optional<CoreGroup> group_if_unstated = {};
+  bool is_simt = false;  // The kernel has threads, and no scalar code around them.
+  Profiling profiling = DefaultProfiling();
 };
 
 // The defaults for a launch on that chip, which must outlive it.
 LaunchOptions OptionsFor(const arch::Generation& chip, int part_index = 0);
+
+// How many blocks with these cores the platform can hold at a time.
+int64_t BlocksAtOnce(const LaunchOptions& options, CoreGroup group);
 
 // What ended a launch early.
 struct Failure {

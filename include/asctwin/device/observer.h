@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "asctwin/device/access.h"
@@ -62,6 +63,9 @@ class Observer {
   // A vector function, SIMD or SIMT, starts or ends.
   virtual void OnVectorScopeEdge(Core&) {}
 
+  // These two enclose a SIMT call.
+  virtual void OnThreadsBegin(Core&) {}
+  virtual void OnThreadsEnd(Core&) {}
   // Every live thread of the block has reached a barrier.
   virtual void OnThreadBarrier(Core&) {}
   // These lanes of a warp have met in a warp operation.
@@ -74,6 +78,9 @@ class Observer {
   virtual void OnThreadCacheInvalidate(Core&, const void* /*address*/) {}
   // A thread, or the scalar code, reads a part of its own array that it has not written.
   virtual void OnUnwrittenArrayRead(Core&) {}
+
+  // What the card's clock would now read on this core, if the observer predicts that.
+  virtual std::optional<double> PredictedNanoseconds(Core&) { return std::nullopt; }
 };
 
 // Tells the observers of those of the core's open batches whose bit is set.

@@ -11,6 +11,8 @@ namespace asctwin::device {
 
 // Lets the launch's other cores run. A SIMT thread's fiber may call it too.
 void Yield();
+// The same, but the core goes on only once every other block that is under way has had a turn.
+void YieldToAllBlocks();
 
 // Call before each read that a kernel might repeat until another core writes the address.
 ASCTWIN_INLINE void YieldIfPolling(Core& core, const void* address) {

@@ -43,6 +43,7 @@ struct ModuleLaunch {
   double timeout_seconds;
   bool interruptible = false;
   bool check_finite = false;
+  bool profile = false;
 };
 
 enum class ModuleStatus : int { kPassed, kFailed, kBadLaunch };
@@ -54,6 +55,9 @@ extern "C" ModuleStatus asctwin_launch_module(const KernelModule* module, const 
 
 // Those of this thread's latest launch, as a JSON list. It lasts as long as `*report`.
 extern "C" const char* asctwin_last_findings();
+
+// The JSON record of that launch if it was profiled, and otherwise empty.
+extern "C" const char* asctwin_last_record();
 
 // From another thread: makes the interruptible launches that are now running fail soon.
 extern "C" void asctwin_interrupt_launches();

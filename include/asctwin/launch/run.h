@@ -46,6 +46,7 @@ struct Outcome {
   int warnings = 0;
   std::vector<report::Finding> findings;
   std::string report;  // Every finding as text, and their count.
+  std::string record;  // Of a launch that is profiled: its line of ASCTWIN_REPORT_JSON.
 
   bool ok() const { return errors == 0; }
 };

@@ -61,9 +61,9 @@ void TraceGlobalFill(const GlobalFill& fill) {
   if (traces) TraceStaging(core, staged);
 
   device::TraceWait(core, Pipe::kVector, Pipe::kMte3);
+  if (traces) TraceCopiesOut(core, fill.dst, staged);
   device::TraceTensor(core, Pipe::kMte3, AccessKind::kRead, staged);
   device::TraceTensor(core, Pipe::kMte3, AccessKind::kWrite, fill.dst);
-  if (traces) TraceCopiesOut(core, fill.dst, staged);
   device::TraceWait(core, Pipe::kMte3, Pipe::kMte3);
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstring>
 #include <optional>
+#include <ratio>
 #include <string>
 #include <string_view>
 
@@ -14,6 +14,7 @@
 #include "asctwin/device/observer.h"
 #include "asctwin/device/trace.h"
 #include "device/tracer.h"
+#include "profile/clock.h"
 
 namespace asctwin::debug {
 namespace {
@@ -221,10 +222,9 @@ void Dump(const uint8_t* data, Dtype dtype, uint32_t label, uint32_t count, int 
 }
 
 int64_t Clock() {
-  const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
   const arch::Generation& chip =
       device::current_core ? device::CurrentChip() : arch::kDefaultGeneration;
-  return now.count() / (std::nano::den / chip.cycle_counter_hertz);
+  return profile::ReadCycleCounter() / (std::nano::den / chip.cycle_counter_hertz);
 }
 
 }  // namespace asctwin::debug

@@ -217,17 +217,17 @@ void WriteOutput(const Output& output) {
   RequireSpace(core, "Fixpipe's src", output.from, Space::kL0c);
   CheckConversion(core, conversion);
   const Transfer transfer(core, output.to, output.from);
-  const int64_t all_rows = output.rows * output.batch.matrices;
-  transfer.Issue(
-      Opcode::kFixpipe, conversion.from,
-      {output.to.address, output.columns * ItemBytes(conversion.to), all_rows, output.to_pitch},
-      {output.from.address, output.columns * kSumBytes, all_rows});
   for (int64_t index = 0; index < output.batch.matrices; ++index) {
     UseUnitFlags(core, Pipe::kFixpipe, output.unit_flag,
                  RunsAt(Advance(output.from, index * output.batch.from_pitch),
                         RoundUp(output.rows, kFractalLines) * kSumLineBytes,
                         CeilDiv(output.columns, kFractalLines), output.from_pitch));
   }
+  const int64_t all_rows = output.rows * output.batch.matrices;
+  transfer.Issue(
+      Opcode::kFixpipe, conversion.from,
+      {output.to.address, output.columns * ItemBytes(conversion.to), all_rows, output.to_pitch},
+      {output.from.address, output.columns * kSumBytes, all_rows});
   const int64_t parameter_bytes =
       conversion.per_column ? output.columns * int64_t{sizeof(uint64_t)} : 0;
   if (conversion.per_column) transfer.Read(RunsAt(conversion.parameters, parameter_bytes));

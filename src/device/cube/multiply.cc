@@ -114,9 +114,9 @@ void Multiply(const Multiplication& multiplication) {
 
   const Transfer transfer(core, Pipe::kMatrix);
   const int64_t k_bytes = CeilDiv(k * Bits(types.a), 8);
+  UseUnitFlags(core, Pipe::kMatrix, unit_flag, sums);
   transfer.Issue(Opcode::kMultiply, types.a, {c.address, n * kSumBytes, m},
                  {a_start.address, k_bytes, m}, {b_start.address, k_bytes, n});
-  UseUnitFlags(core, Pipe::kMatrix, unit_flag, sums);
   const bool orders_itself = core.observed() && (m / kFractalLines) * (n / kFractalLines) >=
                                                     core.chip->cube->self_ordering_fractals;
   if (orders_itself) TraceWait(core, Pipe::kMatrix, Pipe::kMatrix);

@@ -32,9 +32,18 @@ concept CacheMode = std::is_same_v<T, Enum> || std::is_integral_v<T>;
 
 inline namespace ASCTWIN_ABI {
 
+// An address in GM with its cache mode, of a load or a store.
+template <class Mode>
+ASCTWIN_INLINE device::Endpoint InGm(const void* address, Mode cache) {
+  constexpr int kFirstUncached = static_cast<int>(asc_load_l2_cache_mode::NOTALLOC_KEEP);
+  return {static_cast<uint8_t*>(const_cast<void*>(address)),
+          {.skips_l2 = static_cast<int>(cache) >= kFirstUncached}};
+}
+
 template <class T>
-ASCTWIN_INLINE device::BlockCopy Runs(device::Route route, T* to, const T* from, int64_t count,
-                                      int64_t bytes, int64_t to_pitch, int64_t from_pitch) {
+ASCTWIN_INLINE device::BlockCopy Runs(device::Route route, const device::Endpoint& to,
+                                      const device::Endpoint& from, int64_t count, int64_t bytes,
+                                      int64_t to_pitch, int64_t from_pitch) {
   RequireInRange("the copy's n_burst", count, 1, device::CurrentChip().copies.runs);
   RequireInRange("the copy's len_burst", bytes, 1, device::CurrentChip().copies.run_bytes);
   const int64_t ub_pitch = route == device::kGmToUb ? to_pitch : from_pitch;
@@ -43,21 +52,14 @@ ASCTWIN_INLINE device::BlockCopy Runs(device::Route route, T* to, const T* from,
                      "the copy's stride in UB is %d bytes; expected len_burst or a multiple of 32",
                      static_cast<int>(ub_pitch));
   }
-  return {route,
-          {reinterpret_cast<uint8_t*>(to)},
-          {reinterpret_cast<uint8_t*>(const_cast<T*>(from))},
-          bytes,
-          count,
-          to_pitch,
-          from_pitch,
-          sizeof(T)};
+  return {route, to, from, bytes, count, to_pitch, from_pitch, sizeof(T)};
 }
 
 // Padding is SetPadValue's value if the kernel gave one, and otherwise has no defined value.
 template <class T, CacheMode<asc_load_l2_cache_mode> Mode>
 ASCTWIN_INLINE void CopyIn(T* dst, const T* src, uint16_t n_burst, uint32_t len_burst,
                            uint8_t left_padding, uint8_t right_padding, bool /*constant_pad*/,
-                           Mode /*cache*/, uint64_t src_stride, uint32_t dst_stride) {
+                           Mode cache, uint64_t src_stride, uint32_t dst_stride) {
   constexpr int32_t kBytes = sizeof(T);
   const device::Padding padding{
       .element_bytes = kBytes,
@@ -66,14 +68,17 @@ ASCTWIN_INLINE void CopyIn(T* dst, const T* src, uint16_t n_burst, uint32_t len_
       .compact = dst_stride == len_burst && left_padding + right_padding == 0};
   RequireInRange("the copy's left padding in bytes", padding.left_bytes, 0, kUbBlockBytes);
   RequireInRange("the copy's right padding in bytes", padding.right_bytes, 0, kUbBlockBytes);
-  device::CopyPadded(Runs(device::kGmToUb, dst, src, n_burst, len_burst, dst_stride, src_stride),
+  device::CopyPadded(Runs<T>(device::kGmToUb, {reinterpret_cast<uint8_t*>(dst)}, InGm(src, cache),
+                             n_burst, len_burst, dst_stride, src_stride),
                      padding);
 }
 
 template <class T, CacheMode<asc_store_l2_cache_mode> Mode>
-ASCTWIN_INLINE void CopyOut(T* dst, const T* src, uint16_t n_burst, uint32_t len_burst,
-                            Mode /*cache*/, uint64_t dst_stride, uint32_t src_stride) {
-  device::Copy(Runs(device::kUbToGm, dst, src, n_burst, len_burst, dst_stride, src_stride));
+ASCTWIN_INLINE void CopyOut(T* dst, const T* src, uint16_t n_burst, uint32_t len_burst, Mode cache,
+                            uint64_t dst_stride, uint32_t src_stride) {
+  device::Copy(Runs<T>(device::kUbToGm, InGm(dst, cache),
+                       {reinterpret_cast<uint8_t*>(const_cast<T*>(src))}, n_burst, len_burst,
+                       dst_stride, src_stride));
 }
 
 // These two have gaps in place of strides.

@@ -1,6 +1,7 @@
 // The C spelling of the copies into L1 and out of it, other than those to L0A and L0B.
 #pragma once
 
+#include "asctwin/ascendc/c_api/copies.h"
 #include "asctwin/ascendc/c_api/spelling.h"
 #include "asctwin/ascendc/copies/on_pointers.h"
 #include "asctwin/ascendc/cube/copies.h"
@@ -55,7 +56,7 @@ ASCTWIN_INLINE void CopyToL1(void* dst, const void* src, uint32_t runs, uint32_t
 
 template <class T>
 ASCTWIN_INLINE void CopyPaddedToL1(T* dst, const T* src, uint32_t runs, uint32_t bytes,
-                                   uint8_t left, uint8_t right, bool uses_value, uint8_t /*cache*/,
+                                   uint8_t left, uint8_t right, bool uses_value, uint8_t cache,
                                    int64_t src_stride, uint32_t dst_stride) {
   constexpr int32_t kBytes = sizeof(T);
   const device::cube::Registers& registers = CurrentRegisters();
@@ -72,8 +73,8 @@ ASCTWIN_INLINE void CopyPaddedToL1(T* dst, const T* src, uint32_t runs, uint32_t
     for (int64_t inner = 0; inner < loops.count[0]; ++inner) {
       device::CopyPadded(
           {kGmToL1, Offset(At(dst), outer * loops.to_pitch[1] + inner * loops.to_pitch[0]),
-           Offset(At(src), outer * loops.from_pitch[1] + inner * loops.from_pitch[0]), bytes, runs,
-           dst_stride, src_stride},
+           Offset(InGm(src, cache), outer * loops.from_pitch[1] + inner * loops.from_pitch[0]),
+           bytes, runs, dst_stride, src_stride},
           padding);
     }
   }
@@ -82,12 +83,12 @@ ASCTWIN_INLINE void CopyPaddedToL1(T* dst, const T* src, uint32_t runs, uint32_t
 // The source's strides count bytes. Those in L1 are asc_set_gm2l1_nz_para's, and count blocks.
 template <class T>
 ASCTWIN_INLINE void CopyToColumns(bool column_major, T* dst, const T* src, uint64_t stride,
-                                  uint8_t /*cache*/, uint16_t rows, uint32_t columns,
+                                  uint8_t cache, uint16_t rows, uint32_t columns,
                                   uint64_t matrix_stride, bool small_columns) {
   ASCTWIN_NEEDS("asc_set_gm2l1_nz_para");
   const uint64_t layout = CurrentRegisters().nz_layout;
   cube::CopyToColumns(
-      At(dst), At(src),
+      At(dst), InGm(src, cache),
       AscendC::Nd2NzParams(layout, rows, columns, matrix_stride / sizeof(T), stride / sizeof(T),
                            layout >> 32, layout >> 16, (layout >> 48) * kUbBlockBytes / sizeof(T)),
       {sizeof(T), column_major, small_columns && columns <= 4});

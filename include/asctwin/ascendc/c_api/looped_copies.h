@@ -102,12 +102,12 @@ template <class T, c_api::CacheMode<asc_load_l2_cache_mode> Mode>
 ASCTWIN_API void asc_ndim_copy_gm2ub(T* dst, const T* src, uint32_t size0, uint32_t size1,
                                      uint32_t size2, uint32_t size3, uint32_t size4,
                                      uint8_t left_padding, uint8_t right_padding,
-                                     bool pads_with_constant, Mode /*cache*/) {
+                                     bool pads_with_constant, Mode cache) {
   ASCTWIN_ENTER();
   const c_api::Unsynchronized unsynchronized;
   const c_api::NdRegisters& registers = c_api::NdRegisters::OfThisCore();
   device::NdCopy copy{{reinterpret_cast<uint8_t*>(dst)},
-                      {reinterpret_cast<uint8_t*>(const_cast<T*>(src))},
+                      c_api::InGm(src, cache),
                       sizeof(T),
                       device::kMaxNdDimensions};
   const uint32_t sizes[] = {size0, size1, size2, size3, size4};

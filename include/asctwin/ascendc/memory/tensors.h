@@ -254,7 +254,7 @@ class GlobalTensor {
   // `count` is only what GetSize returns. The allocation bounds the accesses.
   ASCTWIN_API_INLINE void SetGlobalBuffer(T* buffer, uint64_t count = 0) {
     start_.address = reinterpret_cast<uint8_t*>(const_cast<std::remove_cv_t<T>*>(buffer));
-    start_.origin.base = start_.address;
+    start_.origin = {start_.address};
     count_ = count;
   }
 
@@ -301,9 +301,11 @@ class GlobalTensor {
   void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
   ShapeInfo GetShapeInfo() const { return shape_; }
 
-  // The L2 cache changes timing only.
+  // It changes only the predicted time. The reference reserves the template's argument.
   template <CacheRwMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode) {}
+  ASCTWIN_INLINE void SetL2CacheHint(CacheMode mode) {
+    start_.origin.skips_l2 = mode == CacheMode::CACHE_MODE_DISABLE;
+  }
 
   // asctwin's own.
   ASCTWIN_INLINE const asctwin::device::Endpoint& endpoint() const { return start_; }

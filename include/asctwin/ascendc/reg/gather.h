@@ -61,7 +61,7 @@ template <class T = DefaultType, twin::SingleRegister U, twin::SingleRegister S,
 ASCTWIN_API void GatherB(U& dst, E* base, const S& offsets, const MaskReg& mask) {
   ASCTWIN_ENTER();
   ASCTWIN_REQUIRE_TYPE(GatherB, std::is_same_v<twin::ElementOf<S>, uint32_t>);
-  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kGather), dst, twin::UbAt(base, 0), offsets, mask);
+  ASCTWIN_ISSUE(twin::Masked<U>(twin::Opcode::kGather), dst, twin::UbAt(base, 0, 0), offsets, mask);
   if constexpr (asctwin::kChecked) twin::CheckBaseAddress(base, twin::kBlockBytes);
   const twin::Register positions = offsets.reg[0];
   twin::WriteMasked<MaskMergeMode::ZEROING>(dst, mask, [&](twin::Register& result) ASCTWIN_LAMBDA {

@@ -37,7 +37,8 @@ ASCTWIN_INLINE constexpr RegisterForm Untyped(Opcode opcode = Opcode::kMask, uin
   return {.opcode = opcode, .results = results};
 }
 
-// Bytes of UB, whose blocks are `block_stride` blocks apart. 0 bytes if indices decide.
+// Bytes of UB, whose blocks are `block_stride` blocks apart. 0 bytes if indices decide, and
+// then a stride of 0 if they are the byte offsets of whole blocks.
 template <class E>
 ASCTWIN_INLINE InstructionOperand UbAt(const E* address, int64_t bytes, int64_t block_stride = 1) {
   return {device::OperandPlace::kLocal, address, bytes, 1, 0, block_stride * kBlockBytes};

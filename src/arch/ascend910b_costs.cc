@@ -1,0 +1,72 @@
+// A figure is the vendor's unless it is marked, as ascend950_costs.cc explains.
+#include "asctwin/arch/ascend910b.h"
+#include "asctwin/arch/costs.h"
+
+namespace asctwin::arch::ascend910b {
+namespace {
+
+using enum Opcode;
+
+// The B2, the B2C and the B4.
+constexpr PartCosts kPartCosts[] = {
+    {.part_index = 1, .gigahertz = 1.8},
+    {.part_index = 2, .gigahertz = 1.8},
+    {.part_index = 4, .gigahertz = 1.5, .l2_bytes = 96 << 20},
+};
+
+constexpr RouteCosts kRouteCosts[] = {
+    {{kL1, kL0a}, 256, 39},           {{kL1, kL0b}, 128, 39}, {{kL1, kBias}, 32, 39},
+    {{kL1, Space::kFixpipe}, 32, 39}, {{kL0c, kL1}, 128, 20},
+};
+
+// A routine's loads and stores are no instructions here.
+constexpr VectorRate kRates[] = {
+    {kLoad, 0},          {kStore, 0},       {kExp, 2, 4},          {kLog, 2, 4},
+    {kSqrt, 2, 4},       {kDiv, 2, 4},      {kSqueeze, 2},         {kReduceSum, 7},
+    {kReduceExtreme, 7}, {kBlockSum, 1, 7}, {kBlockExtreme, 1, 7}, {kGather, 64 / 5.0, 128 / 5.0},
+    {kSort, 16},         {kMergeSort, 16},
+};
+
+}  // namespace
+
+constinit const Costs kCosts = {
+    .gigahertz = 1.85,
+    .parts = kPartCosts,
+    // Fitted: add_high_performance, data_copy. Stand-in: the 950's time for a later block.
+    .launch = {.fixed_ns = 2500, .core_start_ns = 100, .next_block_ns = 9.5},
+    // Fitted: data_copy; add_high_performance for writes and latency.
+    .memory = {.read_bytes_per_ns = 1490,
+               .write_back_bytes_per_ns = 900,
+               .l2_bytes_per_ns = 5950,
+               .miss_ns = 247,
+               .hit_ns = 93,
+               .bytes_per_row = 11,
+               .bytes_per_uncached_row = 60,
+               .bytes_per_split_line = 540},
+    // Fitted: data_copy, matmul_basic_api_high_performance.
+    .copies = {.vector_core_bytes_per_cycle = 67,
+               .cube_core_bytes_per_cycle = 100,
+               .least_ns = 11.2,
+               .least_row_ns = 2.9,
+               .efficient_bytes = 16 << 10},  // The vendor's.
+    .routes = kRouteCosts,
+    // Fitted, but for the cache: add_high_performance, matmul_basic_api_high_performance.
+    .scalar = {.instruction_cycles = 6,
+               .flag_cycles = 1.5,
+               .value_cycles = 11.3,
+               .cache_bytes = 32 << 10},
+    .vector = {.rates = kRates,
+               .has_registers = false,
+               .overhead_cycles = 24,
+               .issue_width = 1,
+               .window = 1,
+               .banks = {.groups = 16,
+                         .bank_stride = 64 << 10,
+                         .banks_per_group = 3,
+                         .reads_per_group = 1,
+                         .read_write_cycles = 1.8}},  // Fitted: bank_conflict_ub.
+    // Fitted: matmul_basic_api_high_performance, for the overhead.
+    .cube = {.float_k = 4, .hf32_k = 8, .overhead_cycles = 10},
+};
+
+}  // namespace asctwin::arch::ascend910b

@@ -1,0 +1,113 @@
+// A figure is the vendor's, from its guides or its own cost model, unless it is marked:
+//   Fitted:   to the published times of the named example of asc-devkit.
+//   Stand-in: nothing is published, so the nearest known figure is used.
+#include "asctwin/arch/ascend950.h"
+#include "asctwin/arch/costs.h"
+
+namespace asctwin::arch::ascend950 {
+namespace {
+
+using enum Opcode;
+using Unit = VectorUnit;
+
+constexpr PartCosts kPartCosts[] = {
+    {.part_index = 1, .memory_speed = 1.4 / 1.6, .l2_bytes = 112 << 20}};
+
+constexpr RouteCosts kRouteCosts[] = {
+    {{kL1, kL0a}, 256, 39},           {{kL1, kL0b}, 256, 39}, {{kL1, kBias}, 32, 39},
+    {{kL1, Space::kFixpipe}, 32, 39}, {{kL0c, kL1}, 128, 26},
+};
+
+// A latency is the vendor's, less the three or four cycles that forwarding saves.
+constexpr VectorRate kRates[] = {
+    {kLoad, 1, 1, 0, Unit::kLoad, 6},
+    {kStridedLoad, 2, 2, 0, Unit::kLoad, 6},
+    {kGather, 2, 2, 0, Unit::kLoad, 6},
+    {kStore, 1, 1, 0, Unit::kStore, 9},
+    {kStridedStore, 2, 2, 0, Unit::kStore, 9},
+    {kScatter, 2, 2, 0, Unit::kStore, 9},
+    {kArange, 1, 1, 2},
+    {kAdd, 1, 1, 2},
+    {kSign, 1, 1, 2, Unit::kArithmetic, 2},
+    {kMul, 1, 1, 2, Unit::kArithmetic, 4},
+    {kMulAdd, 1, 1, 2, Unit::kArithmetic, 4},
+    {kCast, 1, 1, 2, Unit::kArithmetic, 4},
+    {kExp, 4, 8, 0, Unit::kSlowArithmetic, 13},
+    {kDiv, 4, 8, 0, Unit::kSlowArithmetic, 14},
+    // Stand-in: Div's latency for these three.
+    {kLog, 4, 8, 0, Unit::kSlowArithmetic, 14},
+    {kSqrt, 4, 8, 0, Unit::kSlowArithmetic, 14},
+    {kReciprocal, 4, 8, 0, Unit::kSlowArithmetic, 14},
+    {kReduceSum, 1, 1, 0, Unit::kAcrossLanes, 19},
+    {kReduceExtreme, 1, 1, 0, Unit::kAcrossLanes, 13},
+    {kBlockSum, 1, 1, 0, Unit::kAcrossLanes, 10},
+    {kBlockExtreme, 1, 1, 0, Unit::kAcrossLanes, 10},
+    {kInterleave, 1, 1, 0, Unit::kAcrossLanes},
+    {kPermute, 4, 4, 0, Unit::kAcrossLanes},
+    {kSqueeze, 5, 5, 0, Unit::kAcrossLanes},
+    {kHistogram, 8, 8, 0, Unit::kAcrossLanes},
+    // Stand-in: the 910B's rates for these three.
+    {kTranspose, 1, 1, 0, Unit::kAcrossLanes},
+    {kSort, 16, 16, 0, Unit::kAcrossLanes},
+    {kMergeSort, 16, 16, 0, Unit::kAcrossLanes},
+    {kMask, 1, 1, 0, Unit::kNone, 1},
+};
+
+}  // namespace
+
+constinit const Costs kCosts = {
+    .gigahertz = 1.65,
+    .parts = kPartCosts,
+    // Fitted: data_copy, simd_simt_grid_dim_config.
+    .launch = {.fixed_ns = 2200, .core_start_ns = 9.5, .next_block_ns = 9.5},
+    // Fitted: data_copy; add_high_performance and gelu_high_performance for writes and latency.
+    .memory = {.read_bytes_per_ns = 1630,
+               .write_back_bytes_per_ns = 1140,
+               .l2_bytes_per_ns = 5400,
+               .miss_ns = 375,
+               .hit_ns = 140,  // Stand-in: the 910B's share of a miss.
+               .bytes_per_row = 10,
+               .bytes_per_uncached_row = 0,
+               .bytes_per_split_line = 40},
+    // Fitted: data_copy, matmul_basic_api_high_performance.
+    .copies = {.vector_core_bytes_per_cycle = 90,  // Stand-in: the cube core's.
+               .cube_core_bytes_per_cycle = 90,
+               .least_ns = 23.9,
+               .least_row_ns = 3,
+               .efficient_bytes = 16 << 10},  // The vendor's.
+    .routes = kRouteCosts,
+    // Fitted: add_high_performance, matmul_basic_api_high_performance. Stand-in: the 910B's cache.
+    .scalar = {.instruction_cycles = 6,
+               .flag_cycles = 1.5,
+               .value_cycles = 10,
+               .cache_bytes = 32 << 10},
+    .vector = {.rates = kRates,
+               .has_registers = true,
+               .overhead_cycles = 23 + 12,
+               .issue_width = 2,
+               .window = 64,
+               .banks = {.groups = 8,
+                         .bank_stride = 256,
+                         .banks_per_group = 2,
+                         .reads_per_group = 2,
+                         .read_write_cycles = 1}},
+    // Fitted: matmul_basic_api_high_performance, for the overhead.
+    .cube = {.float_k = 1, .hf32_k = 8, .overhead_cycles = 9},
+    // Fitted, but for the last four: grid_dim_config, simd_simt_grid_dim_config,
+    // matrix_transpose_practice, atomic_add_perf.
+    .simt = {.launch_ns = 1120,
+             .next_block_ns = 14.9,
+             .first_call_ns = 1650,
+             .call_ns = 90,
+             .barrier_ns = 70,
+             .line_ns = 1.75,
+             .ub_cycles = 2,
+             .atomic_ns = 60,
+             .wide_atomic_ns = 180,
+             .widest_access = 8,
+             .sub_bank_bytes = 8,
+             .most_cache_bytes = 128 << 10,
+             .schedulers = 4},
+};
+
+}  // namespace asctwin::arch::ascend950

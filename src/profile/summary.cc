@@ -1,0 +1,48 @@
+#include "profile/summary.h"
+
+#include "profile/advice.h"
+
+namespace asctwin::profile {
+namespace {
+
+KindTime MeansOf(CoreKind kind, int64_t used, const Machine& machine, const Tally& tally) {
+  KindTime means{kind, used, machine.CoresOf(kind)};
+  for (const CoreTime& core : tally.cores) {
+    if (core.id.kind != kind) continue;
+    means.time += core.time / used;
+    for (int pipe = 0; pipe < kPipeCount; ++pipe) means.busy[pipe] += core.busy[pipe] / used;
+  }
+  return means;
+}
+
+}  // namespace
+
+Prediction Summarize(const Machine& machine, const device::LaunchOptions& options,
+                     const SharedMemory& memory, const Lines& lines, const Tally& tally) {
+  Prediction prediction{
+      .duration = machine.launch.fixed_ns + tally.end.actual(),
+      .launch_overhead = machine.launch.fixed_ns,
+      .gigahertz = machine.gigahertz,
+      .memory_limit = memory.useful_work().Slower(),
+      .compute_limit = machine.Nanoseconds(std::max(tally.vector_cycles / machine.vector_cores,
+                                                    tally.cube_cycles / machine.cube_cores)),
+      .main_memory_bytes = memory.main_bytes(),
+      .lines = lines.all(),
+      .advice = Advise(machine, options, memory, lines, tally),
+      .cores = tally.cores};
+  double busiest = -1;
+  for (const CoreKind kind : {CoreKind::kCube, CoreKind::kVector}) {
+    const int64_t used = tally.groups_used * options.group.CountOf(kind);
+    if (used == 0) continue;
+    const KindTime& means = prediction.kinds.emplace_back(MeansOf(kind, used, machine, tally));
+    machine.chip.PipesOf(kind).ForEach([&](Pipe pipe) {
+      if (means.busy[static_cast<int>(pipe)] <= busiest) return;
+      busiest = means.busy[static_cast<int>(pipe)];
+      prediction.bound_kind = kind;
+      prediction.bound = pipe;
+    });
+  }
+  return prediction;
+}
+
+}  // namespace asctwin::profile
