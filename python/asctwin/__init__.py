@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     )
     from asctwin.plan import Plan, explain
     from asctwin.report.findings import Finding
+    from asctwin.report.profile.prediction import Profile
     from asctwin.report.writing import reporting
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "Operator",
     "Plan",
     "Platform",
+    "Profile",
     "TensorList",
     "TilingError",
     "Workspace",

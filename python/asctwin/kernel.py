@@ -16,6 +16,7 @@ from asctwin.driver.build.module import build_module
 from asctwin.driver.errors import CompilerError, SourceError
 from asctwin.kernel_arguments import Argument, BoundArgument, Parameter, bind_arguments
 from asctwin.report.findings import Finding, finding_of
+from asctwin.report.profile.prediction import Profile, profile_of
 
 # pytest then ends a traceback at the user's own line.
 __tracebackhide__ = True
@@ -44,6 +45,7 @@ class _Outcome:
     status: int = _FAILED
     report: str = ""
     findings: tuple[Finding, ...] = ()
+    record: bytes = b""
 
 
 # These mirror asctwin/launch/module.h.
@@ -61,6 +63,7 @@ class _Launch(ctypes.Structure):
         ("timeout_seconds", c_double),
         ("interruptible", c_bool),
         ("check_finite", c_bool),
+        ("profile", c_bool),
     )
 
 
@@ -72,6 +75,7 @@ class Kernel:
         self._library = ctypes.CDLL(str(module_path))
         self._library.asctwin_module.restype = POINTER(_Module)
         self._library.asctwin_last_findings.restype = c_char_p
+        self._library.asctwin_last_record.restype = c_char_p
         self._module = self._library.asctwin_module()
         self.name: str = self._module[0].name.decode()
         self._parameters = self._module[0].parameters[: self._module[0].count]
@@ -93,17 +97,47 @@ class Kernel:
         ctypes structure or bytes. On a finding it raises KernelError, and changes no array.
         With `check_finite`, the first NaN or infinity that is made of finite inputs is a finding.
         """
+        launch = self._options(blocks, tiling_key, dynamic_ub_bytes, cores, ub_bytes, timeout)
+        launch.check_finite = check_finite
+        self._run(arguments, launch)
+
+    def profile(
+        self,
+        *arguments: object,
+        blocks: int = 1,
+        tiling_key: int = 0,
+        dynamic_ub_bytes: int = 0,
+        cores: int | None = None,
+        ub_bytes: int | None = None,
+        timeout: float | None = None,
+        check_finite: bool = False,
+    ) -> Profile:
+        """Runs the kernel as a call does, and returns its predicted time on the card."""
+        launch = self._options(blocks, tiling_key, dynamic_ub_bytes, cores, ub_bytes, timeout)
+        launch.check_finite, launch.profile = check_finite, True
+        return profile_of(json.loads(self._run(arguments, launch).record))
+
+    def _options(
+        self,
+        blocks: int,
+        tiling_key: int,
+        dynamic_ub_bytes: int,
+        cores: int | None,
+        ub_bytes: int | None,
+        timeout: float | None,
+    ) -> _Launch:
         if timeout is not None and not timeout > 0:
             raise ValueError(f"{self.name}: timeout must be positive, not {timeout}")
-        launch = _Launch(
+        return _Launch(
             self._whole("blocks", blocks, 1),
             self._whole("tiling_key", tiling_key, 0, bits=64),
             self._whole("dynamic_ub_bytes", dynamic_ub_bytes, 0),
             0 if cores is None else self._whole("cores", cores, 1),
             0 if ub_bytes is None else self._whole("ub_bytes", ub_bytes, 1),
             timeout or 0,
-            check_finite=check_finite,
         )
+
+    def _run(self, arguments: Sequence[object], launch: _Launch) -> _Outcome:
         bound = bind_arguments(self.name, self._parameters, arguments)
         outcome = self._launch(bound, launch)
         if outcome.status == _FAILED:
@@ -115,7 +149,8 @@ class Kernel:
         if outcome.report:
             warning = KernelWarning(outcome.report)
             warning.findings = outcome.findings
-            warnings.warn(warning, stacklevel=2)
+            warnings.warn(warning, stacklevel=3)
+        return outcome
 
     def _launch(self, bound: Sequence[BoundArgument], launch: _Launch) -> _Outcome:
         outcome = _Outcome()
@@ -127,6 +162,7 @@ class Kernel:
             outcome.status = self._library.asctwin_launch_module(
                 self._module, table, ctypes.byref(launch), ctypes.byref(text)
             )
+            outcome.record = self._library.asctwin_last_record()
             if text.value:
                 outcome.report = os.fsdecode(text.value)
                 records = json.loads(self._library.asctwin_last_findings())

@@ -3,6 +3,7 @@
 #include "asctwin/arch/costs.h"
 
 namespace asctwin::arch::ascend910b {
+namespace costs {
 namespace {
 
 using enum Opcode;
@@ -28,34 +29,38 @@ constexpr VectorRate kRates[] = {
 };
 
 }  // namespace
+}  // namespace costs
 
 constinit const Costs kCosts = {
     .gigahertz = 1.85,
-    .parts = kPartCosts,
-    // Fitted: add_high_performance, data_copy. Stand-in: the 950's time for a later block.
-    .launch = {.fixed_ns = 2500, .core_start_ns = 100, .next_block_ns = 9.5},
+    .parts = costs::kPartCosts,
+    // Fitted: add_high_performance, data_copy. Stand-in: the 950's times for a later block.
+    .launch = {.fixed_ns = 2500, .core_start_ns = 100, .next_block_ns = 9.5, .restart_ns = 560},
     // Fitted: data_copy; add_high_performance for writes and latency.
     .memory = {.read_bytes_per_ns = 1490,
                .write_back_bytes_per_ns = 900,
                .l2_bytes_per_ns = 5950,
                .miss_ns = 247,
                .hit_ns = 93,
+               .first_access_ns = 600,  // Stand-in: the 950's.
+               .latency_under_load = 2.7,
                .bytes_per_row = 11,
                .bytes_per_uncached_row = 60,
                .bytes_per_split_line = 540},
     // Fitted: data_copy, matmul_basic_api_high_performance.
     .copies = {.vector_core_bytes_per_cycle = 67,
-               .cube_core_bytes_per_cycle = 100,
+               .cube_core_bytes_per_cycle = 128,
                .least_ns = 11.2,
                .least_row_ns = 2.9,
+               .converted_row_ns = 1.5,
                .efficient_bytes = 16 << 10},  // The vendor's.
-    .routes = kRouteCosts,
+    .routes = costs::kRouteCosts,
     // Fitted, but for the cache: add_high_performance, matmul_basic_api_high_performance.
     .scalar = {.instruction_cycles = 6,
                .flag_cycles = 1.5,
                .value_cycles = 11.3,
                .cache_bytes = 32 << 10},
-    .vector = {.rates = kRates,
+    .vector = {.rates = costs::kRates,
                .has_registers = false,
                .overhead_cycles = 24,
                .issue_width = 1,

@@ -5,6 +5,7 @@
 #include "asctwin/arch/costs.h"
 
 namespace asctwin::arch::ascend950 {
+namespace costs {
 namespace {
 
 using enum Opcode;
@@ -54,38 +55,42 @@ constexpr VectorRate kRates[] = {
 };
 
 }  // namespace
+}  // namespace costs
 
 constinit const Costs kCosts = {
     .gigahertz = 1.65,
-    .parts = kPartCosts,
+    .parts = costs::kPartCosts,
     // Fitted: data_copy, simd_simt_grid_dim_config.
-    .launch = {.fixed_ns = 2200, .core_start_ns = 9.5, .next_block_ns = 9.5},
+    .launch = {.fixed_ns = 2200, .core_start_ns = 9.5, .next_block_ns = 9.5, .restart_ns = 560},
     // Fitted: data_copy; add_high_performance and gelu_high_performance for writes and latency.
     .memory = {.read_bytes_per_ns = 1630,
                .write_back_bytes_per_ns = 1140,
                .l2_bytes_per_ns = 5400,
                .miss_ns = 375,
-               .hit_ns = 140,  // Stand-in: the 910B's share of a miss.
+               .hit_ns = 140,           // Stand-in: the 910B's share of a miss.
+               .first_access_ns = 600,  // Fitted: grid_dim_config.
+               .latency_under_load = 2.7,
                .bytes_per_row = 10,
                .bytes_per_uncached_row = 0,
                .bytes_per_split_line = 40},
-    // Fitted: data_copy, matmul_basic_api_high_performance.
+    // Fitted: data_copy, and both matmuls on the basic API.
     .copies = {.vector_core_bytes_per_cycle = 90,  // Stand-in: the cube core's.
                .cube_core_bytes_per_cycle = 90,
                .least_ns = 23.9,
-               .least_row_ns = 3,
+               .least_row_ns = 3.1,
+               .converted_row_ns = 0,
                .efficient_bytes = 16 << 10},  // The vendor's.
-    .routes = kRouteCosts,
+    .routes = costs::kRouteCosts,
     // Fitted: add_high_performance, matmul_basic_api_high_performance. Stand-in: the 910B's cache.
     .scalar = {.instruction_cycles = 6,
                .flag_cycles = 1.5,
                .value_cycles = 10,
                .cache_bytes = 32 << 10},
-    .vector = {.rates = kRates,
+    .vector = {.rates = costs::kRates,
                .has_registers = true,
                .overhead_cycles = 23 + 12,
                .issue_width = 2,
-               .window = 64,
+               .window = 76,  // Fitted: gelu_high_performance.
                .banks = {.groups = 8,
                          .bank_stride = 256,
                          .banks_per_group = 2,
@@ -100,7 +105,7 @@ constinit const Costs kCosts = {
              .first_call_ns = 1650,
              .call_ns = 90,
              .barrier_ns = 70,
-             .line_ns = 1.75,
+             .line_ns = 1.65,
              .ub_cycles = 2,
              .atomic_ns = 60,
              .wide_atomic_ns = 180,

@@ -48,6 +48,7 @@ class Tracer {
   GmMap gm;
   ThreadBatch thread_batch;
   uint64_t last_load_token = 1;
+  Instruction register_instruction{};  // Filled in anew for each.
   // The last raw access that was to no memory of the device's. If it crashed, it was out of bounds.
   const void* last_foreign_address = nullptr;
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "asctwin/base/error.h"
 #include "asctwin/device/global_memory.h"
 #include "device/interrupts.h"
 #include "launch/argument_names.h"
@@ -61,6 +62,10 @@ device::LaunchOptions OptionsOf(const KernelModule& module, const ModuleLaunch& 
   if (launch.timeout_seconds != 0) options.timeout_seconds = launch.timeout_seconds;
   options.interruptible = launch.interruptible;
   options.check_finite = options.check_finite || launch.check_finite;
+  if (launch.profile && !module.build.checked) {
+    throw InvalidArgument(
+        "a prediction needs the kernel's instructions; compile it with checked=True");
+  }
   options.profiling.is_on = options.profiling.is_on || launch.profile;
   return options;
 }

@@ -105,8 +105,8 @@ Advice AdviseOnCores(double gain, const Machine& machine, const device::LaunchOp
   }
   const double excess = tally.end[kAlone] / (tally.blocks_alone / machine.blocks_at_once) - 1;
   return {"uneven-cores",
-          Concat("the last core ends ", std::lround(100 * excess),
-                 "% later than an even share would; launch ", machine.blocks_at_once,
+          Concat("with ", options.blocks, " blocks, the last core ends ", std::lround(100 * excess),
+                 "% later than with an even share; launch ", machine.blocks_at_once,
                  " blocks with equal work"),
           gain,
           {},
@@ -118,10 +118,10 @@ Advice AdviseOnCores(double gain, const Machine& machine, const device::LaunchOp
 std::vector<Advice> Advise(const Machine& machine, const device::LaunchOptions& options,
                            const SharedMemory& memory, const Lines& lines, const Tally& tally) {
   // Variants leave the shared bandwidth out, so it comes back as a floor.
-  const double floor = memory.work().Slower();
+  const double floor = memory.work().Slowest();
   const double now = std::max(tally.end[kAlone], floor);
   Times after = tally.end;
-  after.RaiseTo(Times(floor).With(kLargerCopies, memory.useful_work().Slower()));
+  after.RaiseTo(Times(floor).With(kLargerCopies, memory.useful_work().Slowest()));
   const double least_gain = kLeastGain * (machine.launch.fixed_ns + tally.end.actual());
 
   std::vector<Advice> advice;

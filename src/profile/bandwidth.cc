@@ -27,4 +27,16 @@ double Bandwidth::Reserve(double start, double work) {
   }
 }
 
+double Bandwidth::LoadBefore(double time) const {
+  constexpr int64_t kSlicesSeen = 16;
+  if (taken_.empty()) return 0;
+  const int64_t end = time / kSliceNanoseconds;
+  double taken = 0;
+  for (int64_t slice = std::max(end - kSlicesSeen, newest_ - kSlices + 1);
+       slice < std::min(end, newest_ + 1); ++slice) {
+    taken += taken_[slice % kSlices];
+  }
+  return taken / (kSlicesSeen * kSliceNanoseconds);
+}
+
 }  // namespace asctwin::profile

@@ -12,6 +12,8 @@ class Bandwidth {
   // Takes `work` nanoseconds of the whole resource, as soon after `start` as they are free. Returns
   // when they end.
   double Reserve(double start, double work);
+  // The share of it that was taken in the last few microseconds before `time`.
+  double LoadBefore(double time) const;
 
  private:
   static constexpr double kSliceNanoseconds = 128;

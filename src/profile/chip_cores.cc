@@ -25,7 +25,8 @@ ChipCores::Group& ChipCores::TakeGroup(int64_t block) {
     if (group.unfinished > 0) continue;
     if (first_free == nullptr || group.end.actual() < first_free->end.actual()) first_free = &group;
   }
-  first_free->start = first_free->end;
+  first_free->start =
+      first_free->end + (block < machine_.blocks_at_once ? 0 : machine_.launch.restart_ns);
   first_free->start.RaiseTo(machine_.DispatchTime(block));
   first_free->unfinished = options_.group.size();
   return *first_free;

@@ -17,6 +17,7 @@ struct ChipCore {
   LineCache scalar_cache{};
   LineCache thread_cache{};
   bool has_run_threads = false;
+  bool has_reached_gm = false;
 
   // These are of the block that it runs.
   TensorCalls tensor_calls{};

@@ -151,7 +151,10 @@ double StreamingTime(const Machine& machine, const Core& core, const Instruction
   const double bytes_per_cycle = core.id.kind == CoreKind::kCube
                                      ? machine.copies.cube_core_bytes_per_cycle
                                      : machine.copies.vector_core_bytes_per_cycle;
-  return machine.Nanoseconds(BytesMoved(instruction) / bytes_per_cycle);
+  const int64_t converted_rows =
+      instruction.opcode == Opcode::kColumnCopy ? instruction.repeats : 0;
+  return machine.Nanoseconds(BytesMoved(instruction) / bytes_per_cycle) +
+         converted_rows * machine.copies.converted_row_ns;
 }
 
 Cost TensorCalls::CostOf(const Machine& machine, const Core& core, const Instruction& instruction) {

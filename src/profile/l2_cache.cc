@@ -32,12 +32,13 @@ void L2Cache::Touch(const device::Access& access, int64_t begin, int64_t end, L2
   end = std::min(end, region.bytes);
   if (begin >= end) return;
   const int64_t first = begin / arch::kL2SectorBytes, last = (end - 1) / arch::kL2SectorBytes;
-  traffic.touched += last - first + 1;
   const bool reads = access.kind != device::AccessKind::kWrite;
   if (access.origin.skips_l2) {
     (reads ? traffic.fetched : traffic.written_back) += last - first + 1;
+    if (reads) traffic.fetched_past_l2 += last - first + 1;
     return;
   }
+  (reads ? traffic.read : traffic.written) += last - first + 1;
   if (stamps_.size() <= region.index) stamps_.resize(region.index + 1);
   std::vector<Stamp>& stamps = stamps_[region.index];
   if (std::ssize(stamps) <= last / kSectorsPerLine) stamps.resize(last / kSectorsPerLine + 1);

@@ -14,8 +14,10 @@ namespace asctwin::profile {
 
 // In sectors.
 struct L2Traffic {
-  int64_t touched = 0;
-  int64_t fetched = 0;
+  int64_t read = 0;             // Through L2.
+  int64_t written = 0;          // Likewise.
+  int64_t fetched = 0;          // From main memory.
+  int64_t fetched_past_l2 = 0;  // Of those.
   int64_t written_back = 0;
 };
 

@@ -20,7 +20,7 @@ Machine::Machine(const device::LaunchOptions& options, int part_index)
     memory.write_back_bytes_per_ns *= part.memory_speed;
   }
   if (options.is_simt) {
-    launch = {simt.launch_ns, simt.next_block_ns, simt.next_block_ns};
+    launch = {simt.launch_ns, simt.next_block_ns, simt.next_block_ns, launch.restart_ns};
     simt.first_call_ns = 0;
   }
   for (const arch::VectorRate& rate : vector.rates) rates_[static_cast<int>(rate.opcode)] = rate;

@@ -8,7 +8,7 @@
 namespace asctwin::profile {
 
 void Pacer::Await(const device::Core& core, double time) {
-  constexpr double kLeadNanoseconds = 250;
+  constexpr double kLeadNanoseconds = 100;
   constexpr double kNone = std::numeric_limits<double>::infinity();
   if (time <= horizon_ || core.block_count * core.group.size() == 1) return;
   if (std::ssize(awaited_) <= core.resident_index) awaited_.resize(core.resident_index + 1, kNone);

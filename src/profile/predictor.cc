@@ -1,6 +1,7 @@
 #include "profile/predictor.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "device/core_internals.h"
@@ -209,6 +210,7 @@ class TimingModel final : public Predictor, public device::BatchListener {
       own.pipes.Issue(machine_.Nanoseconds(machine_.scalar.instruction_cycles));
       return RunShared(own, function_.Finish(), function_.shares());
     }
+    if (threads_.reaches_gm()) WarmUp(own, Pipe::kVector);
     const int64_t cache_bytes =
         std::clamp(open_core_->ub().bytes - own.ub_used, machine_.chip.caches.simt_least_bytes,
                    machine_.simt.most_cache_bytes);
@@ -226,6 +228,12 @@ class TimingModel final : public Predictor, public device::BatchListener {
     const double busy = core.pipes.Run(pipe, cost);
     lines_[line].busy_ns += busy;
     core.pipes.Draw(pipe, busy, line);
+  }
+
+  // Before an access to GM.
+  void WarmUp(ChipCore& core, Pipe pipe) const {
+    if (!std::exchange(core.has_reached_gm, true))
+      core.pipes.Run(pipe, {machine_.memory.first_access_ns});
   }
 
   void RunShared(ChipCore& core, const Cost& cost, Shares& shares) {
@@ -255,10 +263,16 @@ class TimingModel final : public Predictor, public device::BatchListener {
 
   void RunCopy(ChipCore& core) {
     const auto& [pipe, index, bytes, streaming_ns, row_ns, reads, traffic] = copy_;
+    WarmUp(core, pipe);
     const double start = core.pipes.Start(pipe);
-    const double alone = std::max({streaming_ns, traffic.rows * row_ns, machine_.copies.least_ns});
-    const double latency =
-        reads && traffic.sectors.fetched > 0 ? machine_.memory.miss_ns : machine_.memory.hit_ns;
+    const arch::SharedMemoryCosts& memory = machine_.memory;
+    const L2Traffic& sectors = traffic.sectors;
+    const double missed = std::min(
+        sectors.fetched / std::max<double>(sectors.read + sectors.fetched_past_l2, 1), 1.0);
+    const double rows_ns =
+        traffic.rows * row_ns * std::lerp(memory.hit_ns / memory.miss_ns, 1, missed);
+    const double alone = std::max({streaming_ns, rows_ns, machine_.copies.least_ns});
+    const double latency = reads && missed > 0 ? memory_.MissLatency(start) : memory.hit_ns;
     Cost cost{alone, latency};
     cost.occupied[kAsWritten] = std::max(alone, memory_.Serve(start, traffic) - start);
 
@@ -286,6 +300,7 @@ class TimingModel final : public Predictor, public device::BatchListener {
     if (access.in_gm() &&
         (skips_cache || !own.scalar_cache.Touch(GmPosition(access) / line_bytes,
                                                 machine_.scalar.cache_bytes / line_bytes))) {
+      WarmUp(own, Pipe::kScalar);
       Traffic traffic;
       time += memory_.AddValue(access, traffic.sectors) ? machine_.memory.miss_ns
                                                         : machine_.memory.hit_ns;

@@ -9,17 +9,23 @@ namespace asctwin::profile {
 
 // In nanoseconds of the whole of each.
 struct MemoryWork {
-  double Slower() const { return std::max(main, l2); }
+  double Slowest() const { return std::max({main, l2_reads, l2_writes}); }
+  MemoryWork operator+(const MemoryWork& other) const {
+    return {main + other.main, l2_reads + other.l2_reads, l2_writes + other.l2_writes};
+  }
 
   double main = 0;
-  double l2 = 0;
+  double l2_reads = 0;  // A read that misses holds up those that would hit.
+  double l2_writes = 0;
 };
 
 // What some accesses have asked.
 struct Traffic {
   L2Traffic sectors;
   int64_t rows = 0;
-  double wasted_bytes = 0;  // By rows that are short or unaligned.
+  // By rows that are short, unaligned or scattered.
+  double wasted_read_bytes = 0;
+  double wasted_written_bytes = 0;
   double wasted_main_bytes = 0;
 };
 
@@ -34,6 +40,8 @@ class SharedMemory {
   MemoryWork Count(const Traffic& traffic);
   // The same, but it takes its bandwidth. Returns when it has been served, apart from the latency.
   double Serve(double start, const Traffic& traffic);
+  // Of a read from main memory that starts then.
+  double MissLatency(double start) const;
 
   // Of the launch so far.
   const MemoryWork& work() const { return work_; }
@@ -44,7 +52,8 @@ class SharedMemory {
   const arch::SharedMemoryCosts& costs_;
   L2Cache l2_;
   Bandwidth main_bandwidth_;
-  Bandwidth l2_bandwidth_;
+  Bandwidth l2_read_bandwidth_;
+  Bandwidth l2_write_bandwidth_;
   MemoryWork work_;
   MemoryWork useful_work_;
   int64_t main_bytes_ = 0;

@@ -23,7 +23,7 @@ Prediction Summarize(const Machine& machine, const device::LaunchOptions& option
       .duration = machine.launch.fixed_ns + tally.end.actual(),
       .launch_overhead = machine.launch.fixed_ns,
       .gigahertz = machine.gigahertz,
-      .memory_limit = memory.useful_work().Slower(),
+      .memory_limit = memory.useful_work().Slowest(),
       .compute_limit = machine.Nanoseconds(std::max(tally.vector_cycles / machine.vector_cores,
                                                     tally.cube_cycles / machine.cube_cores)),
       .main_memory_bytes = memory.main_bytes(),

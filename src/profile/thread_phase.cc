@@ -20,8 +20,7 @@ struct ThreadPhase::Totals {
   double issuing_ns = 0;
   double slowest_warp_ns = 0;
   double atomics_end = 0;
-  double l2_turns = 0;
-  bool writes_gm = false;
+  Traffic l2 = {};  // Of whole warps.
 };
 
 ThreadPhase::Stream& ThreadPhase::StreamAt(Warp& warp, const device::Site& site,
@@ -83,6 +82,9 @@ ThreadPhase::Demand ThreadPhase::Examine(const Stream& stream, Totals& totals) {
   const uint32_t requests = std::ranges::max(stream.counts);
   const uint32_t examined = std::min(requests, kExamined);
   const bool is_atomic = stream.kind == AccessKind::kAtomic;
+  // Whether an atomic's result is used cannot be seen. A wide one costs the same either way.
+  const bool is_wide_atomic = is_atomic && stream.bytes > 4;
+  const bool returns_value = stream.kind == AccessKind::kRead || is_wide_atomic;
   const int64_t line_bytes = machine_.chip.caches.simt_line_bytes;
   const int line_shift = std::countr_zero<uint64_t>(line_bytes);
   // A wide value takes several requests.
@@ -105,7 +107,7 @@ ThreadPhase::Demand ThreadPhase::Examine(const Stream& stream, Totals& totals) {
       continue;
     }
     if (!std::ranges::is_sorted(positions)) std::ranges::sort(positions);
-    if (is_atomic) QueueAtomics(positions, stream.bytes > 4, scale, totals);
+    if (is_atomic) QueueAtomics(positions, is_wide_atomic, scale, totals);
     const bool may_be_cached = stream.kind == AccessKind::kRead && !stream.skips_cache;
     int64_t turns = 0, cached = 0;
     for (size_t lane = 0; lane < count; ++lane) {
@@ -117,7 +119,7 @@ ThreadPhase::Demand ThreadPhase::Examine(const Stream& stream, Totals& totals) {
     demand.turns += weight * turns;
     demand.cached_turns += weight * cached;
     demand.least_turns += weight * std::min(turns, CeilDiv(count * piece_bytes, line_bytes));
-    if (stream.kind == AccessKind::kRead && cached < turns) demand.waiting_requests += scale;
+    if (returns_value && cached < turns) demand.waiting_requests += scale;
   }
   return demand;
 }
@@ -142,8 +144,11 @@ void ThreadPhase::AddWarp(const Warp& warp, Totals& totals) {
       serving[kLargerCopies] *= demand.least_turns / demand.turns;
       line.small_copy_ns += serving.actual() - serving[kLargerCopies];
       line.rows += demand.turns;
-      totals.l2_turns += uncached;
-      totals.writes_gm |= stream.kind != AccessKind::kRead;
+      const bool reads = stream.kind == AccessKind::kRead;
+      const int64_t useful = std::ceil(uncached * demand.least_turns / demand.turns);
+      (reads ? totals.l2.sectors.read : totals.l2.sectors.written) += useful;
+      (reads ? totals.l2.wasted_read_bytes : totals.l2.wasted_written_bytes) +=
+          std::max(uncached - useful, 0.0) * arch::kL2SectorBytes;
     } else {
       serving = Times(demand.turns * ub_ns).With(kNoBankConflicts, demand.least_turns * ub_ns);
       line.bank_conflict_ns += serving.actual() - serving[kNoBankConflicts];
@@ -170,8 +175,9 @@ Cost ThreadPhase::Finish(double start, LineCache& cache, int64_t cache_bytes) {
     AddWarp(warp, totals);
     warp.size = 0;
   }
-  Traffic traffic{std::exchange(traffic_, {})};
-  traffic.sectors.touched = totals.l2_turns;
+  Traffic& traffic = totals.l2;
+  traffic.sectors.fetched = traffic_.fetched;
+  traffic.sectors.written_back = std::exchange(traffic_, {}).written_back;
   Times time = totals.serving_ns;
   time.RaiseTo(totals.issuing_ns);
   time[kAsWritten] = std::max(time.actual(), memory_.Serve(start, traffic) - start);
@@ -180,7 +186,7 @@ Cost ThreadPhase::Finish(double start, LineCache& cache, int64_t cache_bytes) {
     value = std::sqrt(value * value + totals.slowest_warp_ns * totals.slowest_warp_ns);
   }
   time.RaiseTo(totals.atomics_end - start);
-  return {time, totals.writes_gm ? machine_.memory.hit_ns : 0};
+  return {time, traffic.sectors.written > 0 ? machine_.memory.hit_ns : 0};
 }
 
 }  // namespace asctwin::profile

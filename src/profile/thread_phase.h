@@ -40,6 +40,7 @@ class ThreadPhase {
       : machine_(machine), memory_(memory), lines_(lines) {}
 
   void Add(int thread, const device::Site& site, const device::Access& value);
+  bool reaches_gm() const { return traffic_.read + traffic_.written > 0; }
   // Returns the phase's cost. Its lines' shares of that are then in shares().
   Cost Finish(double start, LineCache& cache, int64_t cache_bytes);
 
@@ -88,7 +89,7 @@ class ThreadPhase {
   Lines& lines_;
   Shares shares_;
   std::array<Warp, device::kMaxBlockThreads / kLanes> warps_;
-  L2Traffic traffic_;
+  L2Traffic traffic_;  // Of single lanes.
   // By a hash of a line of GM: which line it was, and until when its atomics are queued.
   std::vector<std::pair<uint64_t, double>> atomic_queues_;
 };

@@ -115,9 +115,9 @@ void VectorFunction::Add(const device::Core& core, const device::Instruction& in
     }
     issue = Take(rate.unit, issue, cycles);
     ++instructions_;
+    window_[oldest_] = issue;
+    if (++oldest_ == window_.size()) oldest_ = 0;
   }
-  window_[oldest_] = issue;
-  if (++oldest_ == window_.size()) oldest_ = 0;
 
   const Cycle ready = issue + rate.latency;
   end_ = std::max(end_, ready);

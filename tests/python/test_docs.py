@@ -22,6 +22,7 @@ CHECKOUT = Path(__file__).parents[2]
         "README.md",
         "README.zh.md",
         "docs/device-engine.md",
+        pytest.param("docs/faster-kernel.md", marks=pytest.mark.slow),
         "docs/files.md",
         "docs/first-kernel.md",
         pytest.param("docs/first-matmul.md", marks=pytest.mark.slow),

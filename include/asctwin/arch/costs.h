@@ -22,6 +22,7 @@ struct LaunchCosts {
   double fixed_ns;
   double core_start_ns;  // Between two blocks that each start on an idle core.
   double next_block_ns;  // Between two later blocks.
+  double restart_ns;     // From a block's end to the start of the next on its cores.
 };
 
 inline constexpr int64_t kL2LineBytes = 512;
@@ -32,8 +33,10 @@ struct SharedMemoryCosts {
   double read_bytes_per_ns;
   double write_back_bytes_per_ns;
   double l2_bytes_per_ns;
-  double miss_ns;  // The latency of a read from main memory.
-  double hit_ns;   // Of a read from L2, of any write, and of a signal between cores.
+  double miss_ns;             // The latency of a read from main memory.
+  double hit_ns;              // Of a read from L2, of any write, and of a signal between cores.
+  double first_access_ns;     // Added to a core's first access to GM.
+  double latency_under_load;  // A copy's latency grows by this many times at full bandwidth.
   // What a copy's row wastes of the bandwidth.
   double bytes_per_row;
   double bytes_per_uncached_row;
@@ -44,8 +47,9 @@ struct SharedMemoryCosts {
 struct CopyCosts {
   double vector_core_bytes_per_cycle;
   double cube_core_bytes_per_cycle;
-  double least_ns;  // For each copy, however small.
-  double least_row_ns;
+  double least_ns;      // For each copy, however small.
+  double least_row_ns;  // From main memory. Rows are under way together, so it follows the latency.
+  double converted_row_ns;  // Added for each row that is turned into fractals.
   int64_t efficient_bytes;  // From this size on, a copy comes near the full bandwidth.
 };
 

@@ -1,10 +1,15 @@
-"""`asctwin run`, `asctwin cc`, `asctwin flags` and `asctwin prefix`."""
+"""`asctwin run`, `asctwin profile`, `asctwin cc`, `asctwin flags` and `asctwin prefix`."""
 
 import argparse
 import sys
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from asctwin.cli.common import ExitCode, Subparsers, positive_count, positive_number, report_path
+
+if TYPE_CHECKING:
+    from asctwin.driver.arguments import Command
 
 _BUILD_OPTIONS = """\
 build options:
@@ -24,6 +29,7 @@ def register(subparsers: Subparsers) -> None:
     # argparse must leave compiler flags alone, so these parsers know no option prefix.
     for name, summary, handler in (
         ("run", "build and run an Ascend C program", _run),
+        ("profile", "run a program, and predict its kernels' time on the card", _profile),
         ("cc", "stand in for the compiler in a build", _cc),
         ("flags", "print what clangd needs to read a kernel", _flags),
     ):
@@ -45,19 +51,7 @@ def _parser(command: str, usage: str, description: str) -> argparse.ArgumentPars
     )
 
 
-def _run(arguments: argparse.Namespace) -> int:
-    from asctwin.arch import check_platform
-    from asctwin.driver.arguments import Goal, parse_command
-    from asctwin.driver.build.cache import build_cached
-    from asctwin.driver.build.stages import Stages
-    from asctwin.driver.errors import CompilerError, SourceError
-    from asctwin.driver.program import debug_program, run_program
-
-    parser = _parser(
-        "run",
-        "FILE... [options] [-- program arguments]",
-        "Builds the files into one program, or finds it in the cache, and runs it here.",
-    )
+def _add_run_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--timeout", type=positive_number, metavar="SECONDS", help="limit the run's time"
     )
@@ -83,44 +77,111 @@ def _run(arguments: argparse.Namespace) -> int:
         help="report the first instruction that makes NaN or infinity of finite inputs",
     )
     parser.add_argument("--gdb", action="store_true", help="build with -O0 -g, and start in gdb")
-    words = arguments.words
+
+
+def _parse_run(
+    parser: argparse.ArgumentParser, words: list[str]
+) -> tuple[argparse.Namespace, "Command", list[str]]:
+    """The options, the build, and the words after `--`."""
+    from asctwin.arch import check_platform
+    from asctwin.driver.arguments import Goal, parse_command
+
     split = words.index("--") if "--" in words else len(words)
     options, build_words = parser.parse_known_args(words[:split])
+    options.has_build = bool(set(build_words) - {"--fast", "--checked"})
     command = parse_command(["-O0", "-g", *build_words] if options.gdb else build_words)
     if command.goal is not Goal.PROGRAM or command.output:
-        parser.error("run makes no file of its own; use `asctwin cc` for -o, -c, -S and -E")
+        name = parser.prog.split()[-1]
+        parser.error(f"{name} makes no file of its own; use `asctwin cc` for -o, -c, -S and -E")
     if options.gdb and (options.timeout or options.report):
         parser.error("--gdb cannot be used with --timeout or --report")
     check_platform(options.cores, options.ub_bytes)
     if options.check_finite and not command.checked:
         parser.error("--check-finite cannot be used with --fast")
+    return options, command, words[split + 1 :]
+
+
+def _build(command: "Command") -> Path | None:
+    """None once its errors have been printed."""
+    from asctwin.driver.build.cache import build_cached
+    from asctwin.driver.build.stages import Stages
+    from asctwin.driver.errors import CompilerError, SourceError
+
     try:
-        program = build_cached(Stages(command))
+        return build_cached(Stages(command))
     except SourceError as error:
         print(error, file=sys.stderr)
-        return ExitCode.BAD_INPUT
     except CompilerError:
+        pass
+    return None
+
+
+def _start(call: list[str], options: argparse.Namespace, more: Mapping[str, object]) -> int:
+    from asctwin.driver.program import debug_program, run_program
+
+    settings = {
+        "ASCTWIN_CORES": options.cores,
+        "ASCTWIN_UB_BYTES": options.ub_bytes,
+        "ASCTWIN_DISABLE": ",".join(options.disable),
+        "ASCTWIN_CHECK_FINITE": int(options.check_finite),
+        **more,
+    }
+    environment = {name: str(value) for name, value in settings.items() if value}
+    if options.gdb:
+        debug_program(call, environment)
+    return run_program(call, environment, options.timeout)
+
+
+def _title(command: "Command") -> str:
+    return " ".join(source.path.name for source in command.sources)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    parser = _parser(
+        "run",
+        "FILE... [options] [-- program arguments]",
+        "Builds the files into one program, or finds it in the cache, and runs it here.",
+    )
+    _add_run_options(parser)
+    options, command, program_words = _parse_run(parser, arguments.words)
+    if not (program := _build(command)):
         return ExitCode.BAD_INPUT
 
     def run(records: Path | None = None) -> int:
-        settings = {
-            "ASCTWIN_CORES": options.cores,
-            "ASCTWIN_UB_BYTES": options.ub_bytes,
-            "ASCTWIN_DISABLE": ",".join(options.disable),
-            "ASCTWIN_CHECK_FINITE": int(options.check_finite),
-            "ASCTWIN_REPORT_JSON": records,
-        }
-        call = [str(program), *words[split + 1 :]]
-        environment = {name: str(value) for name, value in settings.items() if value}
-        if options.gdb:
-            debug_program(call, environment)
-        return run_program(call, environment, options.timeout)
+        return _start([str(program), *program_words], options, {"ASCTWIN_REPORT_JSON": records})
 
     if not options.report:
         return run()
     from asctwin.report.writing import run_with_report
 
-    return run_with_report(options.report, " ".join(s.path.name for s in command.sources), run)
+    return run_with_report(options.report, _title(command), run)
+
+
+def _profile(arguments: argparse.Namespace) -> int:
+    from asctwin.cli import profile
+
+    parser = _parser(
+        "profile",
+        "FILE... [options] [-- program arguments]\n       %(prog)s [options] -- COMMAND...",
+        "Runs a program as `asctwin run` does, or a command whose kernels asctwin has built,\n"
+        "and predicts the time of each launch on the card. Here --fast only skips the checks.",
+    )
+    _add_run_options(parser)
+    profile.add_options(parser)
+    options, command, call = _parse_run(parser, arguments.words)
+    if options.gdb and (options.trace or options.csv or options.against):
+        parser.error("--gdb cannot be used with --trace, --csv or --against")
+    sources = [source.path for source in command.sources]
+    session = profile.make_session(options, sources, command.checked)
+    if options.has_build or not call:
+        command.checked = True  # only such a build describes its instructions
+        if not (program := _build(command)):
+            return ExitCode.BAD_INPUT
+        call = [str(program), *call]
+    if options.gdb:
+        return _start(call, options, session.settings())
+    title = _title(command) or Path(call[0]).name
+    return profile.run_profiled(session, title, lambda settings: _start(call, options, settings))
 
 
 def _cc(arguments: argparse.Namespace) -> int:

@@ -35,7 +35,7 @@ class Finding:
     folded: bool  # it seems to have the same cause as the finding before it
 
 
-def _place(record: dict[str, Any] | None) -> Place | None:
+def place_of(record: dict[str, Any] | None) -> Place | None:
     return Place(record["file"], record["line"], record["function"]) if record else None
 
 
@@ -44,9 +44,9 @@ def finding_of(record: dict[str, Any]) -> Finding:
         kind=record["kind"],
         severity=record["severity"],
         message=record["message"],
-        place=_place(record["place"]),
-        callers=tuple(filter(None, map(_place, record["callers"]))),
-        notes=tuple(Note(note["message"], _place(note["place"])) for note in record["notes"]),
+        place=place_of(record["place"]),
+        callers=tuple(filter(None, map(place_of, record["callers"]))),
+        notes=tuple(Note(note["message"], place_of(note["place"])) for note in record["notes"]),
         core=record["core"],
         count=record["count"],
         cores=record["cores"],

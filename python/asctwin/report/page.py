@@ -1,6 +1,6 @@
 """One self-contained HTML page, with no script. All text from the run is escaped."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from html import escape
 from itertools import groupby
@@ -15,20 +15,22 @@ _TRAFFIC_COLUMNS = {"gm_bytes_read": "Bytes from GM", "gm_bytes_written": "Bytes
 _PIPE_ORDER = ("MTE2", "MTE1", "M", "FIX", "V", "MTE3", "S")
 
 
-def render_page(title: str, run: Summary, exit_code: int) -> str:
+def render_page(title: str, run: Summary, exit_code: int, sections: Iterable[str] = ()) -> str:
+    """`sections` come between the findings and the counts."""
     causes = run.causes()
     errors = sum(cause[0]["severity"] == "error" for cause in causes)
     counts = [(errors, "error"), (len(causes) - errors, "warning"), (run.launches, "launch")]
-    summary = ", ".join(_plural(count, noun) for count, noun in counts)
+    summary = ", ".join(plural(count, noun) for count, noun in counts)
     left_out = run.launches - sum(group.launches for group in run.groups.values())
     more = f'<p class="minor">The JSON report has the counts of {left_out:,} more launches.</p>'
     return "\n".join(
         [
             *page_start(title, summary, exit_code),
             *(finding_section(*cause) for cause in causes),
+            *sections,
             *map(_launch_group, run.groups.values()),
             more if left_out else "",
-            "<footer>Made by asctwin. These are counts, not predicted cycles.</footer>\n</html>\n",
+            "<footer>Made by asctwin. Any time here is predicted.</footer>\n</html>\n",
         ]
     )
 
@@ -49,7 +51,7 @@ def shown_path(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-def _plural(count: int, noun: str) -> str:
+def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
@@ -67,7 +69,7 @@ def finding_section(finding: Record, *related: Record) -> str:
     for other in related:
         label = f"related <b>{escape(other['kind'])}</b> {_place(other['place'])}"
         parts += [f'<p class="minor">{label} {escape(other["message"])}</p>']
-    seen = f"{_plural(finding['count'], 'time')} on {_plural(finding['cores'], 'core')}"
+    seen = f"{plural(finding['count'], 'time')} on {plural(finding['cores'], 'core')}"
     return "\n".join(
         [*parts, f'<p class="minor">{seen} in {escape(finding["kernel"])}</p></section>']
     )
@@ -81,7 +83,7 @@ def _place(place: Record | None) -> str:
 
 
 @cache
-def _source_lines(file: str) -> list[str]:
+def source_lines(file: str) -> list[str]:
     try:
         lines = Path(file).read_bytes().splitlines()
     except OSError:
@@ -93,7 +95,7 @@ def _source_lines(file: str) -> list[str]:
 
 
 def source_line(place: Record | None) -> str:
-    lines = _source_lines(place["file"])[place["line"] - 1 :] if place else []
+    lines = source_lines(place["file"])[place["line"] - 1 :] if place else []
     return lines[0].strip() if lines else ""
 
 
@@ -102,14 +104,14 @@ def _excerpt(place: Record | None) -> str:
         return ""
     rows = [
         f"<span{' class=here' * (number == place['line'])}><i>{number}</i>{escape(text)}</span>"
-        for number, text in enumerate(_source_lines(place["file"]), 1)
+        for number, text in enumerate(source_lines(place["file"]), 1)
         if abs(number - place["line"]) <= _CONTEXT_LINES
     ]
     return f"<pre>{''.join(rows)}</pre>" if rows else ""
 
 
 def _launch_group(group: LaunchGroup) -> str:
-    size = f"{_plural(group.launches, 'launch')} of {_plural(group.blocks, 'block')}"
+    size = f"{plural(group.launches, 'launch')} of {plural(group.blocks, 'block')}"
     heading = f'<h2><code>{escape(group.kernel)}</code> <span class="minor">{size}</span></h2>'
     if not group.checked:
         return (

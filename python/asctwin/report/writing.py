@@ -9,6 +9,7 @@ from pathlib import Path
 from asctwin.files.atomic import replacing, scratch_beside
 from asctwin.report import SUFFIXES
 from asctwin.report.page import render_page
+from asctwin.report.profile.page import profile_sections
 from asctwin.report.records import Record, Summary, read_launches
 from asctwin.report.sarif import sarif_log
 
@@ -62,7 +63,8 @@ def _write(report: Path, title: str, records: Path, exit_code: int) -> None:
     elif report.suffix == ".sarif":
         pieces = [json.dumps(sarif_log(Summary(launches), exit_code), indent=1), "\n"]
     else:
-        pieces = [render_page(title, Summary(launches), exit_code)]
+        predictions = profile_sections(read_launches(records))
+        pieces = [render_page(title, Summary(launches), exit_code, predictions)]
     with replacing([report]) as (file,):
         file.writelines(piece.encode(errors="replace") for piece in pieces)
 

@@ -5,6 +5,7 @@
 #include "asctwin/base/arithmetic.h"
 #include "asctwin/device/observer.h"
 #include "asctwin/device/trace.h"
+#include "device/tracer.h"
 #include "device/vector/walk.h"
 
 namespace asctwin::vec {
@@ -18,14 +19,23 @@ void IssueOnRegisters(const device::Site& site, RegisterForm form,
     const auto& mask = *static_cast<const ByteMask*>(operands[count - 1].address);
     active_bytes = mask.FromByte(form.mask_bit).CountActive(form.lane_bytes) * form.lane_bytes;
   }
-  device::Instruction instruction = {.opcode = form.opcode,
-                                     .dtype = form.dtype,
-                                     .repeats = form.registers,
-                                     .active_lane_bytes = int64_t{form.registers} * active_bytes,
-                                     .result = operands[0]};
-  if (form.results == 2) instruction.second_result = operands[1];
-  std::copy(operands + form.results, operands + count, instruction.sources.begin());
-  device::TraceInstruction(core, instruction);
+  if (core.id.kind == device::CoreKind::kCube) return;
+  // Clearing and copying a whole record would take longer than the instruction does.
+  device::Instruction& instruction = core.tracer->register_instruction;
+  instruction.opcode = form.opcode;
+  instruction.dtype = form.dtype;
+  instruction.repeats = form.registers;
+  instruction.active_lane_bytes = int64_t{form.registers} * active_bytes;
+  instruction.site = core.site;
+  static constexpr InstructionOperand kAbsent;
+  instruction.result = operands[0];
+  instruction.second_result = form.results == 2 ? operands[1] : kAbsent;
+  int next = form.results;
+  for (InstructionOperand& source : instruction.sources) {
+    source = next < count ? operands[next++] : kAbsent;
+  }
+  const device::ScopedApiDepth busy(core, device::kLibraryDepth);
+  device::TellAtOnce<&device::Observer::OnInstruction>(core, instruction);
 }
 
 void TellRegisterComputed() {

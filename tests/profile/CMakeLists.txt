@@ -1,0 +1,1 @@
+asctwin_add_test(profile_test parts_test.cc)
