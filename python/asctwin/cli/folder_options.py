@@ -85,6 +85,7 @@ def add_shared_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGr
         help="skip a case whose tensors and workspace are larger (default: 1024)",
     )
     add("--timeout", type=positive_number, metavar="SECONDS", help="limit each tiling and launch")
+    add("--profile", action="store_true", help="predict each case's time on the card")
     add(
         "--check-finite",
         action="store_true",

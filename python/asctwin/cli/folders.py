@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -33,6 +33,8 @@ def _test(arguments: argparse.Namespace) -> int:
         raise ValueError("--gdb cannot be used with --timeout, --report or --junit")
     if arguments.gdb and (arguments.explore or arguments.coverage):
         raise ValueError("--gdb cannot be used with --explore or --coverage")
+    if arguments.profile and (arguments.fast or arguments.gdb):
+        raise ValueError("--profile cannot be used with --fast or --gdb")
     settings = Settings.among(vars(arguments))
     extras = Extras(arguments.explore, coverage=arguments.coverage is not None)
     check_settings(settings, extras)
@@ -77,6 +79,14 @@ class _OneOperator:
             cases = session.chosen_cases()
             if self._arguments.gdb:
                 self._debug()
+            if self._arguments.profile:
+                from asctwin.cli.profile import profile_in_process
+
+                return profile_in_process(
+                    reports or [],
+                    session.operator.layout.name,
+                    lambda show_predictions: self._run(session, cases, show_predictions),
+                )
             if not reports:
                 return self._run(session, cases)
             from asctwin.report.writing import run_with_report
@@ -90,7 +100,9 @@ class _OneOperator:
 
             return run_with_report(reports[0], session.operator.layout.name, run, *reports[1:])
 
-    def _run(self, session: "Session", cases: list["Case"]) -> ExitCode:
+    def _run(
+        self, session: "Session", cases: list["Case"], after_case: Callable[[], None] = lambda: None
+    ) -> ExitCode:
         from asctwin.operator_testing.coverage.reach import write_tracefile
         from asctwin.operator_testing.results import display
         from asctwin.operator_testing.results.junit import write_junit
@@ -104,6 +116,7 @@ class _OneOperator:
                 results.append(result)
                 repeating = repeat_lines(self._folder, self._settings, result.case)
                 display.show_result(result, len(results), self._total, repeating)
+                after_case()
         finally:
             display.show_progress("")
         remember(layout, self._settings, results)

@@ -1,7 +1,9 @@
-"""The options that `asctwin profile` adds to those of `asctwin run`, and what they do."""
+"""The options that `asctwin profile` adds to those of `asctwin run`, and `test --profile`."""
 
 import argparse
+import json
 import math
+import os
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -10,7 +12,7 @@ from asctwin.cli.common import ExitCode
 from asctwin.files.atomic import protect_inputs
 from asctwin.report.profile import tables
 from asctwin.report.profile.baseline import read_baseline
-from asctwin.report.profile.session import Session
+from asctwin.report.profile.session import Session, print_predictions
 from asctwin.report.writing import run_with_report
 
 _PERCENT_ALLOWED = 5.0
@@ -44,7 +46,7 @@ def make_session(options: argparse.Namespace, sources: Sequence[Path], checked: 
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise ValueError("two of --report, --trace and --csv would write the same file")
     return Session(
-        report=options.report,
+        reports=[options.report] if options.report else [],
         trace=options.trace,
         csv_folder=options.csv,
         baseline=read_baseline(options.against) if options.against else None,
@@ -61,10 +63,32 @@ def run_profiled(session: Session, title: str, run: Callable[[Mapping[str, str]]
         is_slower = session.finish(records)
         return exit_code or (ExitCode.FINDING if is_slower else ExitCode.OK)
 
-    if session.report:
-        return run_with_report(session.report, title, run_and_finish)
+    return _with_records(session.reports, title, run_and_finish)
+
+
+def profile_in_process(
+    reports: Sequence[Path], title: str, run: Callable[[Callable[[], None]], int]
+) -> int:
+    """For `asctwin test`. `run` gets a function that prints the launches since its last call."""
+
+    def run_and_show(records: Path) -> int:
+        settings = {**Session(reports).settings(), "ASCTWIN_REPORT_JSON": str(records)}
+        os.environ.update(settings)
+        try:
+            with records.open("rb") as unread:
+                return run(lambda: print_predictions(map(json.loads, unread)))
+        finally:
+            for name in settings:
+                del os.environ[name]
+
+    return _with_records(reports, title, run_and_show)
+
+
+def _with_records(reports: Sequence[Path], title: str, run: Callable[[Path], int]) -> int:
+    if reports:
+        return run_with_report(reports[0], title, run, *reports[1:])
     with tempfile.NamedTemporaryFile(prefix="asctwin-") as records:
-        return run_and_finish(Path(records.name))
+        return run(Path(records.name))
 
 
 def _output_path(text: str) -> Path:

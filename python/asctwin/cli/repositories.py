@@ -62,8 +62,10 @@ def test_repository(arguments: argparse.Namespace, settings: Settings, extras: E
 
 
 def _check_usage(arguments: argparse.Namespace) -> None:
-    if arguments.input or arguments.gdb:
-        raise ValueError("--input and --gdb take one operator, and none of the options for many")
+    if arguments.input or arguments.gdb or arguments.profile:
+        raise ValueError(
+            "--profile, --input and --gdb take one operator, and none of the options for many"
+        )
     if arguments.update_baseline and not arguments.baseline:
         raise ValueError("--update-baseline goes with --baseline FILE")
     if arguments.rerun_failed and arguments.explore:

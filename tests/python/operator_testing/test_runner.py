@@ -176,6 +176,14 @@ def test_a_report_has_the_launches(run, tmp_path):
     )
 
 
+def test_profile_prints_the_prediction_that_the_report_has(run, tmp_path):
+    code, text = run(EXAMPLE, "--input=float32:7", "--profile", "--report", tmp_path / "r.json")
+    (launch,) = json.loads((tmp_path / "r.json").read_text())["launches"]
+    assert code == 0
+    assert f"scaled_add: predicted {launch['profile']['duration_us']:.2f} us" in text
+    assert "ASCTWIN_PROFILE" not in os.environ
+
+
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
 @pytest.mark.slow
 def test_gdb_stops_in_the_kernel_and_prints_its_tensors(command):

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from asctwin.report.records import Record, read_launches
 
 @dataclass(frozen=True)
 class Session:
-    report: Path | None = None  # which the caller writes
+    reports: Sequence[Path] = ()  # which the caller writes
     trace: Path | None = None
     csv_folder: Path | None = None
     baseline: Totals | None = None
@@ -26,7 +26,7 @@ class Session:
 
     def settings(self) -> Mapping[str, str]:
         """The variables that make the library predict."""
-        draws = self.trace is not None or (self.report and self.report.suffix == ".html")
+        draws = self.trace is not None or any(path.suffix == ".html" for path in self.reports)
         return {
             "ASCTWIN_PROFILE": "1",
             "ASCTWIN_PROFILE_TIMELINE": "1" if draws else "0",
@@ -39,8 +39,7 @@ class Session:
         def launches() -> Iterator[Record]:
             return profiled(read_launches(records))
 
-        for paragraph in run_text(map(profile_of, launches())):
-            print(paragraph)
+        print_predictions(launches())
         _explain_what_is_missing(records)
         if self.trace:
             with replacing([self.trace]) as (file,):
@@ -55,8 +54,13 @@ class Session:
         if self.baseline is None or not (totals := kernel_totals(launches())):
             return self.baseline is not None
         lines, is_slower = compare(self.baseline, totals, self.percent_allowed)
-        print(*lines, sep="\n")
+        print(*lines, sep="\n", flush=True)
         return is_slower
+
+
+def print_predictions(launches: Iterable[Record]) -> None:
+    for paragraph in run_text(map(profile_of, profiled(launches))):
+        print(paragraph, flush=True)
 
 
 def _explain_what_is_missing(records: Path) -> None:
@@ -69,6 +73,5 @@ def _explain_what_is_missing(records: Path) -> None:
                 "it ended early" if has_error else "it was built with --fast"
             )
     notes = [f"no predicted time for {kernel}: {reason}" for kernel, reason in reasons.items()]
-    sys.stdout.flush()
     for note in notes if count else ["no predicted time: no kernel was launched"]:
         print(f"asctwin: {printable(note)}", file=sys.stderr)
