@@ -84,7 +84,8 @@ int64_t TakeBytes(Arena& arena, int64_t bytes) {
   const int64_t end = arena.next + rounded;
   if (end > arena.end && MayPassTheEnd(core, arena, end)) {
     int64_t& overallocated_end = OverallocatedEnd(core, space);
-    if (core.observed() && overallocated_end == 0) {
+    // catlass always asks for more of the Fixpipe buffer than the reference gives it.
+    if (core.observed() && overallocated_end == 0 && space != Space::kFixpipe) {
       Complain(
           Severity::kWarning, OverflowOf(space),
           Concat("these ", rounded, " bytes bring the buffers to ", end, ", but ", SpaceName(space),

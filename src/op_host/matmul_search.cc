@@ -148,12 +148,9 @@ class Search {
   void Weigh(Choice& choice) const {
     const auto [m, n, k] = choice.single;
     const int64_t down = CeilDiv(m, choice.base[kM]), across = CeilDiv(n, choice.base[kN]);
-    const int64_t loads_along_m = n + across * m, loads_along_n = m + down * n;
-    using matmul_tiling::MatrixTraverse;
-    choice.runs_along_n = problem_.traverse == MatrixTraverse::NOSET
-                              ? loads_along_n < loads_along_m
-                              : problem_.traverse == MatrixTraverse::FIRSTN;
-    const int64_t loads = choice.runs_along_n ? loads_along_n : loads_along_m;
+    // Kernels that set no order count on the one along M.
+    choice.runs_along_n = problem_.traverse == matmul_tiling::MatrixTraverse::FIRSTN;
+    const int64_t loads = choice.runs_along_n ? m + down * n : n + across * m;
     // Shares and blocks that leave no tail are worth a little more work.
     const int tails = (sizes_[kM] % m != 0) + (sizes_[kN] % n != 0) +
                       (down > 1 && m % choice.base[kM] != 0) +

@@ -58,7 +58,8 @@ asctwin_add_test(c_api_test c_api/c_api_test.asc)
 asctwin_compile_kernels(c_api_test)
 
 asctwin_add_test(cube_test cube/c_api_test.cc cube/loads_test.cc cube/outputs_test.cc
-                  cube/products_test.cc cube/rules_test.cc)
+                  cube/products_test.cc cube/rules_test.cc matmul/findings_test.cc
+                  matmul/results_test.cc)
 asctwin_kernel_target(cube_test CHECKED)
 target_compile_options(cube_test PRIVATE $<$<CONFIG:Release>:-O0>)
 

@@ -124,15 +124,23 @@ inline constexpr int32_t asctwin_vector_core_type = AscendC::AIV;
 #define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
 #define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 
-// Two type parameters, so that std::min and a kernel's own min both win over these.
-template <asctwin::Real A, asctwin::Real B>
-constexpr auto min(A a, B b) {
+// Two type parameters and an empty pack, so that std::min and a kernel's own min win over these.
+template <asctwin::Real A, asctwin::Real B, std::same_as<void>... None>
+constexpr auto min(A a, B b, None... /*none*/) {
   using Result = std::conditional_t<std::is_same_v<A, B>, A, decltype(a + b)>;
   return Result(b) < Result(a) ? Result(b) : Result(a);
 }
 
-template <asctwin::Real A, asctwin::Real B>
-constexpr auto max(A a, B b) {
+template <asctwin::Real A, asctwin::Real B, std::same_as<void>... None>
+constexpr auto max(A a, B b, None... /*none*/) {
   using Result = std::conditional_t<std::is_same_v<A, B>, A, decltype(a + b)>;
   return Result(a) < Result(b) ? Result(b) : Result(a);
+}
+
+// A struct from its bytes, while the kernel is compiled.
+template <class T>
+constexpr T convert_from_bytes(const uint8_t* bytes) {
+  uint8_t copy[sizeof(T)];
+  for (size_t i = 0; i < sizeof(T); ++i) copy[i] = bytes[i];
+  return __builtin_bit_cast(T, copy);
 }

@@ -11,6 +11,10 @@ from asctwin.driver.rewrite.conditionals import rewrite_conditionals
 from asctwin.driver.rewrite.early_returns import EarlyReturns
 from asctwin.driver.rewrite.entries import rewrite_entries
 from asctwin.driver.rewrite.launches import rewrite_launches
+from asctwin.driver.rewrite.member_specializations import (
+    SPECIALIZATION,
+    rewrite_member_specializations,
+)
 from asctwin.driver.rewrite.simt import SimtRewriter
 from asctwin.driver.rewrite.tokens import (
     LINE_MARKER,
@@ -67,10 +71,15 @@ def pieces_of(text: str) -> list[str]:
 
 
 def _rewrite_piece(text: str) -> str:
-    has_addresses = any(stem in text for stem in STEMS) and not is_system_header(text)
-    if not (has_addresses or any(word in text for word in ("<<<", ATTRIBUTE, *KEPT_QUALIFIERS))):
+    is_users = not is_system_header(text)
+    has_addresses = is_users and any(stem in text for stem in STEMS)
+    has_specializations = is_users and SPECIALIZATION.search(text)
+    has_words = any(word in text for word in ("<<<", ATTRIBUTE, *KEPT_QUALIFIERS))
+    if not (has_addresses or has_specializations or has_words):
         return text
     tokens = Tokens(text)
+    if has_specializations:
+        rewrite_member_specializations(tokens)
     if has_addresses:
         rewrite_address_registers(tokens)
     rewrite_block_locals(tokens)
