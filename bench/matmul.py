@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 THREADS = int(sys.argv[1]) if len(sys.argv) > 1 else 1
@@ -22,6 +23,8 @@ import asctwin  # noqa: E402
 
 SIZE = 2048
 ROUNDS = 7
+SOURCES = {"Basic API": "matmul.asc", "Matmul class": "matmul_class.asc"}
+MODES = {"--fast": False, "checked": True}
 
 
 def seconds(call: Callable[[], object]) -> float:
@@ -38,8 +41,9 @@ def main() -> None:
         "OpenBLAS sgemm": partial(np.matmul, a.astype(np.float32), b.astype(np.float32), expected)
     }
     calls["OpenBLAS sgemm"]()
-    for name, checked in (("--fast", False), ("checked", True)):
-        kernel = asctwin.compile(Path(__file__).with_suffix(".asc"), checked=checked)
+    for (api, source), (mode, checked) in product(SOURCES.items(), MODES.items()):
+        name = f"{api}, {mode}"
+        kernel = asctwin.compile(Path(__file__).with_name(source), checked=checked)
         calls[name] = partial(kernel, a, b, result, SIZE, blocks=32)
         result[:] = 0
         calls[name]()
@@ -48,10 +52,11 @@ def main() -> None:
     rounds = [[seconds(call) for call in calls.values()] for _ in range(ROUNDS)]
     times = np.min(rounds, axis=0)
     print(f"{asctwin.simd_target()}, {THREADS} thread(s)")
-    print(f"{'':16}{'CPU ms':>8}{'GFLOP/s':>9}{'of sgemm':>10}")
+    print(f"{'':24}{'CPU ms':>8}{'GFLOP/s':>9}{'of sgemm':>10}")
     for name, spent in zip(calls, times, strict=True):
-        print(f"{name:16}{1000 * spent:8.0f}{2e-9 * SIZE**3 / spent:9.1f}{times[0] / spent:10.2f}")
-    print(f"checked takes {times[2] / times[1]:.2f} times as long as --fast")
+        print(f"{name:24}{1000 * spent:8.0f}{2e-9 * SIZE**3 / spent:9.1f}{times[0] / spent:10.2f}")
+    for api, (fast, checked) in zip(SOURCES, times[1:].reshape(-1, 2), strict=True):
+        print(f"{api}: checked takes {checked / fast:.2f} times as long as --fast")
 
 
 if __name__ == "__main__":

@@ -96,6 +96,7 @@ def turns() -> Iterator[tuple[str, Turn]]:
     yield "run", edit_and_run(ADD)
     yield "run, no edit", lambda: call(*ASCTWIN, "run", str(EXAMPLES / "add.asc"))
     yield "run, register API", edit_and_run((EXAMPLES / "quantize_registers.asc").read_text())
+    yield "run, Matmul class", edit_and_run((EXAMPLES / "matmul_class.asc").read_text())
     for name, lines in FIRST_LINES.items():
         yield f"run, first {name}", edit_and_run(f"{lines}\n{ADD}")
     yield "run, a half ?: float", edit_and_run(ADD + MIXED_CONDITIONAL)

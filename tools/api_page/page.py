@@ -33,6 +33,8 @@ FAMILIES = {
     "tensor_ops": ("Vector functions on tensors", ""),
     "reg": ("Vector functions on registers", ""),
     "high_level": ("High-level functions", ""),
+    "cube": ("The cube unit", ""),
+    "matmul": ("The Matmul class", "`Matmul` and `MatmulImpl` have the methods of `MatmulBase`."),
     "simt": ("SIMT", "The float functions of `<math.h>`, such as `expf`, are the C library's own."),
     "c_api": ("C API", ""),
     "system": ("System and debugging", ""),

@@ -112,7 +112,7 @@ TEST_F(MatmulFindings, AWaitForNothing) {
 TEST_F(MatmulFindings, ATailThatReadsPastAnOperand) {
   const GmArray<half> a(20 * 64);
   product.a.Part(0, 20, 0, 64).Put(a, Nd(64));
-  ExpectCaught(Fault::kOutOfBounds, "IterateAll reads", kServed, [&](bool broken) {
+  ExpectCaught(Fault::kOutOfBounds, "of the 2560-byte", kServed, [&](bool broken) {
     Plain matmul;
     REGISTER_MATMULS(matmul, &product.tiling);
     product.SetOperands(matmul);

@@ -125,6 +125,8 @@ TEST_P(MatmulResults, TilesReachUbInTheTilingsOrderWithOrWithoutWaiting) {
         }
         Settle();
         EXPECT_TRUE(expected.Part(row, rows, column, columns).IsIn(tile, Nd(columns)));
+        DataCopy(Global(product.c_gm), tile, rows * columns);
+        Settle();
       }
       EXPECT_TRUE(round >= 2 || !matmul.Iterate());
       matmul.End();

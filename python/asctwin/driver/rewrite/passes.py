@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from asctwin.driver.flags import CHECKED_QUALIFIERS, KEPT_QUALIFIERS
 from asctwin.driver.rewrite.address_registers import STEMS, rewrite_address_registers
+from asctwin.driver.rewrite.aggregates import DEFAULTED, rewrite_aggregates
 from asctwin.driver.rewrite.block_locals import rewrite_block_locals
 from asctwin.driver.rewrite.conditionals import rewrite_conditionals
 from asctwin.driver.rewrite.early_returns import EarlyReturns
@@ -73,12 +74,13 @@ def pieces_of(text: str) -> list[str]:
 def _rewrite_piece(text: str) -> str:
     is_users = not is_system_header(text)
     has_addresses = is_users and any(stem in text for stem in STEMS)
-    has_specializations = is_users and SPECIALIZATION.search(text)
+    has_dialect = is_users and (SPECIALIZATION.search(text) or DEFAULTED.search(text))
     has_words = any(word in text for word in ("<<<", ATTRIBUTE, *KEPT_QUALIFIERS))
-    if not (has_addresses or has_specializations or has_words):
+    if not (has_addresses or has_dialect or has_words):
         return text
     tokens = Tokens(text)
-    if has_specializations:
+    if has_dialect:
+        rewrite_aggregates(tokens)
         rewrite_member_specializations(tokens)
     if has_addresses:
         rewrite_address_registers(tokens)
