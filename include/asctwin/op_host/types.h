@@ -38,6 +38,8 @@ using graphStatus = uint32_t;
 using Status = uint32_t;
 inline constexpr graphStatus GRAPH_SUCCESS = 0;
 inline constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
+inline constexpr Status SUCCESS = 0;
+inline constexpr Status FAILED = 0xFFFFFFFF;
 inline constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
 
 inline constexpr int64_t UNKNOWN_DIM = -1;

@@ -191,7 +191,7 @@ class FolderLayout:
         return self._declared_dependencies()
 
     def _declared_dependencies(self) -> list[Path]:
-        lists = re.findall(r"DEPENDENCIES([\sa-z0-9_]+)", self._cmake_text)
+        lists = re.findall(r"(?:DEPENDENCIES|add_dependent_ops\()([\sa-z0-9_]+)", self._cmake_text)
         places = [self.folder.parent, *(self.repository.glob("*/") if self.repository else ())]
         folders = [place / name for name in " ".join(lists).split() for place in places]
         return [folder for folder in folders if (folder / "op_host").is_dir()]

@@ -6,6 +6,17 @@
 
 #include "asctwin/ascendc/matmul/static_tiling.h"
 
+namespace asctwin {
+
+// A parameter that loses to any function of the kernel's own with the same name.
+struct Count {
+  constexpr Count(uint64_t number) : value(number) {}
+
+  uint64_t value;
+};
+
+}  // namespace asctwin
+
 namespace AscendC {
 
 // The type of the sums in L0C.
@@ -17,11 +28,11 @@ template <class T>
 using GetDstType = GetMmDstType<T>;
 
 // Both give 0 for a divisor of 0.
-constexpr uint32_t CeilDiv(uint32_t value, uint32_t divisor) {
-  return divisor == 0 ? 0 : (value + divisor - 1) / divisor;
+constexpr uint32_t CeilDiv(asctwin::Count value, asctwin::Count divisor) {
+  return divisor.value == 0 ? 0 : (value.value + divisor.value - 1) / divisor.value;
 }
-constexpr uint32_t CeilAlign(uint32_t value, uint32_t multiple) {
-  return CeilDiv(value, multiple) * multiple;
+constexpr uint32_t CeilAlign(asctwin::Count value, asctwin::Count multiple) {
+  return CeilDiv(value, multiple) * multiple.value;
 }
 
 constexpr MatmulConfig ToMatmulConfig(const MatmulConfig& config) { return config; }

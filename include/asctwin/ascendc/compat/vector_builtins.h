@@ -59,6 +59,8 @@ ASCTWIN_INLINE void CopyPadded(device::Route route, int32_t width, void* dst, co
 
 namespace asctwin::intrinsics::inline ASCTWIN_ABI {
 
+inline constexpr uint8_t inc = 0;  // LoadData's addrMode, for walking up.
+
 enum Order_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
 
 // After the name come a function's, and the arguments that go before the caller's.

@@ -5,8 +5,14 @@
 #include <cstdint>
 
 namespace AscendC {
-inline constexpr int32_t BLOCK_CUBE = 16;  // Tilings count in these too.
-}
+// Tilings count in these too, and take the first to be unsigned.
+#ifdef ASCTWIN_HOST_CODE
+constexpr uint32_t BLOCK_CUBE = 16;
+#else
+constexpr int32_t BLOCK_CUBE = 16;
+#endif
+inline constexpr uint16_t ONE_BLK_SIZE = 32;
+}  // namespace AscendC
 
 // X declares a count, and F a float.
 // clang-format off

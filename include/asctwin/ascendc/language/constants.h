@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "asctwin/arch/target.h"
+#include "asctwin/ascendc/high_level/shared_structs.h"
 
 // Macros, because kernels test them with #if. DT_UNDEFINED is left out: host code that shares a
 // file with its kernel often has an enumerator of that name. entry/template_arguments.h holds
@@ -51,7 +52,6 @@ namespace AscendC {
 inline constexpr uint32_t VECTOR_REG_WIDTH = asctwin::kVectorRegisterBytes;
 inline constexpr uint32_t VECTOR_REG_WIDTH_2XVL = 2 * VECTOR_REG_WIDTH;
 inline constexpr uint32_t TOTAL_UB_SIZE = asctwin::arch::kTarget.BytesOf(asctwin::arch::Space::kUb);
-inline constexpr uint16_t ONE_BLK_SIZE = asctwin::kUbBlockBytes;
 inline constexpr uint32_t ONE_BLOCK_SIZE = asctwin::kUbBlockBytes;
 inline constexpr uint16_t ONE_REPEAT_BYTE_SIZE = VECTOR_REG_WIDTH;
 inline constexpr uint8_t ONE_BLK_FLOAT_NUM = 8;

@@ -37,7 +37,10 @@ _FAMILIES = (
     (r"(exe_graph|register|platform|tiling)/", f"a part of the operators' host API {_LACKED}"),
     (r"tensor_api/", f"Ascend C's Tensor API for the cube unit, {_LACKED}"),
     (r"(lib|adv_api)/conv", f"Ascend C's convolution classes, {_LACKED}"),
-    (r"(lib|adv_api)/matmul", f"the internals of the Matmul class, {_LACKED}; try lib/matmul_intf.h"),
+    (
+        r"(lib|adv_api)/matmul",
+        f"the internals of the Matmul class, {_LACKED}; try lib/matmul_intf.h",
+    ),
     (r"impl/|.*dav_[cml]?\d+", f"the internals of Ascend C, {_LACKED}; try kernel_operator.h"),
     (r"simt_api/", f"Ascend C's SIMT API, under a name {_LACKED}; try simt_api/asc_simt.h"),
     (r"c_api/", f"Ascend C's C API, under a name {_LACKED}; try c_api/asc_simd.h"),

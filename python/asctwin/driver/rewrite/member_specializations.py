@@ -5,6 +5,7 @@ template <> void f<1>() {}    becomes    template <int P = 0> requires (P == (1)
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -23,21 +24,56 @@ class _Template(NamedTuple):
     after_name: int
 
 
+class _Parameter(NamedTuple):
+    kind: str
+    name: str
+    default: str
+    argument: str
+
+
 def rewrite_member_specializations(tokens: Tokens) -> None:
-    primaries: dict[tuple[int, str], _Template] = {}
+    primaries: dict[tuple[int, str], list[_Template]] = defaultdict(list)
     for member in _member_templates(tokens):
-        key = member.scope, member.name
-        if member.parameters:
-            primaries.setdefault(key, member)
-        elif key in primaries:
-            _constrain(tokens, member, primaries[key])
+        declarations = primaries[member.scope, member.name]
+        has_arguments = tokens[member.after_name] == "<"
+        if member.parameters and not has_arguments:
+            declarations.append(member)
+        elif declarations and not member.parameters:
+            for index in range(member.keyword, member.keyword + 3):
+                tokens.erase(index)
+            if member.is_class:
+                _make_partial(tokens, member, declarations)
+            elif has_arguments:  # Otherwise it is as good as an overload.
+                _constrain(tokens, member, declarations[0])
+
+
+def _make_partial(tokens: Tokens, member: _Template, declarations: list[_Template]) -> None:
+    """g++ 12 misplaces a constrained one, so the template gets a parameter to leave open."""
+    for primary in declarations:
+        default = " = void" if primary is declarations[0] else ""
+        tokens.replace(primary.parameters[-1].stop, f", class{default}>")
+    arguments = [
+        parameter.argument for parameter in _take_arguments(tokens, member, declarations[0])
+    ]
+    tokens.replace(member.keyword, "template <class asctwin_open>")
+    tokens.replace(member.after_name, f"<{', '.join(arguments)}, asctwin_open>")
 
 
 def _constrain(tokens: Tokens, member: _Template, primary: _Template) -> None:
-    for index in range(member.keyword, member.keyword + 3):
-        tokens.erase(index)
-    if tokens[member.after_name] != "<":
-        return  # Its arguments are deduced, so it is as good as an overload.
+    declarations, conditions = [], []
+    for kind, name, default, argument in _take_arguments(tokens, member, primary):
+        is_type = kind in ("class", "typename")
+        conditions.append(
+            f"__is_same({name}, {argument})" if is_type else f"{name} == ({argument})"
+        )
+        # The function's own parameters may no longer name it, so that it cannot be deduced.
+        declarations.append(f"{kind} {name} = {default or argument}")
+    head = f"template <{', '.join(declarations)}> requires ({' && '.join(conditions)})"
+    tokens.replace(member.keyword, head)
+
+
+def _take_arguments(tokens: Tokens, member: _Template, primary: _Template) -> list[_Parameter]:
+    """Erases them. The parameters get new names, which the body cannot have."""
     arguments, end = _angle_list(tokens, member.after_name)
     names: dict[str, str] = {}
 
@@ -45,26 +81,18 @@ def _constrain(tokens: Tokens, member: _Template, primary: _Template) -> None:
         text = tokens.one_line(span[0], span[-1]) if span else ""
         return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text)
 
-    own_names = [f"asctwin_parameter_{number}" for number in range(len(primary.parameters))]
-    declarations, conditions = [], []
-    for number, (parameter, name) in enumerate(zip(primary.parameters, own_names, strict=True)):
+    found = []
+    for number, parameter in enumerate(primary.parameters):
         equals = next((index for index in parameter if tokens[index] == "="), parameter.stop)
-        kind = range(parameter.start, equals)
+        kind, name = range(parameter.start, equals), f"asctwin_parameter_{number}"
         if len(kind) > 1 and is_name(tokens[kind[-1]]) and tokens[kind[-2]] != "::":
             names[tokens[kind[-1]]], kind = name, kind[:-1]
         default = spelled(range(equals + 1, parameter.stop))
-        value = spelled(arguments[number]) if number < len(arguments) else default
-        is_type = spelled(kind) in ("class", "typename")
-        conditions.append(f"__is_same({name}, {value})" if is_type else f"{name} == ({value})")
-        # A function's own parameters may no longer name it, so that it cannot be deduced.
-        suffix = "" if member.is_class else f" = {default or value}"
-        declarations.append(f"{spelled(kind)} {name}{suffix}")
-    head = f"template <{', '.join(declarations)}> requires ({' && '.join(conditions)})"
-    tokens.replace(member.keyword, head)
+        argument = spelled(arguments[number]) if number < len(arguments) else default
+        found.append(_Parameter(spelled(kind), name, default, argument))
     for index in range(member.after_name, end + 1):
         tokens.erase(index)
-    if member.is_class:
-        tokens.replace(member.after_name, f"<{', '.join(own_names)}>")
+    return found
 
 
 def _member_templates(tokens: Tokens) -> Iterator[_Template]:

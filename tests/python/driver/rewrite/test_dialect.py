@@ -24,7 +24,8 @@ struct Kernel {
 
   template <typename T, bool kWide = false> struct Helper { static constexpr int value = 0; };
   template <> struct Helper<void> { static constexpr int value = 1; };
-  template <> struct Helper<outer::Free<int>, true> : outer::Free<char> {};
+  struct Base : outer::Free<char> {};
+  template <> struct Helper<outer::Free<int>, true> : Base { Helper() : Base() {} };
 };
 using K = Kernel<10>;
 static_assert(K().operator()<1>(3) == 13 && K()(3) == 21);
