@@ -14,9 +14,19 @@ namespace asctwin {
 ASCTWIN_INLINE void RequireEventId(const char* what, int id) {
   RequireInRange(what, id, 0, device::CurrentChip().sync.event_ids - 1);
 }
+// A flag changes no value, so the kernel can go on with the low bits, as the card would.
+ASCTWIN_INLINE int LowBitsOfEventId(const char* what, int id) {
+  const int last = device::CurrentChip().sync.event_ids - 1;
+  if (kChecked && (id < 0 || id > last)) {
+    device::Complain(device::Severity::kError, device::Fault::kInvalidArgument,
+                     "%s is %d; expected 0 to %d", what, id, last);
+  }
+  return id & last;
+}
 ASCTWIN_INLINE void CheckHandPickedEventId(int id) {
-  const int usable = device::CurrentChip().sync.hand_picked_event_ids;
-  if (id < usable || device::CurrentCore().tpipe != nullptr) return;
+  const auto& rules = device::CurrentChip().sync;
+  const int usable = rules.hand_picked_event_ids;
+  if (id < usable || id >= rules.event_ids || device::CurrentCore().tpipe != nullptr) return;
   device::Complain(device::Severity::kWarning, device::Fault::kFlagMisuse,
                    "event ID %d is reserved for the toolkit; pick one below %d", id, usable);
 }
@@ -85,13 +95,13 @@ class TQueSync {
  public:
   static ASCTWIN_API_INLINE void SetFlag(int32_t id) {
     ASCTWIN_ENTER();
-    asctwin::RequireEventId("SetFlag: the event ID", id);
     if constexpr (asctwin::kChecked) asctwin::CheckHandPickedEventId(id);
+    id = asctwin::LowBitsOfEventId("SetFlag: the event ID", id);
     ASCTWIN_TRACE(SetFlag, asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id);
   }
   static ASCTWIN_API_INLINE void WaitFlag(int32_t id) {
     ASCTWIN_ENTER();
-    asctwin::RequireEventId("WaitFlag: the event ID", id);
+    id = asctwin::LowBitsOfEventId("WaitFlag: the event ID", id);
     ASCTWIN_TRACE(WaitFlag, asctwin::kPipeOf<kFrom>, asctwin::kPipeOf<kTo>, id);
   }
 };

@@ -34,13 +34,15 @@ _NESTING_FLAGS = re.compile(r'" [12][ \d]*$', re.M)
 _CHECKED_QUALIFIER = re.compile(
     "|".join([NOT_CODE, *(rf"{word}\b(?<!\w{word})" for word in CHECKED_QUALIFIERS)])
 )
+# DT_FLOAT and its kin are macros here, so `AscendC::DT_FLOAT` has become `AscendC::0`.
+_SCOPE_OF_NUMBER = re.compile(r'AscendC::(?=(?:\s|# \d+ ".*\n)*\d)')
 
 
 def rewrite(text: str) -> str:
     """Raises SourceError for a launch or a declaration that is malformed."""
     # Most of the text is system headers with nothing to rewrite, so only some pieces are tokenized.
     simt, returns = SimtRewriter(), EarlyReturns()
-    pieces = map(_without_checked_qualifiers, pieces_of(text))
+    pieces = map(_without_checked_qualifiers, pieces_of(_SCOPE_OF_NUMBER.sub("", text)))
     return "".join(_rewrite_piece(returns.rewrite(simt.rewrite(piece))) for piece in pieces)
 
 

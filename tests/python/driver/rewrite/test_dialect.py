@@ -47,6 +47,9 @@ struct Built {
   constexpr Built(int half) : a(2 * half) {}
 };
 static_assert(Built{}.a == 1 && Built{4}.a == 8);
+static_assert(27 == AscendC::
+# 50 "kernel.asc" 3 4
+  27);
 """
 
 
