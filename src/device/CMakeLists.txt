@@ -64,4 +64,5 @@ target_sources(asctwin PRIVATE
   vector/reduce.cc
   vector/reserved_ub.cc
   vector/walk.cc
-  warp.cc)
+  warp.cc
+  zero_division.cc)

@@ -14,6 +14,7 @@
 #include "asctwin/device/unified_buffer.h"
 #include "device/core_internals.h"
 #include "device/library_code.h"
+#include "device/zero_division.h"
 
 namespace asctwin::device {
 namespace {
@@ -70,6 +71,7 @@ void FailIfStackOverflowed(const Fiber* fiber, const char* owner, const void* ad
 
 void HandleCrash(int signal, siginfo_t* info, void* context) {
   if (!InKernel()) return PassOn(signal, info, context);
+  if (signal == SIGFPE && ReportAndSkipDivision(context)) return;
   if (signal == SIGFPE) Fail(Fault::kCrash, "integer division by zero, or overflow in a division");
   if (signal == SIGILL) Fail(Fault::kCrash, "illegal instruction");
   if (signal == SIGABRT) Fail(Fault::kCrash, "the kernel aborted");

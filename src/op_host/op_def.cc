@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "asctwin/base/error.h"
+
 namespace ops {
 namespace {
 
@@ -43,6 +45,16 @@ OpParamDef& OpParamDef::ValueDepend(Option given, DependScope /*scope*/) {
 }
 
 OpParamDef& OpParamDef::InitValue(uint64_t value) { return InitValue({ScalarType::UINT64, value}); }
+
+OpParamDef& OpParamDef::InitValue(const std::vector<ScalarVar>& values) {
+  for (const ScalarVar& value : values) {
+    if (value.value != values.front().value) {
+      throw asctwin::InvalidArgument("asctwin lacks an InitValue that differs from type to type");
+    }
+    InitValue(value);
+  }
+  return *this;
+}
 
 OpParamDef& OpParamDef::InitValue(const ScalarVar& value) {
   initial_value = value.value;

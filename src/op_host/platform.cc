@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "asctwin/arch/cube.h"
 #include "asctwin/base/arithmetic.h"
 #include "asctwin/device/launch.h"
 
@@ -43,7 +44,15 @@ void PlatFormInfos::GetLocalMemSize(LocalMemType type, uint64_t& size) const {
 
 bool PlatFormInfos::GetPlatformRes(const std::string& label, const std::string& key,
                                    std::string& value) const {
+  // Tilings ask whether the cube has an instruction, or look for one type in its list.
+  const bool widens_bfloat16 =
+      std::ranges::count(chip().cube->features, asctwin::arch::CubeFeature::kBfloat16Bias) != 0;
   const std::map<std::pair<std::string, std::string>, std::string> known = {
+      {{"AICoreintrinsicDtypeMap", "Intrinsic_fix_pipe_l0c2out"}, "f32,s32,f16"},
+      {{"AICoreintrinsicDtypeMap", "Intrinsic_data_move_l12bt"},
+       widens_bfloat16 ? "f32,s32,f16,bf16" : "f32,s32,f16"},
+      {{"AICoreintrinsicDtypeMap", "Intrinsic_mmad"}, "f32f16f16,f32f32f32,s32s8s8"},
+      {{"SoCInfo", "cube_vector_combine"}, "split"},
       {{"version", "SoC_version"}, part_->soc},
       {{"version", "Short_SoC_version"}, part_->family},
       {{"version", "NpuArch"}, std::to_string(chip().names.npu_arch)},

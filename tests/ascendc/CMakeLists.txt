@@ -59,7 +59,7 @@ asctwin_compile_kernels(c_api_test)
 
 asctwin_add_test(cube_test cube/c_api_test.cc cube/loads_test.cc cube/outputs_test.cc
                   cube/products_test.cc cube/rules_test.cc matmul/findings_test.cc
-                  matmul/results_test.cc)
+                  matmul/results_test.cc cube/older_names_test.cc)
 asctwin_kernel_target(cube_test CHECKED)
 target_compile_options(cube_test PRIVATE $<$<CONFIG:Release>:-O0>)
 

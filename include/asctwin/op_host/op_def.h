@@ -58,6 +58,8 @@ struct OpParamDef {
   OpParamDef& ValueDepend(Option given, DependScope scope = DependScope::ALL);
   OpParamDef& InitValue(uint64_t value);
   OpParamDef& InitValue(const ScalarVar& value);
+  // One for each combination of types. asctwin takes them only if they are all the same.
+  OpParamDef& InitValue(const std::vector<ScalarVar>& values);
   OpParamDef& OutputShapeDependOnCompute();
 
   // These shape the generated aclnn entry.

@@ -112,14 +112,17 @@ TEST_F(MatmulFindings, AWaitForNothing) {
 TEST_F(MatmulFindings, ATailThatReadsPastAnOperand) {
   const GmArray<half> a(20 * 64);
   product.a.Part(0, 20, 0, 64).Put(a, Nd(64));
-  ExpectCaught(Fault::kOutOfBounds, "of the 2560-byte", kServed, [&](bool broken) {
+  const auto multiply = [&](int rows) {
     Plain matmul;
     REGISTER_MATMULS(matmul, &product.tiling);
     product.SetOperands(matmul);
     matmul.SetTensorA(Global(a));
-    if (!broken) matmul.SetTail(20);
+    matmul.SetTail(rows);
     matmul.IterateAll(Global(product.c_gm));  // error
-  });
+  };
+  EXPECT_EQ(Check(kServed, [&] { multiply(20); }).report, "");
+  const report::Finding finding = Check(kServed, [&] { multiply(21); }).findings.at(0);
+  EXPECT_TRUE(finding.fault == Fault::kOutOfBounds && IsMarked(finding.place, "// error"));
 }
 
 TEST_F(MatmulFindings, ATransposeThatTheTypeDoesNotAllow) {

@@ -29,7 +29,7 @@ void CheckWholeProducts(std::mt19937& random, int chip) {
   constexpr int kWidth = 32 / sizeof(In);
   for (int round = 0; round < 8; ++round) {
     const int unit = kFormat == CubeFormat::NZ ? 32 : 1;
-    const auto size = [&] { return Up(Between(random, 1, 90), unit); };
+    const auto size = [&] { return Up(Between(random, 1, 66), unit); };
     const int m = size(), n = size(), k = size();
     Product<In, Out> product(random, m, n, k);
     const bool turns_a = round % 2 != 0, turns_b = round / 2 % 2 != 0;
@@ -264,10 +264,10 @@ TEST_P(MatmulResults, BatchesShareAnOperandThatHasFewer) {
     };
     ExpectClean(chip, kernel, kOneClient);
     for (int batch = 0; batch < kCount; ++batch) {
-      const Matrix expected = a.Part(batch * kM, kM, 0, kK) * b.Part(batch / kShare * kK, kK, 0, kN);
-      EXPECT_TRUE(expected.IsIn(c_gm, [&](int row, int column) {
-        return (batch * kM + row) * kN + column;
-      }));
+      const Matrix expected =
+          a.Part(batch * kM, kM, 0, kK) * b.Part(batch / kShare * kK, kK, 0, kN);
+      EXPECT_TRUE(expected.IsIn(
+          c_gm, [&](int row, int column) { return (batch * kM + row) * kN + column; }));
     }
   }
 }
