@@ -223,7 +223,9 @@ class FolderLayout:
         own = [f"op_host/{name}" for name in self.chip.folders]
         folders = [self.folder / name for name in ("op_host", *own, "op_kernel", ".")]
         others = [folder / "op_host" for folder in self._declared_dependencies()]
-        return _existing([*folders, self.folder.parent, *self.shared_include_dirs, *others])
+        # It is mostly for the entries, so it must not hide another header.
+        last = [self.root / "common/inc/op_api"] if self.root else []
+        return _existing([*folders, self.folder.parent, *self.shared_include_dirs, *others, *last])
 
     @cached_property
     def shared_include_dirs(self) -> list[Path]:

@@ -55,3 +55,11 @@ def test_the_chips_description_chooses_the_files(tmp_path):
         layout = FolderLayout(tmp_path, chip)
         assert "".join(path.name[0] for path in layout.tiling_sources()) == host_letters
         assert layout.kernel_source.stem == kernel
+
+
+def test_the_entries_shared_headers_are_searched_last(write, tmp_path):
+    write("scripts/kernel/binary_config/ascendc_config.json", "[]")
+    header = write("common/inc/op_api/helpers.h", "")
+    write("image/resize/op_host/resize.cpp", "")
+    layout = FolderLayout(tmp_path / "image/resize", default_generation())
+    assert layout.host_include_dirs[-1] == header.parent

@@ -18,6 +18,8 @@ _SYNONYMS = {
     **dict.fromkeys(("dim", "dims", "dimension", "axes"), "axis"),
     **{"eps": "epsilon", "keepdim": "keepdims"},
 }
+# An entry takes a number for these, and a definition the word.
+_NUMBERED_WORDS = {"reduction": ("none", "mean", "sum"), "approximate": ("none", "tanh")}
 
 
 def matched(case: Case, definition: Definition) -> tuple[Case, list[str]]:
@@ -27,12 +29,14 @@ def matched(case: Case, definition: Definition) -> tuple[Case, list[str]]:
     outputs -= {_plain(p.name) for p in definition.inputs}
     given = [a for a in case.entry_arguments if not (a.is_tensor and _plain(a.name) in outputs)]
     places = _places(given, definition)
+    values = _values(places, definition)
+    places = {name: a for name, a in places.items() if a.is_tensor or name in values}
     tensors = [_tensor(p, places.get(p.name), given) for p in definition.inputs]
     columns = {
         "input_dtypes": tuple(tensor.dtype for tensor in tensors),
         "input_shapes": tuple(tensor.shape for tensor in tensors),
         "input_data_ranges": tuple(tensor.value_range for tensor in tensors),
-        "attributes": {name: a.value for name, a in places.items() if a.value is not None},
+        "attributes": values,
     }
     if any(tensor.strides for tensor in tensors):
         columns["input_strides"] = tuple(tensor.strides for tensor in tensors)
@@ -68,6 +72,20 @@ def _places(given: Sequence[EntryArgument], definition: Definition) -> dict[str,
     if len(values) == len(attributes):
         places |= zip(attributes, values, strict=True)
     return places
+
+
+def _values(places: dict[str, EntryArgument], definition: Definition) -> dict[str, object]:
+    """One that is not of its attribute's type is left out, since it means something else."""
+    values = {name: a.value for name, a in places.items() if a.value is not None}
+    for attribute in (a for a in definition.attributes if a.name in values):
+        value, words = values[attribute.name], _NUMBERED_WORDS.get(attribute.name, ())
+        if attribute.type == "str" and type(value) is int and 0 <= value < len(words):
+            values[attribute.name] = words[value]
+        try:
+            attribute.convert(values[attribute.name])
+        except TypeError:
+            del values[attribute.name]
+    return values
 
 
 def _tensor(

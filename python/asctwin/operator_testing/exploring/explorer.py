@@ -78,7 +78,7 @@ class Explorer:
             return
         families = list(self._families(origins))
         if not families:
-            yield _skipped("no case has an extent above 1 that can be varied")
+            yield _skipped("no case is a valid call with an extent above 1 that can be varied")
             return
         made = refusals = 0
         while made < count:
@@ -192,11 +192,12 @@ class Explorer:
 
     def _shrunk(self, draft: _Draft, result: Result) -> Result:
         name, signature = result.case.name, result.problems[0].signature
-        if signature in self._first_failures:
-            cause, first = result.problems[0].cause, self._first_failures[signature]
-            result.details = [f"{cause}, as in {first}. This one is not shrunk"]
+        firsts = [self._first_failures.setdefault(p.signature, name) for p in result.problems]
+        # One fault often has findings at several lines, and which comes first varies.
+        if earlier := next((first for first in firsts if first != name), None):
+            kept = result.details if name in firsts else []
+            result.details = [*kept, f"it fails as {earlier} does, so it is not shrunk"]
             return result
-        self._first_failures[signature] = name
         best = result
 
         def still_fails(trial: _Draft) -> bool:

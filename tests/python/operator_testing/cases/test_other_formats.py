@@ -96,6 +96,14 @@ def test_an_atk_case_is_matched_to_the_definition(write):
     assert [value_range(case, index, 0) for index in (0, 1)] == [[-9, 9], [0, 5]]
 
 
+def test_an_entrys_number_for_a_word(write):
+    attributes = [Attribute(name, "str", True, "a") for name in ("reduction", "mode")]
+    numbers = [argument(name, "attr", "int", None, 2) for name in ("reduction", "mode")]
+    (case,) = read_atk_list(write("a.json", json.dumps([{"inputs": numbers}])))
+    case, left = matched(case, replace(GATHER, attributes=attributes))
+    assert (case.attributes(), left) == ({"reduction": "sum"}, ["mode"])
+
+
 def test_an_atk_case_with_a_list_and_a_scalar(write):
     members = [argument("x1", "tensors", "fp16", [n], [-5, 5]) for n in (2, 3)]
     record = {"inputs": [members, argument("value", "scalar", "fp32", None, "inf")]}
