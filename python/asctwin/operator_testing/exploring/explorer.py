@@ -34,6 +34,8 @@ EXPLORING = "exploring"  # the name of a result that is about no one case
 _CANDIDATES = 4  # that are tiled for each case that runs
 _MOST_MISSES = 200  # in a row: proposals that are refused, or that were made before
 _MOST_GOLDEN_REFUSALS = 10  # in a row
+# That the tries at shrinking one case may have in all. A limit on time would not be repeatable.
+_SHRINKING_BYTES = 96 << 20
 # These say that a proposal is no valid call, rather than that the operator is wrong.
 _INVALID = (GOLDEN_ERROR, WRONG_SHAPE, BAD_INPUT)
 
@@ -198,14 +200,15 @@ class Explorer:
             kept = result.details if name in firsts else []
             result.details = [*kept, f"it fails as {earlier} does, so it is not shrunk"]
             return result
-        best = result
+        best, bytes_left = result, _SHRINKING_BYTES
 
         def still_fails(trial: _Draft) -> bool:
-            nonlocal best
-            plan = self._plan(trial, name)
+            nonlocal best, bytes_left
+            plan = self._plan(trial, name) if bytes_left > 0 else None
             # Another key would need another build, and would seldom have the same fault.
             if plan is None or _key(plan.result) != _key(result):
                 return False
+            bytes_left -= plan.call.nbytes if plan.call else 0
             outcome = self._runner.finish(plan)
             is_same = _is_valid(outcome) and signature in (p.signature for p in outcome.problems)
             best = outcome if is_same else best
