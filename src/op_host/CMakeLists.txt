@@ -1,5 +1,5 @@
 target_sources(asctwin PRIVATE log.cc matmul_search.cc matmul_tiling.cc op_def.cc platform.cc scratch_figures.cc
-  template_key.cc tiling_data.cc types.cc)
+  template_key.cc tiling_data.cc tuning_bank.cc types.cc)
 
 # Python finds it beside the library.
 add_executable(asctwin-tiling runner/describe.cc runner/main.cc runner/request.cc)

@@ -126,4 +126,13 @@ TEST(Registration, CanGiveEveryOutputTheFirstInputsType) {
   EXPECT_EQ(context.GetOutputDataType(1), ge::DT_BF16);
 }
 
+TEST(OpDef, AListOfInitialValuesMustAgree) {
+  using ops::ScalarType;
+  ops::OpParamDef output("y");
+  output.InitValue({{ScalarType::FLOAT16, 2}, {ScalarType::INT8, 2}, {ScalarType::FLOAT32, 2}});
+  EXPECT_EQ(output.initial_value, 2);
+  EXPECT_ANY_THROW(
+      output.InitValue(std::vector<ops::ScalarVar>{{ScalarType::INT8, 1}, {ScalarType::INT8, 2}}));
+}
+
 }  // namespace

@@ -48,10 +48,18 @@ constexpr int32_t AuxGetC0Size() {
 
 inline namespace ASCTWIN_ABI {
 
-constexpr bool PhyPosIsGM(TPosition at) { return asctwin::SpaceAt(at) == asctwin::arch::Space::kGm; }
-constexpr bool PhyPosIsUB(TPosition at) { return asctwin::SpaceAt(at) == asctwin::arch::Space::kUb; }
-constexpr bool PhyPosIsL1(TPosition at) { return asctwin::SpaceAt(at) == asctwin::arch::Space::kL1; }
-constexpr bool PhyPosIsL0C(TPosition at) { return asctwin::SpaceAt(at) == asctwin::arch::Space::kL0c; }
+constexpr bool PhyPosIsGM(TPosition at) {
+  return asctwin::SpaceAt(at) == asctwin::arch::Space::kGm;
+}
+constexpr bool PhyPosIsUB(TPosition at) {
+  return asctwin::SpaceAt(at) == asctwin::arch::Space::kUb;
+}
+constexpr bool PhyPosIsL1(TPosition at) {
+  return asctwin::SpaceAt(at) == asctwin::arch::Space::kL1;
+}
+constexpr bool PhyPosIsL0C(TPosition at) {
+  return asctwin::SpaceAt(at) == asctwin::arch::Space::kL0c;
+}
 
 // The flags between a cube core and its vector cores.
 template <pipe_t kPipe>
@@ -85,3 +93,6 @@ ASCTWIN_INLINE void LoadDataImpl(const LocalTensor<T>& dst, const LocalTensor<T>
 }  // namespace ASCTWIN_ABI
 
 }  // namespace AscendC
+
+// The values of unitFlag.
+enum unit_flag_t : uint8_t { UFMode0, UFMode2 = 2, UFMode3 };

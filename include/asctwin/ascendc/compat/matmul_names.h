@@ -19,6 +19,12 @@ struct Count {
 
 namespace AscendC {
 
+inline constexpr uint64_t RESERVED_WORKSPACE = asctwin::arch::kTarget.system_workspace_bytes;
+
+// Kernels name these internals in `using`. A call of one is a compile error.
+void InitDump(...) = delete;
+void ReduceLastND(...) = delete;
+
 // The type of the sums in L0C.
 template <class T>
 struct GetMmDstType {

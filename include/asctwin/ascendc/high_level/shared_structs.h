@@ -5,13 +5,14 @@
 #include <cstdint>
 
 namespace AscendC {
-// Tilings count in these too, and take the first to be unsigned.
+// Tilings count in these too, with other types.
 #ifdef ASCTWIN_HOST_CODE
 constexpr uint32_t BLOCK_CUBE = 16;
+constexpr uint32_t ONE_BLK_SIZE = 32;
 #else
 constexpr int32_t BLOCK_CUBE = 16;
+constexpr uint16_t ONE_BLK_SIZE = 32;
 #endif
-inline constexpr uint16_t ONE_BLK_SIZE = 32;
 }  // namespace AscendC
 
 // X declares a count, and F a float.
