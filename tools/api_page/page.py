@@ -46,7 +46,13 @@ FAMILIES = {
     "ops": ("Built-in operators", ""),
 }
 # Folders with only a few of the vendor's names, and the families that those belong to.
-ADOPTED = {"lanes": "tensor_ops", "device": "tensor_ops", "graph": "op_host", "arch": "language"}
+ADOPTED = {
+    "lanes": "tensor_ops",
+    "device": "tensor_ops",
+    "graph": "op_host",
+    "arch": "language",
+    "matmul_api.h": "matmul",
+}
 LONGEST_OPEN_LIST = 48
 LONGEST_OPEN_TYPES = 8
 

@@ -27,7 +27,7 @@ from asctwin.operator_testing.layout import FolderLayout
 
 # Tiling takes microseconds, so only its build time matters.
 _FLAGS = ("--host", "-O0", "-g0", "-w", "-fmax-errors=5", "-shared", "-fPIC")
-# ops-nn's own build sets the macro, with which it looks for the toolkit's closed tiling at run time.
+# ops-nn's own build sets the macro. It then looks for the toolkit's closed tiling at run time.
 _PREFIX = ("-include", "asctwin/op_host/prefix.h", "-DNN_ENABLE_DLOPEN_LEGACY")
 _DEFAULT_TIMEOUT_SECONDS = 60
 _LONGEST_TIMEOUT_SECONDS = 1e6  # that poll() can wait
