@@ -11,7 +11,8 @@ namespace asctwin::inline ASCTWIN_ABI {
 
 template <class T>
 class BlockLocal {
-  static_assert(std::is_scalar_v<T>, "asctwin has __BLOCK_LOCAL__ only for numbers and pointers");
+  static_assert(std::is_trivially_copyable_v<T>,
+                "asctwin has __BLOCK_LOCAL__ only for numbers, pointers and plain structs");
 
  public:
   constexpr BlockLocal(T initial = {}) : initial_(initial) {}
@@ -35,6 +36,26 @@ class BlockLocal {
   BlockLocal& operator--() { return *this -= 1; }
   T operator++(int) { return T(++*this) - 1; }
   T operator--(int) { return T(--*this) + 1; }
+
+  // A struct's members, for one expression. It writes back only the bytes that changed, since the
+  // expression may have several of these.
+  struct Members {
+    ~Members() {
+      T now = owner;
+      const auto* const old_bytes = reinterpret_cast<const char*>(&before);
+      const auto* const new_bytes = reinterpret_cast<const char*>(&copy);
+      for (size_t i = 0; i < sizeof(T); ++i) {
+        if (old_bytes[i] != new_bytes[i]) reinterpret_cast<char*>(&now)[i] = new_bytes[i];
+      }
+      owner = now;
+    }
+    T* operator->() { return &copy; }
+
+    BlockLocal& owner;
+    const T before = owner;
+    T copy = before;
+  };
+  Members members() { return {*this}; }
 
 #define ASCTWIN_UPDATE(op)                    \
   template <class U>                          \

@@ -9,6 +9,8 @@ PROGRAM = r"""
 #include "acl/acl.h"
 #include "c_api/asc_simd.h"
 __BLOCK_LOCAL__ __inline__ uint32_t calls = 10;
+struct Pair { int a, b; };
+__BLOCK_LOCAL__ __inline__ Pair pair;
 enum class Step { kOne = 1 };
 struct Steps { static constexpr int Step = int(Step::kOne); };
 [host, aicore] inline int One() { return Steps::Step; }
@@ -26,7 +28,9 @@ __simd_vf__ void Number(__ubuf__ int* tile) {
 __global__ __maxnreg__(64) __vector__ void k(__gm__ int* out) {
   __ubuf__ int tile[8];
   asc_vf_call<Number>(tile);
-  calls += block_idx;
+  pair.a = pair.b = block_idx;
+  AscendC::SyncAll();
+  calls += pair.a * pair.b;
   AscendC::SyncAll();
   asc_sync();
   asc_store_dev(out + block_idx, Side(Both(++calls)) + 100 * tile[1 + block_idx]);
@@ -74,7 +78,7 @@ def test_what_cannot_be_built_is_explained(command, tmp_path, code, message):
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("__BLOCK_LOCAL__ int counts[2];", "only for numbers and pointers"),
+        ("__BLOCK_LOCAL__ int counts[2];", "only for numbers, pointers"),
         ("void F() { asc_update_addr_reg_b8(1); }", "must be inside loops"),
         ("void F() { for (int i = 1; i < 9; i++) asc_update_addr_reg_b8(1); }", "must be inside"),
         (
