@@ -150,7 +150,12 @@ class Search {
     const int64_t down = CeilDiv(m, choice.base[kM]), across = CeilDiv(n, choice.base[kN]);
     // Kernels that set no order count on the one along M.
     choice.runs_along_n = problem_.traverse == matmul_tiling::MatrixTraverse::FIRSTN;
-    const int64_t loads = choice.runs_along_n ? m + down * n : n + across * m;
+    // Among equal costs M is split first, and with a fixed block the order decides. The vendor's
+    // examples count on both.
+    const int64_t along_m = n + across * m, along_n = m + down * n;
+    const int64_t loads = problem_.axes[kM].base <= 0 ? std::min(along_m, along_n)
+                          : choice.runs_along_n       ? along_n
+                                                      : along_m;
     // Shares and blocks that leave no tail are worth a little more work.
     const int tails = (sizes_[kM] % m != 0) + (sizes_[kN] % n != 0) +
                       (down > 1 && m % choice.base[kM] != 0) +

@@ -55,7 +55,6 @@ class BlockLocal {
     const T before = owner;
     T copy = before;
   };
-  Members members() { return {*this}; }
 
 #define ASCTWIN_UPDATE(op)                    \
   template <class U>                          \
@@ -81,5 +80,15 @@ class BlockLocal {
 
   T initial_;
 };
+
+// The driver puts this around every name that is spelled like such a struct's.
+template <class T>
+typename BlockLocal<T>::Members MembersOf(BlockLocal<T>& variable) {
+  return {variable};
+}
+template <class T>
+constexpr T* MembersOf(T& namesake) {
+  return &namesake;
+}
 
 }  // namespace asctwin::inline ASCTWIN_ABI

@@ -185,7 +185,7 @@ void CheckJob(const Description& description, const Job& job) {
 
 void CheckRoom(const Work& work) {
   const auto& [description, tiling] = std::tie(work.description, work.tiling);
-  int64_t bytes = tiling.isBias != 0 ? tiling.baseN * ItemBytes(description.bias.dtype) : 0;
+  int64_t bytes = work.job.bias.is_set ? tiling.baseN * ItemBytes(description.bias.dtype) : 0;
   for (const Side side : {kA, kB}) {
     if (description.operands[side].space == Space::kL1) continue;
     bytes +=

@@ -49,7 +49,9 @@ TEST(OlderNames, EachSpellingOfACrossCoreFlagOrdersTheCores) {
       LocalTensor<int32_t> l1;
       l1.InitBuffer(64, 8);
       l1.address_.logicPos = static_cast<uint8_t>(TPosition::A1);
-      DataCopy(l1, Global(shared), 8);
+      LocalTensor<float> same;
+      same.SetAddr(l1.address_);
+      DataCopy(same.ReinterpretCast<int32_t>(), Global(shared), 8);
       EXPECT_TRUE(
           Matrix(1, 8, [](int, int) { return 5; }).IsIn(In<int32_t>(TPosition::A1, 64), Nd(8)));
     };

@@ -4,16 +4,13 @@
 
 #include <cstdint>
 
+// Host code has them only from tiling_api.h, since without it they may be the operator's own names.
+#ifndef ASCTWIN_HOST_CODE
 namespace AscendC {
-// Tilings count in these too, with other types.
-#ifdef ASCTWIN_HOST_CODE
-constexpr uint32_t BLOCK_CUBE = 16;
-constexpr uint32_t ONE_BLK_SIZE = 32;
-#else
-constexpr int32_t BLOCK_CUBE = 16;
-constexpr uint16_t ONE_BLK_SIZE = 32;
-#endif
+inline constexpr int32_t BLOCK_CUBE = 16;
+inline constexpr uint16_t ONE_BLK_SIZE = 32;
 }  // namespace AscendC
+#endif
 
 // X declares a count, and F a float.
 // clang-format off

@@ -198,6 +198,7 @@ class LocalTensor {
   }
   // Neither struct takes room, so both lie where the tensor starts.
   struct Place {
+    using Tensor = LocalTensor;
     struct Position {
       ASCTWIN_API void operator=(uint8_t position) {  // NOLINT(misc-unconventional-assign-operator)
         ASCTWIN_ENTER();
@@ -209,6 +210,10 @@ class LocalTensor {
     [[no_unique_address]] Position logicPos;
   };
   [[no_unique_address]] Place address_;
+  template <class OtherPlace, class Other = typename OtherPlace::Tensor>
+  void SetAddr(const OtherPlace& place) {
+    *this = reinterpret_cast<const Other&>(place).template ReinterpretCast<T>();
+  }
 
   template <class U>
   void SetAddrWithOffset(const LocalTensor<U>& source, uint32_t offset) {

@@ -1,12 +1,27 @@
 """Gives each core its own copy of a variable.
 
 __BLOCK_LOCAL__ inline int n;    becomes    inline ::asctwin::BlockLocal<int> n;
-n.field                          becomes    n.members()->field, in the rest of that file
+n.field                          becomes    ::asctwin::MembersOf(n)->field
 """
 
-from asctwin.driver.rewrite.tokens import Tokens, is_name
+import re
+
+from asctwin.driver.rewrite.tokens import NOT_CODE, Tokens, is_name
 
 _STORAGE = ("__inline__", "inline", "static", "extern")
+_DECLARED_NAME = re.compile(r"__BLOCK_LOCAL__[^;={]*\b(\w+)\s*[;={]")
+
+
+def with_members_of_block_locals(text: str) -> str:
+    """It takes the whole text, since the uses may be in other files than the declaration."""
+    names = "|".join(set(_DECLARED_NAME.findall(text)))
+    if not names:
+        return text
+    start = text.index("__BLOCK_LOCAL__")
+    use = re.compile(rf"{NOT_CODE}|(?<![\w.>:])(?P<name>{names})\.(?=[A-Za-z_])")
+    return text[:start] + use.sub(
+        lambda m: f"::asctwin::MembersOf({m['name']})->" if m["name"] else m[0], text[start:]
+    )
 
 
 def rewrite_block_locals(tokens: Tokens) -> None:
@@ -24,6 +39,3 @@ def rewrite_block_locals(tokens: Tokens) -> None:
         tokens.erase(qualifier)
         tokens.prepend(first, "::asctwin::BlockLocal<")
         tokens.prepend(end - 1, "> ")
-        for use in tokens.find_all(tokens[end - 1]):
-            if use > end and tokens[use + 1] == "." and tokens[use - 1] not in (".", "->"):
-                tokens.replace(use + 1, ".members()->")

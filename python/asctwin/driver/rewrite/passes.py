@@ -7,7 +7,7 @@ from itertools import pairwise
 from asctwin.driver.flags import CHECKED_QUALIFIERS, KEPT_QUALIFIERS
 from asctwin.driver.rewrite.address_registers import STEMS, rewrite_address_registers
 from asctwin.driver.rewrite.aggregates import DEFAULTED, rewrite_aggregates
-from asctwin.driver.rewrite.block_locals import rewrite_block_locals
+from asctwin.driver.rewrite.block_locals import rewrite_block_locals, with_members_of_block_locals
 from asctwin.driver.rewrite.conditionals import rewrite_conditionals
 from asctwin.driver.rewrite.early_returns import EarlyReturns
 from asctwin.driver.rewrite.entries import rewrite_entries
@@ -42,7 +42,8 @@ def rewrite(text: str) -> str:
     """Raises SourceError for a launch or a declaration that is malformed."""
     # Most of the text is system headers with nothing to rewrite, so only some pieces are tokenized.
     simt, returns = SimtRewriter(), EarlyReturns()
-    pieces = map(_without_checked_qualifiers, pieces_of(_SCOPE_OF_NUMBER.sub("", text)))
+    text = with_members_of_block_locals(_SCOPE_OF_NUMBER.sub("", text))
+    pieces = map(_without_checked_qualifiers, pieces_of(text))
     return "".join(_rewrite_piece(returns.rewrite(simt.rewrite(piece))) for piece in pieces)
 
 
