@@ -14,11 +14,10 @@ using AscendC::tiling::TCubeTiling;
 using asctwin::CeilDiv;
 
 constexpr int kKib = 1024;
-constexpr PlatformInfo kPlatforms[] = {
-    {platform_ascendc::SocVersion::ASCEND910B, 512 * kKib, 128 * kKib, 192 * kKib, 64 * kKib,
-     64 * kKib},
-    {platform_ascendc::SocVersion::ASCEND950, 512 * kKib, 256 * kKib, 248 * kKib, 64 * kKib,
-     64 * kKib}};
+constexpr PlatformInfo kPlatforms[] = {{platform_ascendc::SocVersion::ASCEND910B, 512 * kKib,
+                                        128 * kKib, 192 * kKib, 64 * kKib, 64 * kKib},
+                                       {platform_ascendc::SocVersion::ASCEND950, 512 * kKib,
+                                        256 * kKib, 248 * kKib, 64 * kKib, 64 * kKib}};
 
 void ExpectLegal(const TCubeTiling& t, const PlatformInfo& platform, int64_t bits, int cores) {
   const auto a_bytes = t.baseM * bits * t.baseK / 8, b_bytes = t.baseN * bits * t.baseK / 8;

@@ -83,8 +83,7 @@ inline constexpr bool kHasScales =
 
 template <arch::Product kProduct, class Sum, class A, class B>
 inline constexpr arch::ProductTypes kProductTypes = {
-    kHasScales<A> ? arch::Product::kScaled : kProduct, kDtypeOf<A>,
-    kDtypeOf<B>, kDtypeOf<Sum>};
+    kHasScales<A> ? arch::Product::kScaled : kProduct, kDtypeOf<A>, kDtypeOf<B>, kDtypeOf<Sum>};
 
 }  // namespace asctwin::cube
 

@@ -305,21 +305,20 @@ class MatmulBase {
       .c = asctwin::matmul::MatrixTypeOf<C>(),
       .bias = asctwin::matmul::MatrixTypeOf<Bias>(),
       .product = asctwin::matmul::ProductOf<A, B>(),
-    .policy = asctwin::matmul::PolicyOf<Chosen<kConfig, void, A, B, C, Bias>>(),
-    .constants = asctwin::matmul::ConstantsOf(kConfig),
-    .callbacks = {{asctwin::matmul::CopyInOf<Copies::CopyA1Ptr, TPosition::A1>(),
-                   asctwin::matmul::CopyInOf<Copies::CopyB1Ptr, TPosition::B1>()},
-                  asctwin::matmul::CopyOutOf<Copies::DataCopyOutPtr>()},
-    .is_client = kIsClient
-};
+      .policy = asctwin::matmul::PolicyOf<Chosen<kConfig, void, A, B, C, Bias>>(),
+      .constants = asctwin::matmul::ConstantsOf(kConfig),
+      .callbacks = {{asctwin::matmul::CopyInOf<Copies::CopyA1Ptr, TPosition::A1>(),
+                     asctwin::matmul::CopyInOf<Copies::CopyB1Ptr, TPosition::B1>()},
+                    asctwin::matmul::CopyOutOf<Copies::DataCopyOutPtr>()},
+      .is_client = kIsClient};
 
-ASCTWIN_INLINE static GlobalTensor<DstT> InGm(const asctwin::device::Endpoint& start) {
-  GlobalTensor<DstT> tensor;
-  tensor.SetGlobalBuffer(reinterpret_cast<DstT*>(start.address));
-  return tensor;
-}
+  ASCTWIN_INLINE static GlobalTensor<DstT> InGm(const asctwin::device::Endpoint& start) {
+    GlobalTensor<DstT> tensor;
+    tensor.SetGlobalBuffer(reinterpret_cast<DstT*>(start.address));
+    return tensor;
+  }
 
-asctwin::matmul::Object object_{kDescription};
+  asctwin::matmul::Object object_{kDescription};
 };
 
 // It works on the cube core that calls it. A vector core passes over its calls.
