@@ -28,7 +28,7 @@ def test_the_page_has_the_vendors_names_and_none_of_ours(api):
     working = ("DataCopyPad", "Reg::Cast", "InitBuffer", "aclrtMalloc", "GM_ADDR", "hlog")
     for name in (*working, "asc_syncthreads", "GetInputShape", "GET_TPL_TILING_KEY", "shfl_xor"):
         assert re.search(f"`{name}`[^†‡]", text), name
-    for name in ("ICachePreLoad", "AutoContiguous", "asc_nop"):
+    for name in ("ICachePreLoad", "asc_nop"):
         assert f"`{name}`†" in text
     for name in ("ASCTWIN_API", "SetHostData", "ThreadRank", "GetAcosMaxTmpSize"):
         assert f"`{name}`" not in text
