@@ -27,6 +27,7 @@ CHECKOUT = Path(__file__).parents[2]
         "docs/first-kernel.md",
         pytest.param("docs/first-matmul.md", marks=pytest.mark.slow),
         "docs/formats.md",
+        pytest.param("docs/matmul.md", marks=pytest.mark.slow),
         pytest.param("docs/generations.md", marks=pytest.mark.slow),
         "docs/operators.md",
         "docs/kernels-from-python.md",
