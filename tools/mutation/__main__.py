@@ -38,9 +38,11 @@ SUBJECTS = {
     ),
     "examples/scaled_add/op_kernel/*.cpp": "-m asctwin test examples/scaled_add",
     "examples/simt/*.asc": "examples/simt/check.py 33 1024",
-    "src/ops/*/kernel*.cc src/ops/*/kernel*.h": (
+    # The kernels in ops/blocks are linked, and get no mutants.
+    "src/ops/[!b]*/kernel*.cc src/ops/[!b]*/kernel*.h": (
         f"{RUN} -O1 -Isrc -Itests src/ops/offload/module.cc src/ops/floor/kernel.cc "
         "src/ops/clip/kernel.cc src/ops/quantize/kernel.cc src/ops/gelu_quant/kernel.cc "
+        "src/ops/blocks/kernel.cc "
         f"tests/ops/checked_kernels_test.cc tests/ops/keyed_calls.cc tests/ops/random_call.cc "
         f"{GTEST} --gtest_filter=*NoFinding*"
     ),
