@@ -22,10 +22,23 @@ constexpr RouteCosts kRouteCosts[] = {
 
 // A routine's loads and stores are no instructions here.
 constexpr VectorRate kRates[] = {
-    {kLoad, 0},          {kStore, 0},       {kExp, 2, 4},          {kLog, 2, 4},
-    {kSqrt, 2, 4},       {kDiv, 2, 4},      {kSqueeze, 2},         {kReduceSum, 7},
-    {kReduceExtreme, 7}, {kBlockSum, 1, 7}, {kBlockExtreme, 1, 7}, {kGather, 64 / 5.0, 128 / 5.0},
-    {kSort, 16},         {kMergeSort, 16},
+    {kLoad, 0},
+    {kStore, 0},
+    {.opcode = kAdd, .routine_cycles = 2.11},
+    {.opcode = kMul, .routine_cycles = 2.3},
+    {.opcode = kMulAdd, .routine_cycles = 2.3 + 1},  // Derived: Mul, and then Adds.
+    {.opcode = kDiv, .cycles = 2, .narrow_cycles = 4, .routine_cycles = 4.03},
+    {kExp, 2, 4},
+    {kLog, 2, 4},
+    {kSqrt, 2, 4},
+    {kSqueeze, 2},
+    {kReduceSum, 7},
+    {kReduceExtreme, 7},
+    {kBlockSum, 1, 7},
+    {kBlockExtreme, 1, 7},
+    {kGather, 64 / 5.0, 128 / 5.0},
+    {kSort, 16},
+    {kMergeSort, 16},
 };
 
 }  // namespace
@@ -34,15 +47,16 @@ constexpr VectorRate kRates[] = {
 constinit const Costs kCosts = {
     .gigahertz = 1.85,
     .parts = costs::kPartCosts,
-    // Fitted: add_high_performance, data_copy. Stand-in: the 950's times for a later block.
-    .launch = {.fixed_ns = 2500, .core_start_ns = 100, .next_block_ns = 9.5, .restart_ns = 560},
+    .launch = {.fixed_ns = 1700,
+               .core_start_ns = 85,  // Fitted, as is the next: add_high_performance.
+               .next_block_ns = 85,
+               .restart_ns = 50 + 1000},  // Derived: the set-up in hardware and in software.
     // Fitted: data_copy; add_high_performance for writes and latency.
     .memory = {.read_bytes_per_ns = 1490,
                .write_back_bytes_per_ns = 900,
                .l2_bytes_per_ns = 5950,
                .miss_ns = 247,
                .hit_ns = 93,
-               .first_access_ns = 600,  // Stand-in: the 950's.
                .latency_under_load = 2.7,
                .bytes_per_row = 11,
                .bytes_per_uncached_row = 60,
@@ -55,11 +69,16 @@ constinit const Costs kCosts = {
                .converted_row_ns = 1.5,
                .efficient_bytes = 16 << 10},  // The vendor's.
     .routes = costs::kRouteCosts,
-    // Fitted, but for the cache: add_high_performance, matmul_basic_api_high_performance.
-    .scalar = {.instruction_cycles = 6,
-               .flag_cycles = 1.5,
-               .value_cycles = 11.3,
-               .cache_bytes = 32 << 10},
+    // Fitted, for the first three: add_high_performance, matmul_basic_api_high_performance.
+    .scalar =
+        {.instruction_cycles = 6,
+         .flag_cycles = 1.5,
+         .value_cycles = 11.3,
+         .cache_bytes = 32 << 10,
+         // Derived from the guide's cases on constant tilings and on cube-only mode. A core has
+         // five tiles there. Its first copy starts after 3.536 or 2.185 us, of which 1 us is the
+         // launch's, and its scalar pipe takes 6.32 or 3.38 us. Serving adds 17.85 - 11.21 us.
+         .library_cycles = {4690, 2190, 1030, 440, 12280}},
     .vector = {.rates = costs::kRates,
                .has_registers = false,
                .overhead_cycles = 24,
@@ -70,8 +89,12 @@ constinit const Costs kCosts = {
                          .banks_per_group = 3,
                          .reads_per_group = 1,
                          .read_write_cycles = 1.8}},  // Fitted: bank_conflict_ub.
-    // Fitted: matmul_basic_api_high_performance, for the overhead.
-    .cube = {.float_k = 4, .hf32_k = 8, .overhead_cycles = 10},
+    // Fitted, for the last three: matmul_basic_api_high_performance.
+    .cube = {.float_k = 4,
+             .hf32_k = 8,
+             .overhead_cycles = 10,
+             .load_gap_cycles = 19,
+             .queued_products = 6},
 };
 
 }  // namespace asctwin::arch::ascend910b

@@ -67,7 +67,7 @@ ASCTWIN_INLINE void SeeAccess(AccessKind kind, const volatile void* address, int
 template <AccessKind kKind, int kBytes, int kAlignment>
 [[gnu::noinline]] void BatchOrEmit(const void* address, const void* return_address) {
   device::Core& core = *device::current_core;
-  if (core.tracer->thread_batch.Take(return_address, kKind, address, kBytes)) return;
+  if (core.tracer->thread_batch.Take(core, return_address, kKind, address, kBytes)) return;
   Emit(core, kKind, address, kBytes, kAlignment, false, return_address);
 }
 

@@ -5,11 +5,6 @@
 namespace asctwin::checks {
 namespace {
 
-class OpenScreen final : public device::Screen {
- public:
-  bool Passes(int64_t /*offset*/) override { return true; }
-};
-
 class IdleChecker final : public Checker, public device::BatchObserver {
  public:
   std::vector<RawFinding> Finish(const std::optional<device::Failure>& failure) override {
@@ -20,7 +15,7 @@ class IdleChecker final : public Checker, public device::BatchObserver {
   device::WindowOffer OfferWindow(device::Core& core, const device::Access& access) override {
     const int64_t end = access.in_gm() ? access.region->bytes : core.ub().bytes;
     if (access.offset < 0 || access.end() > end) return {};
-    return {0, end, std::make_unique<OpenScreen>()};
+    return {.end = end, .is_unwatched = true};
   }
   void OnThreadRun(device::Core& /*core*/, const device::Access& /*run*/) override {}
 };

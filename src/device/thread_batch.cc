@@ -8,37 +8,6 @@
 #include "device/tracer.h"
 
 namespace asctwin::device {
-namespace {
-
-// Tells the listeners of what passes another screen. A launch with none pays nothing for it.
-class ReportingScreen final : public Screen {
- public:
-  ReportingScreen(std::unique_ptr<Screen> screen, std::span<BatchListener* const> listeners,
-                  Core& core, const Access& first)
-      : screen_(std::move(screen)),
-        listeners_(listeners),
-        core_(core),
-        site_(core.site),
-        value_(first) {}
-
-  bool Passes(int64_t offset) override {
-    if (!screen_->Passes(offset)) return false;
-    const ScopedApiDepth busy(core_, kLibraryDepth);
-    value_.address = static_cast<const uint8_t*>(value_.address) + (offset - value_.offset);
-    value_.offset = offset;
-    for (BatchListener* listener : listeners_) listener->OnBatchedValue(core_, site_, value_);
-    return true;
-  }
-
- private:
-  std::unique_ptr<Screen> screen_;
-  std::span<BatchListener* const> listeners_;
-  Core& core_;
-  Site site_;
-  Access value_;
-};
-
-}  // namespace
 
 ThreadBatch::ThreadBatch(std::span<Observer* const> observers)
     : observer_(dynamic_cast<BatchObserver*>(observers.front())) {
@@ -59,7 +28,7 @@ void ThreadBatch::TryToOpen(Core& core, const Access& access) {
     return;
   }
   WindowOffer offer = observer_->OfferWindow(core, access);
-  if (!offer.screen) return;
+  if (!offer.screen && !offer.is_unwatched) return;
 
   Access whole = access;
   const int64_t before = RoundDown(access.offset - offer.begin, bytes);
@@ -71,14 +40,11 @@ void ThreadBatch::TryToOpen(Core& core, const Access& access) {
     return;
   }
 
-  if (!listeners_.empty()) {
-    offer.screen =
-        std::make_unique<ReportingScreen>(std::move(offer.screen), listeners_, core, access);
-  }
   if (!storage_) {
     storage_ = std::make_unique_for_overwrite<Storage>();
     storage_->places.fill(0);
   }
+  storage_->sources[window_count_] = {core.site, access};
   Window& window = storage_->windows[window_count_];
   window = {.return_address = site,
             .kind = access.kind,
@@ -101,9 +67,18 @@ void ThreadBatch::Aim(Core& core, Window& window, int64_t begin, int64_t end) {
   window.run.bytes = end - begin;
 }
 
+void ThreadBatch::TellValues(Core& core) {
+  const ScopedApiDepth busy(core, kLibraryDepth);
+  const auto sources = std::span(storage_->sources).first(window_count_);
+  const auto values = std::span(storage_->values).first(std::exchange(value_count_, 0));
+  for (BatchListener* listener : listeners_) listener->OnBatchedValues(core, sources, values);
+  for (ValueSource& source : sources) source.count = 0;
+}
+
 void ThreadBatch::TellRuns(Core& core) {
   const ScopedApiDepth busy(core, kLibraryDepth);
   const Site own_site = core.site;
+  has_unwatched_values_ = false;
   for (auto [key, bits] : std::span(storage_->marks).first(std::exchange(mark_count_, 0))) {
     Window& window = storage_->windows[key % kMostWindows];
     while (bits != 0) {
@@ -111,18 +86,19 @@ void ThreadBatch::TellRuns(Core& core) {
       const int64_t begin = (key / kMostWindows * kMarkValues + first) * window.bytes;
       const int64_t end = begin + std::countr_one(bits >> first) * window.bytes;
       bits &= bits + (uint64_t{1} << first);
-      window.lowest = std::min(window.lowest, begin);
-      window.highest = std::max(window.highest, end);
+      window.Cover(begin, end);
       Aim(core, window, begin, end);
       observer_->OnThreadRun(core, window.run);
       if (window.run.region != nullptr) window.run.region->activity->Record(window.run);
     }
   }
-  // Auto-sync keeps just one range for a site.
+  // Auto-sync keeps just one range for a site, and of an unwatched window no more is known.
   for (Window& window : std::span(storage_->windows).first(window_count_)) {
-    if (window.highest == 0 || !core.tracer->auto_sync) continue;
+    if (window.highest == 0) continue;
     Aim(core, window, std::exchange(window.lowest, INT64_MAX), std::exchange(window.highest, 0));
-    core.tracer->resident(core).auto_sync.Record(window.run, core.site);
+    if (core.tracer->auto_sync) core.tracer->resident(core).auto_sync.Record(window.run, core.site);
+    if (window.screen == nullptr && window.run.region != nullptr)
+      window.run.region->activity->Record(window.run);
   }
   core.site = own_site;
 }

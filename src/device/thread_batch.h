@@ -6,6 +6,7 @@
 // Before any access is told singly, and before the threads end or pause, the bits are told as runs.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -27,11 +28,13 @@ class Screen {
   virtual bool Passes(int64_t offset) = 0;
 };
 
-// The offsets [begin, end) of an access's memory or region. With no screen it is declined.
+// The offsets [begin, end) of an access's memory or region. With no screen it is declined, unless
+// it is unwatched.
 struct WindowOffer {
   int64_t begin = 0;
   int64_t end = 0;
   std::unique_ptr<Screen> screen{};
+  bool is_unwatched = false;  // Every access passes, and no run is told.
 };
 
 // What an Observer also is, if it takes batches. They are made only when it is the first observer,
@@ -50,11 +53,25 @@ class BatchObserver {
   ~BatchObserver() = default;
 };
 
+// A window's values are all like the one that opened it, but for their offsets.
+struct ValueSource {
+  Site site;
+  Access first;
+  int64_t count = 0;  // Of the values that are being told.
+};
+
+struct BatchedValue {
+  uint64_t source : 8;
+  uint64_t thread : 12;
+  uint64_t offset : 44;
+};
+
 // What an Observer also is, if a word of each value that joins a batch is all it needs.
 class BatchListener {
  public:
-  // In place of the value's instruction and its access.
-  virtual void OnBatchedValue(Core& core, const Site& site, const Access& value) = 0;
+  // In place of the values' instructions and accesses, and in their order.
+  virtual void OnBatchedValues(Core& core, std::span<const ValueSource> sources,
+                               std::span<const BatchedValue> values) = 0;
 
  protected:
   ~BatchListener() = default;
@@ -62,18 +79,27 @@ class BatchListener {
 
 class ThreadBatch {
  public:
+  static constexpr int kMostWindows = 64;
+
   explicit ThreadBatch(std::span<Observer* const> observers);
 
   // Whether the access has joined the batch, and so needs nothing more.
-  ASCTWIN_LAMBDA bool Take(const void* site, AccessKind kind, const void* address, int64_t bytes) {
-    const Window* const window = Find(site, kind, address, bytes);
+  ASCTWIN_LAMBDA bool Take(Core& core, const void* site, AccessKind kind, const void* address,
+                           int64_t bytes) {
+    Window* const window = Find(site, kind, address, bytes);
     if (window == nullptr || mark_count_ == kMostMarks) return false;
     const uint64_t distance = window->DistanceTo(address);
+    if (window->screen == nullptr) {
+      window->Cover(distance, distance + bytes);
+      List(core, *window, distance);
+      return has_unwatched_values_ = true;
+    }
     if (!window->screen->Passes(window->offset + distance)) return false;
     const bool is_scattered = Mark(*window, distance >> std::countr_zero<uint64_t>(bytes));
     if (is_scattered) PrefetchAsIfIndexed(*window, distance);
     last_window_ = window;
     last_distance_ = distance;
+    if (!listeners_.empty()) List(core, *window, distance);
     return true;
   }
 
@@ -86,19 +112,28 @@ class ThreadBatch {
   void TryToOpen(Core& core, const Access& access);
 
   void Flush(Core& core) {
-    if (mark_count_ != 0) TellRuns(core);
+    if (mark_count_ != 0 || has_unwatched_values_) TellRuns(core);
+    TellListeners(core);
+  }
+  // Listeners also need to know which side of a barrier a value is on.
+  void TellListeners(Core& core) {
+    if (value_count_ != 0) TellValues(core);
   }
   // Flushes, and closes every window.
   void Close(Core& core);
 
  private:
-  static constexpr int kMostWindows = 64;
   static constexpr uint32_t kMostMarks = 1 << 14;
   static constexpr int kMarkValues = 64;
+  static constexpr uint32_t kMostValues = 1024;
 
   struct Window {
     uint64_t DistanceTo(const void* other) const {
       return reinterpret_cast<uintptr_t>(other) - reinterpret_cast<uintptr_t>(address);
+    }
+    void Cover(int64_t begin, int64_t end) {
+      lowest = std::min(lowest, begin);
+      highest = std::max(highest, end);
     }
 
     const void* return_address;
@@ -108,7 +143,7 @@ class ThreadBatch {
     uint64_t values;
     std::unique_ptr<Screen> screen;
     uint64_t number;
-    const Window* next;  // In the same bucket.
+    Window* next;  // In the same bucket.
     const char* function;
     int64_t offset;  // Of `address`.
     Access run;      // The last that was told.
@@ -129,16 +164,19 @@ class ThreadBatch {
     std::array<Marks, kMostMarks> marks;
     // By a key's hash, where its marks may be. A wrong guess only splits them in two.
     std::array<uint16_t, kMostMarks> places;
+    // For listeners.
+    std::array<ValueSource, kMostWindows> sources;
+    std::array<BatchedValue, kMostValues> values;
   };
 
   // Calls are at least four bytes apart, so those of one loop have buckets of their own.
-  const Window*& Bucket(const void* site) {
+  Window*& Bucket(const void* site) {
     return buckets_[reinterpret_cast<uintptr_t>(site) / 4 % buckets_.size()];
   }
 
-  ASCTWIN_LAMBDA const Window* Find(const void* site, AccessKind kind, const void* address,
-                                    int64_t bytes) {
-    for (const Window* window = Bucket(site); window != nullptr; window = window->next) {
+  ASCTWIN_LAMBDA Window* Find(const void* site, AccessKind kind, const void* address,
+                              int64_t bytes) {
+    for (Window* window = Bucket(site); window != nullptr; window = window->next) {
       // The rotation turns a misaligned address into a large number.
       const uint64_t value =
           std::rotr(window->DistanceTo(address), std::countr_zero<uint64_t>(bytes));
@@ -182,6 +220,14 @@ class ThreadBatch {
     if (wanted < table.values * table.bytes) __builtin_prefetch(table.address + wanted);
   }
 
+  ASCTWIN_LAMBDA void List(Core& core, const Window& window, uint64_t distance) {
+    ++storage_->sources[window.number].count;
+    storage_->values[value_count_] = {window.number, static_cast<uint64_t>(core.simt_thread),
+                                      window.offset + distance};
+    if (++value_count_ == kMostValues) TellValues(core);
+  }
+
+  void TellValues(Core& core);
   void TellRuns(Core& core);
   static void Aim(Core& core, Window& window, int64_t begin, int64_t end);
 
@@ -189,10 +235,12 @@ class ThreadBatch {
   std::vector<BatchListener*> listeners_;
   std::unique_ptr<Storage> storage_;
   uint32_t mark_count_ = 0;
+  uint32_t value_count_ = 0;
+  bool has_unwatched_values_ = false;
   int window_count_ = 0;
   const Window* last_window_ = nullptr;  // Of the last access that was taken.
   uint64_t last_distance_ = 0;
-  std::array<const Window*, 256> buckets_{};
+  std::array<Window*, 256> buckets_{};
 };
 
 }  // namespace asctwin::device

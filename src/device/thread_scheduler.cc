@@ -203,6 +203,7 @@ void ThreadScheduler::SettleWarp(int index) {
 
 bool ThreadScheduler::OpenBarrier() {
   if (call_.at_barrier < call_.count || call_.at_two_barriers) return false;
+  if (core_.observed()) core_.tracer->thread_batch.TellListeners(core_);
   Tell<&Observer::OnThreadBarrier>(core_);
   call_.at_barrier = 0;
   for (Warp& warp : warps_) warp.runnable = std::exchange(warp.at_barrier, 0);

@@ -74,12 +74,27 @@ void TraceInstruction(Core& core, Instruction instruction) {
   if (instruction.pipe == Pipe::kVector && core.id.kind == CoreKind::kCube) return;
   const ScopedApiDepth busy(core, kLibraryDepth);
   instruction.site = core.site;
+  FlushInstructions(core);
   TellAtOnce<&Observer::OnInstruction>(core, instruction);
+}
+
+void TellInstructionBatch(Core& core) {
+  const ScopedApiDepth busy(core, kLibraryDepth);
+  InstructionBatch& batch = *core.instruction_batch;
+  TellAtOnce<&Observer::OnInstructionBatch>(core, batch);
+  batch.active_lane_bytes = batch.total_lane_bytes = batch.size = 0;
+}
+
+void TraceThreadArithmetic(Core& core, const void* return_address, ThreadArithmetic arithmetic) {
+  if (core.simt_thread < 0) return;
+  const ScopedApiDepth busy(core, kLibraryDepth);
+  core.arithmetic_observer->OnThreadArithmetic(core, return_address, arithmetic);
 }
 
 void TraceValue(Core& core, AccessKind kind, const Range& range) {
   if (range.origin.base == nullptr &&
-      core.tracer->thread_batch.Take(core.site.return_address, kind, range.address, range.bytes)) {
+      core.tracer->thread_batch.Take(core, core.site.return_address, kind, range.address,
+                                     range.bytes)) {
     return;
   }
   TraceSingleValue(core, kind, range);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "asctwin/device/group.h"
+#include "device/core_internals.h"
 
 namespace asctwin::device {
 
@@ -15,6 +16,13 @@ Tracer::Tracer(const LaunchOptions& options, std::span<Observer* const> observer
       observers_(observers.begin(), observers.end()),
       wants_instructions_(std::ranges::any_of(observers, &Observer::WantsInstructions)) {
   observers_.push_back(nullptr);
+  const auto wants_each = [](const Observer* observer) {
+    return observer->WantsInstructions() && !observer->TakesInstructionBatches();
+  };
+  if (wants_instructions_ && std::ranges::none_of(observers, wants_each))
+    instruction_numbers_ = std::make_unique<InstructionNumbers>();
+  const auto interested = std::ranges::find_if(observers, &Observer::WantsThreadArithmetic);
+  if (interested != observers.end()) arithmetic_observer_ = *interested;
   host_words_.fill(this);  // Not null, which a kernel may read by mistake.
 }
 
@@ -22,6 +30,7 @@ void Tracer::Attach(Core& core) {
   core.tracer = this;
   core.observers = observers_.data();
   core.traces_instructions = wants_instructions_;
+  core.arithmetic_observer = arithmetic_observer_;
 }
 
 void Tracer::BeginCore(Core& core) {
@@ -33,6 +42,12 @@ void Tracer::BeginCore(Core& core) {
   vacant_.pop_back();
   resident(core).auto_sync.Begin(*core.chip);
   core.batches = resident(core).batches.data();
+  if (instruction_numbers_ && core.id.kind == CoreKind::kVector) {
+    core.instruction_batch = &resident(core).instruction_batch;
+    core.instruction_batch->known = instruction_numbers_.get();
+    core.instruction_batch->stack_top =
+        reinterpret_cast<uintptr_t>(core.internals->fiber.stack_top());
+  }
   resident(core).unlocked_by.fill(Pipe::kAll);
   Tell<&Observer::OnCoreBegin>(core);
 }

@@ -33,6 +33,7 @@ class Tracer {
     std::array<Pipe, kMaxMutexIds> unlocked_by;  // kAll before the first time.
     std::array<RegisterBatch, RegisterBatch::kPerCore> batches;
     std::array<std::vector<uint8_t>, RegisterBatch::kPerCore> batch_starts;
+    InstructionBatch instruction_batch;
   };
   Resident& resident(const Core& core) const { return *residents_[core.resident_index]; }
 
@@ -57,6 +58,8 @@ class Tracer {
 
   std::vector<Observer*> observers_;  // Ends with a null one.
   bool wants_instructions_;
+  Observer* arithmetic_observer_ = nullptr;
+  std::unique_ptr<InstructionNumbers> instruction_numbers_;  // If instructions come in batches.
   std::vector<std::unique_ptr<Resident>> residents_;
   std::vector<int32_t> vacant_;
   std::array<const void*, 256> host_words_;

@@ -6,6 +6,7 @@ target_sources(asctwin PRIVATE
   clock.cc
   core_pipes.cc
   counter.cc
+  gm_copy.cc
   instruction_costs.cc
   l2_cache.cc
   lines.cc
@@ -15,5 +16,7 @@ target_sources(asctwin PRIVATE
   shared_memory.cc
   summary.cc
   thread_phase.cc
+  thread_records.cc
   timeline.cc
-  vector_function.cc)
+  vector_function.cc
+  vector_scheduler.cc)

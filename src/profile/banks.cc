@@ -30,21 +30,19 @@ int BlockSet::ReadCycles() const {
 
 int BlockSet::WriteCycles() const { return most_in_group_; }
 
-int SubBankTurns(const arch::Costs& costs, std::span<const uint64_t> offsets, bool each_alone) {
+int SubBankTurns(const arch::Costs& costs, std::span<const uint32_t> offsets, bool each_alone) {
   constexpr int kMostSubBanks = 64;
   const int word_shift = std::countr_zero<uint64_t>(costs.simt.sub_bank_bytes);
-  const uint64_t sub_banks = costs.vector.banks.groups * kUbBlockBytes >> word_shift;
+  const uint32_t sub_banks = costs.vector.banks.groups * kUbBlockBytes >> word_shift;
   std::array<uint8_t, kMostSubBanks> turns{};
   int most = 0;
-  for (auto lane = offsets.begin(); lane != offsets.end(); ++lane) {
-    const uint64_t word = *lane >> word_shift;
-    uint8_t& taken = turns[word & (sub_banks - 1)];
-    const auto is_same_word = [&](uint64_t other) { return other >> word_shift == word; };
-    if (!each_alone && taken != 0 &&
-        std::any_of(std::make_reverse_iterator(lane), offsets.rend(), is_same_word)) {
-      continue;
-    }
-    most = std::max<int>(most, ++taken);
+  const auto take_turn = [&](uint32_t word) {
+    most = std::max<int>(most, ++turns[word & (sub_banks - 1)]);
+  };
+  if (each_alone) {
+    for (const uint32_t offset : offsets) take_turn(offset >> word_shift);
+  } else {
+    ForEachDistinct(offsets, word_shift, take_turn);
   }
   return most;
 }

@@ -2,9 +2,12 @@
 // start.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "asctwin/arch/costs.h"
 
@@ -35,7 +38,25 @@ class BlockSet {
   uint64_t banks_ = 0;
 };
 
+// Calls visit(offset >> shift) once for each different one of those.
+template <class Visit>
+void ForEachDistinct(std::span<const uint32_t> offsets, int shift, Visit visit) {
+  // Lanes mostly ascend, and otherwise a hash spares most of them a search.
+  std::bitset<1024> hashes;
+  int64_t highest = -1, last = -1;
+  for (auto lane = offsets.begin(); lane != offsets.end(); ++lane) {
+    const uint32_t unit = *lane >> shift;
+    if (std::exchange(last, unit) == unit) continue;
+    const size_t hash = unit * 0x9E3779B1 >> 22;
+    const auto is_same = [&](uint32_t other) { return other >> shift == unit; };
+    if (unit <= highest && hashes[hash] && std::any_of(offsets.begin(), lane, is_same)) continue;
+    hashes[hash] = true;
+    highest = std::max<int64_t>(highest, unit);
+    visit(unit);
+  }
+}
+
 // The turns that lanes take at the sub-banks. Lanes in one word share a turn, unless `each_alone`.
-int SubBankTurns(const arch::Costs& costs, std::span<const uint64_t> offsets, bool each_alone);
+int SubBankTurns(const arch::Costs& costs, std::span<const uint32_t> offsets, bool each_alone);
 
 }  // namespace asctwin::profile

@@ -17,7 +17,7 @@ ChipCores::Group& ChipCores::TakeGroup(int64_t block) {
   if (block < machine_.blocks_at_once) {
     first_free = &groups_.emplace_back();
     for (int index = 0; index < options_.group.size(); ++index) {
-      first_free->cores.push_back({CorePipes(lines_, most_spans_)});
+      first_free->cores.push_back({CorePipes(machine_, lines_, most_spans_)});
     }
     ++tally_.groups_used;
   }
@@ -41,6 +41,7 @@ void ChipCores::Begin(const device::Core& core) {
   running_[core.resident_index] = {&group, &own};
   own.pipes.BeginBlock(group.start);
   own.tensor_calls = {};
+  own.paced_at = group.start.actual();
   own.ub_used = core.dynamic_ub_bytes;
   own.queue_buffer_sites.clear();
 }

@@ -7,8 +7,8 @@
 
 #include "profile/core_pipes.h"
 #include "profile/instruction_costs.h"
+#include "profile/line_cache.h"
 #include "profile/summary.h"
-#include "profile/thread_phase.h"
 
 namespace asctwin::profile {
 
@@ -21,6 +21,7 @@ struct ChipCore {
 
   // These are of the block that it runs.
   TensorCalls tensor_calls{};
+  double paced_at = 0;  // When it was last level with the other cores.
   int64_t ub_used = 0;
   std::map<const void*, const void*> queue_buffer_sites{};  // By the buffer's start.
 };

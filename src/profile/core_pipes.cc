@@ -66,7 +66,10 @@ double CorePipes::Run(Pipe pipe, const Cost& cost) {
   state.next.RaiseTo(of(Pipe::kScalar).next);
   state.last_start = state.next;
   if (pipe != Pipe::kScalar) BlameIdleTime(pipe, state.next.actual());
-  const double busy_from = std::max(state.next.actual(), state.done.actual());
+  if (pipe == Pipe::kMatrix) OldestProductStart() = state.next.actual();
+  const double busy_from =
+      std::max(std::min(state.next.actual(), std::exchange(state.stalled_from, kNever)),
+               state.done.actual());
   state.next += cost.occupied;
   state.next.RaiseTo(state.must_outlast);
   state.done.RaiseTo(state.next + cost.latency);
@@ -111,11 +114,17 @@ bool CorePipes::AwaitsSoleBuffer(const Edge& edge) {
          ChannelOf(edge).instructions == of(edge.from).instructions;
 }
 
+// The vendor's profiler counts a Fixpipe from its issue, although it then waits for its unit flags.
+void CorePipes::WaitForUnits(const Edge& edge, LineIndex line) {
+  State& waiter = of(edge.to);
+  if (edge.to == Pipe::kFixpipe)
+    waiter.stalled_from = std::max(Start(edge.to), OldestProductStart());
+  waiter.must_outlast = of(edge.from).done;
+  WaitUntil(edge.to, of(edge.from).last_start, line);
+}
+
 void CorePipes::Wait(const Edge& edge, LineIndex line) {
-  if (IsUnitFlag(edge)) {
-    of(edge.to).must_outlast = of(edge.from).done;
-    return WaitUntil(edge.to, of(edge.from).last_start, line);
-  }
+  if (IsUnitFlag(edge)) return WaitForUnits(edge, line);
   const Times end = edge.has_channel() ? ChannelOf(edge).time : End(edge.from);
   Times awaited = end;
   // With a second set of buffers, a wait in a loop would be for the round before.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -17,7 +18,8 @@ using PipeTimes = std::array<double, kPipeCount>;
 
 class CorePipes {
  public:
-  CorePipes(Lines& lines, int64_t most_spans) : lines_(lines), most_spans_(most_spans) {}
+  CorePipes(const Machine& machine, Lines& lines, int64_t most_spans)
+      : lines_(lines), most_spans_(most_spans), product_starts_(machine.cube.queued_products) {}
 
   void BeginBlock(const Times& start);
   // When all that the pipe has been given is complete. It may be kAll.
@@ -47,11 +49,14 @@ class CorePipes {
   const Timeline& timeline(Pipe pipe) const { return of(pipe).timeline; }
 
  private:
+  static constexpr double kNever = std::numeric_limits<double>::infinity();
+
   struct State {
     Times next;  // When it can start another instruction.
     Times done;
     Times last_start;
-    Times must_outlast;  // The next instruction trails another, under a unit flag.
+    Times must_outlast;            // The next instruction trails another, under a unit flag.
+    double stalled_from = kNever;  // It has then begun the next one, and waits inside it.
     int64_t instructions = 0;
     LineIndex held_by = kNoLine;
     double held_until = 0;
@@ -74,10 +79,15 @@ class CorePipes {
   Channel& ChannelOf(const device::Edge& edge);
   PastOfLine& Past(LineIndex line);
   bool AwaitsSoleBuffer(const device::Edge& edge);
+  void WaitForUnits(const device::Edge& edge, LineIndex line);
+  double& OldestProductStart() {
+    return product_starts_[of(Pipe::kMatrix).instructions % product_starts_.size()];
+  }
   void BlameIdleTime(Pipe pipe, double start);
 
   Lines& lines_;
   int64_t most_spans_;
+  std::vector<double> product_starts_;  // Of as many Mmads as the scalar pipe can be ahead.
   std::array<State, kPipeCount> pipes_;
   PipeTimes block_busy_{};
   std::vector<PastOfLine> past_;

@@ -29,11 +29,13 @@ struct LaunchCounts {
 class Counter final : public device::Observer, public device::BatchListener {
  public:
   bool WantsInstructions() const override { return true; }
+  bool TakesInstructionBatches() const override { return true; }
   void OnCoreBegin(device::Core& core) override;
   void OnInstruction(device::Core& core, const device::Instruction& instruction) override;
+  void OnInstructionBatch(device::Core& core, const device::InstructionBatch& batch) override;
   void OnAccess(device::Core& core, const device::Access& access) override;
-  void OnBatchedValue(device::Core& core, const device::Site& site,
-                      const device::Access& value) override;
+  void OnBatchedValues(device::Core& core, std::span<const device::ValueSource> sources,
+                       std::span<const device::BatchedValue> values) override;
   void OnBufferPlaced(device::Core& core, device::BufferKind kind,
                       const device::Origin& origin) override;
 

@@ -100,12 +100,51 @@ double ProductCycles(const Machine& machine, const Core& core, const Instruction
          CeilDiv(a.bytes, arch::kLineBytes) * cycles_per_line;
 }
 
+// Each instruction reads and writes UB itself.
+Cost CostWithoutRegisters(const Machine& machine, const Core& core,
+                          const Instruction& instruction) {
+  const int64_t repeats = std::max<int64_t>(RegistersOf(instruction), 1);
+  const double rate = CyclesPerRegister(machine, instruction);
+  if (rate == 0) return {0};
+  const double latency = machine.Nanoseconds(machine.vector.overhead_cycles);
+  // A step of a high-level routine has no operands, and needs the step before it.
+  if (!IsTensor(instruction.result) && !IsTensor(instruction.sources[0])) {
+    const double usual = std::max<double>(rate, machine.RateOf(instruction.opcode).routine_cycles);
+    return {machine.Nanoseconds(repeats * usual) + latency};
+  }
+  const double banks = BankCycles(machine.vector.banks, core, instruction, repeats);
+  return {Times(machine.Nanoseconds(repeats * std::max(rate, banks)))
+              .With(kNoBankConflicts, machine.Nanoseconds(repeats * rate)),
+          latency};
+}
+
 const arch::RouteCosts& CostsOfRoute(const Machine& machine, arch::Route route) {
   const auto known = std::ranges::find(machine.routes, route, &arch::RouteCosts::route);
   return known != machine.routes.end() ? *known : machine.routes.back();
 }
 
 }  // namespace
+
+const arch::Sequence* SequenceFor(const Machine& machine, const Instruction& instruction) {
+  if (!IsInteger(instruction.dtype)) return nullptr;
+  const std::span<const arch::Sequence> all = machine.vector.sequences;
+  const auto found = std::ranges::find_if(all, [&](const arch::Sequence& sequence) {
+    return sequence.opcode == instruction.opcode && Bits(instruction.dtype) >= sequence.least_bits;
+  });
+  return found != all.end() ? &*found : nullptr;
+}
+
+// A run works on 32-bit lanes. It takes 64-bit ones as two registers, one for each half.
+int64_t SequenceRuns(const Instruction& instruction) {
+  return CeilDiv(instruction.repeats * 32, Bits(instruction.dtype));
+}
+
+double CyclesOf(const Machine& machine, const arch::Sequence& sequence) {
+  double cycles = 0;
+  for (const auto [opcode, count] : sequence.parts)
+    cycles += count * WordCycles(machine.RateOf(opcode));
+  return cycles;
+}
 
 double CyclesPerRegister(const Machine& machine, const Instruction& instruction) {
   const arch::VectorRate& rate = machine.RateOf(instruction.opcode);
@@ -121,6 +160,8 @@ double CyclesPerRegister(const Machine& machine, const Instruction& instruction)
 
 double ArithmeticCycles(const Machine& machine, const Core& core, const Instruction& instruction) {
   if (instruction.opcode == Opcode::kMultiply) return ProductCycles(machine, core, instruction);
+  if (const arch::Sequence* sequence = SequenceFor(machine, instruction))
+    return SequenceRuns(instruction) * CyclesOf(machine, *sequence) / machine.vector.issue_width;
   const arch::VectorUnit unit = machine.RateOf(instruction.opcode).unit;
   const double cycles = RegistersOf(instruction) * CyclesPerRegister(machine, instruction);
   if (unit == arch::VectorUnit::kAcrossLanes) return cycles;
@@ -139,46 +180,29 @@ Cost CostWithinCube(const Machine& machine, const Core& core, const Instruction&
   };
   const arch::RouteCosts& route =
       CostsOfRoute(machine, {space_of(instruction.sources[0]), space_of(instruction.result)});
-  return {machine.Nanoseconds(BytesMoved(instruction) / route.bytes_per_cycle),
-          machine.Nanoseconds(route.latency_cycles)};
+  const bool loads_scales =
+      instruction.opcode == Opcode::kFractalLoad && instruction.dtype == Dtype::kE8m0;
+  const double bytes_per_cycle =
+      loads_scales ? machine.cube.scale_bytes_per_cycle : route.bytes_per_cycle;
+  const double gap = instruction.pipe == Pipe::kMte1 ? machine.cube.load_gap_cycles : 0;
+  return {machine.Nanoseconds(BytesMoved(instruction) / bytes_per_cycle + gap),
+          machine.Nanoseconds(route.latency_cycles - gap)};
 }
 
 int64_t BytesMoved(const Instruction& instruction) {
   return instruction.result.bytes * instruction.result.count;
 }
 
-double StreamingTime(const Machine& machine, const Core& core, const Instruction& instruction) {
-  const double bytes_per_cycle = core.id.kind == CoreKind::kCube
-                                     ? machine.copies.cube_core_bytes_per_cycle
-                                     : machine.copies.vector_core_bytes_per_cycle;
-  const int64_t converted_rows =
-      instruction.opcode == Opcode::kColumnCopy ? instruction.repeats : 0;
-  return machine.Nanoseconds(BytesMoved(instruction) / bytes_per_cycle) +
-         converted_rows * machine.copies.converted_row_ns;
-}
-
 Cost TensorCalls::CostOf(const Machine& machine, const Core& core, const Instruction& instruction) {
+  if (!machine.vector.has_registers) return CostWithoutRegisters(machine, core, instruction);
   const int64_t registers = std::max<int64_t>(RegistersOf(instruction), 1);
   const double rate = CyclesPerRegister(machine, instruction);
   const double overhead = machine.Nanoseconds(machine.vector.overhead_cycles);
-  // A step of a high-level routine has no operands, and needs the step before it.
-  const bool has_operands = IsTensor(instruction.result) || IsTensor(instruction.sources[0]);
-  if (!machine.vector.has_registers) {
-    if (rate == 0) return {0};
-    const double free = machine.Nanoseconds(registers * rate);
-    if (!has_operands) return {free + overhead};
-    const double banks = BankCycles(machine.vector.banks, core, instruction, registers);
-    return {
-        Times(std::max(free, machine.Nanoseconds(registers * banks))).With(kNoBankConflicts, free),
-        overhead};
-  }
-
   const bool starts_call = call_ != core.api_calls;
   if (starts_call) *this = {};
   call_ = core.api_calls;
-  const arch::VectorUnit unit = machine.RateOf(instruction.opcode).unit;
   const Times operand_cycles = Scaled(LoadStoreCycles(machine, core, instruction), registers);
-  if (unit == arch::VectorUnit::kLoad || unit == arch::VectorUnit::kStore) {
+  if (ReachesUb(machine.RateOf(instruction.opcode).unit)) {
     Times cycles = operand_cycles;
     cycles.RaiseTo(registers * rate);
     ub_cycles_ += cycles;

@@ -8,6 +8,22 @@
 
 namespace asctwin::profile {
 
+inline bool ReachesUb(arch::VectorUnit unit) {
+  return unit == arch::VectorUnit::kLoad || unit == arch::VectorUnit::kStore;
+}
+
+// For one register of 32-bit integers.
+inline double WordCycles(const arch::VectorRate& rate) {
+  return rate.integer_cycles != 0 ? rate.integer_cycles : rate.cycles;
+}
+
+// Null if the chip has an instruction for it.
+const arch::Sequence* SequenceFor(const Machine& machine, const device::Instruction& instruction);
+// How often the instruction runs its sequence.
+int64_t SequenceRuns(const device::Instruction& instruction);
+// Of one run, before dual issue.
+double CyclesOf(const Machine& machine, const arch::Sequence& sequence);
+
 // For one register's worth, before dual issue and bank conflicts.
 double CyclesPerRegister(const Machine& machine, const device::Instruction& instruction);
 
@@ -21,9 +37,6 @@ Cost CostWithinCube(const Machine& machine, const device::Core& core,
 
 // What a copy to or from GM moves.
 int64_t BytesMoved(const device::Instruction& instruction);
-// The time that its core's own path needs for that.
-double StreamingTime(const Machine& machine, const device::Core& core,
-                     const device::Instruction& instruction);
 
 // Vector instructions on tensors. Several of them may make up one call.
 class TensorCalls {

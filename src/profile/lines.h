@@ -22,7 +22,8 @@ struct Line {
   CoreKind kind;
   int64_t count = 0;
   double busy_ns = 0;
-  double held_ns = 0;  // For which it kept a pipe from its next instruction.
+  double arithmetic_cycles = 0;  // That it needs, if nothing holds its unit back.
+  double held_ns = 0;            // For which it kept a pipe from its next instruction.
 
   // The rest is for advice.
   Variant remedy = kAsWritten;  // That would shorten its wait.
@@ -65,6 +66,7 @@ class Lines {
 class Shares {
  public:
   void Add(LineIndex line, double weight) {
+    if (weight == 0) return;
     if (std::ssize(weights_) <= line) weights_.resize(line + 1);
     if (weights_[line] == 0) lines_.push_back(line);
     weights_[line] += weight;

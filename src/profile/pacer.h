@@ -12,9 +12,11 @@ class Pacer {
  public:
   // Lets the other cores run until none that can run is far behind `time`.
   void Await(const device::Core& core, double time);
+  bool holds_any() const { return waiting_ != 0; }
 
  private:
   double horizon_ = 0;
+  int waiting_ = 0;
   std::vector<double> awaited_;  // By resident index.
 };
 

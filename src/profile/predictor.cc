@@ -1,14 +1,15 @@
 #include "profile/predictor.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "device/core_internals.h"
 #include "device/thread_batch.h"
 #include "profile/chip_cores.h"
 #include "profile/clock.h"
+#include "profile/gm_copy.h"
 #include "profile/pacer.h"
+#include "profile/thread_phase.h"
 #include "profile/vector_function.h"
 
 namespace asctwin::profile {
@@ -38,8 +39,10 @@ class TimingModel final : public Predictor, public device::BatchListener {
         machine_(options, part_index),
         memory_(machine_),
         cores_(machine_, options, lines_),
-        function_(machine_, lines_),
-        threads_(machine_, memory_, lines_) {}
+        copy_(machine_, memory_),
+        function_(machine_, lines_, shares_),
+        thread_records_(memory_, lines_),
+        threads_(machine_, memory_, lines_, shares_) {}
 
   std::optional<Prediction> Finish(std::vector<const void*> launch_stack) override {
     if (!cores_.AllHaveEnded()) return std::nullopt;
@@ -51,6 +54,8 @@ class TimingModel final : public Predictor, public device::BatchListener {
   }
 
   bool WantsInstructions() const override { return true; }
+  bool TakesInstructionBatches() const override { return true; }
+  bool WantsThreadArithmetic() const override { return true; }
 
   void OnCoreBegin(Core& core) override {
     Settle();
@@ -59,27 +64,25 @@ class TimingModel final : public Predictor, public device::BatchListener {
   void OnCoreEnd(Core& core) override {
     Settle();
     // So that the next block goes to the core that ends first.
-    if (options_.blocks > machine_.blocks_at_once)
+    if (options_.blocks > machine_.blocks_at_once && pacer_.holds_any())
       pacer_.Await(core, cores_[core].pipes.End(Pipe::kAll).actual());
     Settle();
     cores_.End(core);
   }
 
   void OnInstruction(Core& core, const Instruction& instruction) override {
-    const bool is_value = instruction.opcode <= Opcode::kValueAtomic;
-    if (core.simt_thread >= 0 || (is_value && instruction.pipe == Pipe::kScalar)) return;
-    const LineIndex line = lines_.Find(instruction.site, instruction.pipe, core.id.kind);
-    ++lines_[line].count;
-    if (instruction.pipe == Pipe::kMatrix) {
-      cores_.tally().cube_cycles += ArithmeticCycles(machine_, core, instruction);
-    } else if (instruction.pipe == Pipe::kVector) {
-      cores_.tally().vector_cycles += ArithmeticCycles(machine_, core, instruction);
-    }
+    if (core.simt_thread >= 0 ||
+        (IsValueAccess(instruction.opcode) && instruction.pipe == Pipe::kScalar))
+      return;
     if (IsOnRegisters(core, instruction)) {
       Open(Work::kFunction, core);
-      return function_.Add(core, instruction, line);
+      return function_.Add(core, instruction);
     }
     Settle();
+    const LineIndex line = lines_.Find(instruction.site, instruction.pipe, core.id.kind);
+    ++lines_[line].count;
+    if (instruction.pipe == Pipe::kMatrix || instruction.pipe == Pipe::kVector)
+      lines_[line].arithmetic_cycles += ArithmeticCycles(machine_, core, instruction);
     ChipCore& own = cores_[core];
     own.pipes.Issue(machine_.Nanoseconds(machine_.scalar.instruction_cycles));
     if (ReachesGm(instruction)) return OpenCopy(core, instruction, line);
@@ -90,19 +93,37 @@ class TimingModel final : public Predictor, public device::BatchListener {
     Run(own, instruction.pipe, cost, line);
   }
 
+  void OnInstructionBatch(Core& core, const device::InstructionBatch& batch) override {
+    if (core.simt_thread >= 0) return;
+    Open(Work::kFunction, core);
+    function_.AddRepeats(std::span(batch.numbers).first(batch.size));
+  }
+  void OnLibraryWork(Core& core, arch::LibraryWork work) override {
+    Settle();
+    RunScalarCode(core,
+                  machine_.Nanoseconds(machine_.scalar.library_cycles[static_cast<int>(work)]));
+  }
+
   void OnAccess(Core& core, const Access& access) override {
     if (access.in_gm() && access.region == nullptr) return;
     if (access.form != device::AccessForm::kValue) {
-      if (access.in_gm() && open_ == Work::kCopy) memory_.AddCopy(access, copy_.traffic);
+      if (access.in_gm() && open_ == Work::kCopy) copy_.Add(access);
     } else if (core.simt_thread >= 0) {
-      OnBatchedValue(core, core.site, access);
+      Open(Work::kThreads, core);
+      thread_records_.AddValue(core.simt_thread, core.site, access);
     } else if (access.pipe == Pipe::kScalar) {
       RunScalarAccess(core, access);
     }
   }
-  void OnBatchedValue(Core& core, const device::Site& site, const Access& value) override {
+  void OnBatchedValues(Core& core, std::span<const device::ValueSource> sources,
+                       std::span<const device::BatchedValue> values) override {
     Open(Work::kThreads, core);
-    threads_.Add(core.simt_thread, site, value);
+    thread_records_.AddValues(sources, values);
+  }
+  void OnThreadArithmetic(Core& core, const void* return_address,
+                          device::ThreadArithmetic arithmetic) override {
+    Open(Work::kThreads, core);
+    thread_records_.AddArithmetic(core.simt_thread, return_address, arithmetic);
   }
 
   void OnSignal(Core& core, const Edge& edge) override {
@@ -161,12 +182,12 @@ class TimingModel final : public Predictor, public device::BatchListener {
       own.pipes.WaitUntil(Pipe::kVector, own.pipes.End(Pipe::kScalar) + machine_.simt.first_call_ns,
                           kNoLine);
     own.pipes.Run(Pipe::kVector, {machine_.simt.call_ns});
-    Pace(core, Pipe::kVector);
+    PaceThreads(core);
   }
   void OnThreadBarrier(Core& core) override {
     OnThreadsEnd(core);
     cores_[core].pipes.Run(Pipe::kVector, {machine_.simt.barrier_ns});
-    Pace(core, Pipe::kVector);
+    PaceThreads(core);
   }
   void OnThreadsEnd(Core& core) override {
     Settle();
@@ -184,21 +205,12 @@ class TimingModel final : public Predictor, public device::BatchListener {
  private:
   enum class Work : uint8_t { kNone, kCopy, kFunction, kThreads };
 
-  struct Copy {
-    Pipe pipe;
-    LineIndex line;
-    int64_t bytes;
-    double streaming_ns;
-    double row_ns;
-    bool reads;
-    Traffic traffic = {};
-  };
-
   void Open(Work work, Core& core) {
     if (open_ == work && open_core_ == &core) return;
     Settle();
     open_ = work;
     open_core_ = &core;
+    if (work == Work::kThreads) open_threads_ = core.internals->threads.count();
   }
 
   void Settle() {
@@ -206,22 +218,21 @@ class TimingModel final : public Predictor, public device::BatchListener {
     ChipCore& own = cores_[*open_core_];
     const Work work = std::exchange(open_, Work::kNone);
     if (work == Work::kCopy) return RunCopy(own);
-    if (work == Work::kFunction) {
-      own.pipes.Issue(machine_.Nanoseconds(machine_.scalar.instruction_cycles));
-      return RunShared(own, function_.Finish(), function_.shares());
-    }
-    if (threads_.reaches_gm()) WarmUp(own, Pipe::kVector);
-    const int64_t cache_bytes =
-        std::clamp(open_core_->ub().bytes - own.ub_used, machine_.chip.caches.simt_least_bytes,
-                   machine_.simt.most_cache_bytes);
-    RunShared(own, threads_.Finish(own.pipes.Start(Pipe::kVector), own.thread_cache, cache_bytes),
-              threads_.shares());
+    if (work == Work::kThreads) return RunThreads(own);
+    own.pipes.Issue(machine_.Nanoseconds(machine_.scalar.instruction_cycles));
+    RunShared(own, function_.Finish());
   }
 
   // Other cores may run meanwhile, and leave their work open.
   void Pace(Core& core, Pipe pipe) {
-    pacer_.Await(core, cores_[core].pipes.Start(pipe));
+    pacer_.Await(core, cores_[core].paced_at = cores_[core].pipes.Start(pipe));
     Settle();
+  }
+  // Seldom, since the threads of all cores together do not fit this CPU's caches.
+  void PaceThreads(Core& core) {
+    constexpr double kLeadNanoseconds = 100'000;
+    const ChipCore& own = cores_[core];
+    if (own.pipes.Start(Pipe::kVector) > own.paced_at + kLeadNanoseconds) Pace(core, Pipe::kVector);
   }
 
   void Run(ChipCore& core, Pipe pipe, const Cost& cost, LineIndex line) {
@@ -236,9 +247,10 @@ class TimingModel final : public Predictor, public device::BatchListener {
       core.pipes.Run(pipe, {machine_.memory.first_access_ns});
   }
 
-  void RunShared(ChipCore& core, const Cost& cost, Shares& shares) {
+  void RunShared(ChipCore& core, const Cost& cost) {
     const double busy = core.pipes.Run(Pipe::kVector, cost);
-    core.pipes.Draw(Pipe::kVector, busy, shares.Divide(busy, lines_));
+    if (const LineIndex largest = shares_.Divide(busy, lines_); largest != kNoLine)
+      core.pipes.Draw(Pipe::kVector, busy, largest);
   }
 
   void IssueFlag(CorePipes& pipes, const Edge& edge) const {
@@ -250,44 +262,33 @@ class TimingModel final : public Predictor, public device::BatchListener {
   void OpenCopy(Core& core, const Instruction& instruction, LineIndex line) {
     Pace(core, instruction.pipe);
     Open(Work::kCopy, core);
-    // A copy of several dimensions is taken to move a row, which may be one element, each cycle.
-    const double row_ns = instruction.opcode == Opcode::kNdCopy ? machine_.Nanoseconds(1)
-                                                                : machine_.copies.least_row_ns;
-    copy_ = {instruction.pipe,
-             line,
-             BytesMoved(instruction),
-             StreamingTime(machine_, core, instruction),
-             row_ns,
-             instruction.result.place != OperandPlace::kGm};
+    copy_.Begin(core, instruction);
+    copy_line_ = line;
   }
 
   void RunCopy(ChipCore& core) {
-    const auto& [pipe, index, bytes, streaming_ns, row_ns, reads, traffic] = copy_;
-    WarmUp(core, pipe);
-    const double start = core.pipes.Start(pipe);
-    const arch::SharedMemoryCosts& memory = machine_.memory;
-    const L2Traffic& sectors = traffic.sectors;
-    const double missed = std::min(
-        sectors.fetched / std::max<double>(sectors.read + sectors.fetched_past_l2, 1), 1.0);
-    const double rows_ns =
-        traffic.rows * row_ns * std::lerp(memory.hit_ns / memory.miss_ns, 1, missed);
-    const double alone = std::max({streaming_ns, rows_ns, machine_.copies.least_ns});
-    const double latency = reads && missed > 0 ? memory_.MissLatency(start) : memory.hit_ns;
-    Cost cost{alone, latency};
-    cost.occupied[kAsWritten] = std::max(alone, memory_.Serve(start, traffic) - start);
+    Line& line = lines_[copy_line_];
+    WarmUp(core, line.pipe);
+    Run(core, line.pipe,
+        copy_.Finish(core.pipes.Start(line.pipe), line, core.pipes.IsRepeat(copy_line_)),
+        copy_line_);
+  }
 
-    // Only copies that repeat can be joined.
-    Line& line = lines_[index];
-    if (core.pipes.IsRepeat(index)) {
-      cost.occupied[kLargerCopies] = streaming_ns;
-      cost.latency[kLargerCopies] *=
-          std::min(static_cast<double>(bytes) / machine_.copies.efficient_bytes, 1.0);
-      line.small_copy_ns += alone - streaming_ns + latency - cost.latency[kLargerCopies] +
-                            traffic.wasted_main_bytes / machine_.memory.read_bytes_per_ns;
-    }
-    line.bytes += bytes;
-    line.rows += traffic.rows;
-    Run(core, pipe, cost, index);
+  void RunThreads(ChipCore& core) {
+    if (thread_records_.reaches_gm()) WarmUp(core, Pipe::kVector);
+    const arch::Generation& chip = machine_.chip;
+    const int64_t cache_bytes =
+        std::clamp(open_core_->ub().bytes - core.ub_used, chip.caches.simt_least_bytes,
+                   machine_.simt.most_cache_bytes);
+    core.thread_cache.Resize(cache_bytes / chip.caches.simt_line_bytes);
+    RunShared(core, threads_.Finish(thread_records_, open_threads_, core.pipes.Start(Pipe::kVector),
+                                    core.thread_cache));
+  }
+
+  void RunScalarCode(Core& core, double nanoseconds) {
+    const LineIndex line = lines_.Find(core.site, Pipe::kScalar, core.id.kind);
+    ++lines_[line].count;
+    Run(cores_[core], Pipe::kScalar, {nanoseconds}, line);
   }
 
   void RunScalarAccess(Core& core, const Access& access) {
@@ -297,18 +298,17 @@ class TimingModel final : public Predictor, public device::BatchListener {
     const int64_t line_bytes = machine_.chip.caches.scalar_line_bytes;
     const bool skips_cache =
         access.kind == device::AccessKind::kAtomic || access.path == device::CachePath::kBypass;
+    own.scalar_cache.Resize(machine_.scalar.cache_bytes / line_bytes);
     if (access.in_gm() &&
-        (skips_cache || !own.scalar_cache.Touch(GmPosition(access) / line_bytes,
-                                                machine_.scalar.cache_bytes / line_bytes))) {
+        (skips_cache ||
+         !own.scalar_cache.Touch(GmPosition(*access.region, access.offset) / line_bytes))) {
       WarmUp(own, Pipe::kScalar);
       Traffic traffic;
-      time += memory_.AddValue(access, traffic.sectors) ? machine_.memory.miss_ns
-                                                        : machine_.memory.hit_ns;
+      time += memory_.AddValue(access, access.offset, traffic.sectors) ? machine_.memory.miss_ns
+                                                                       : machine_.memory.hit_ns;
       memory_.Count(traffic);
     }
-    const LineIndex line = lines_.Find(core.site, Pipe::kScalar, core.id.kind);
-    ++lines_[line].count;
-    Run(own, Pipe::kScalar, {time}, line);
+    RunScalarCode(core, time);
   }
 
   const device::LaunchOptions& options_;
@@ -322,8 +322,12 @@ class TimingModel final : public Predictor, public device::BatchListener {
 
   Work open_ = Work::kNone;
   Core* open_core_ = nullptr;
-  Copy copy_{};
+  LineIndex copy_line_ = kNoLine;
+  int open_threads_ = 0;
+  Shares shares_;
+  GmCopy copy_;
   VectorFunction function_;
+  ThreadRecords thread_records_;
   ThreadPhase threads_;
 };
 

@@ -28,9 +28,9 @@ void SharedMemory::AddCopy(const device::Access& access, Traffic& traffic) {
     traffic.sectors.read = at_first.read + access.bytes * access.count / kL2SectorBytes;
 }
 
-bool SharedMemory::AddValue(const device::Access& access, L2Traffic& traffic) {
+bool SharedMemory::AddValue(const device::Access& access, int64_t offset, L2Traffic& traffic) {
   const int64_t fetched_before = traffic.fetched;
-  l2_.Touch(access, access.offset, access.end(), traffic);
+  l2_.Touch(access, offset, offset + access.bytes, traffic);
   return traffic.fetched != fetched_before;
 }
 

@@ -7,6 +7,12 @@
 
 namespace asctwin::profile {
 
+// For the caches of a core. It is the same in every run, which an address is not.
+inline uint32_t GmPosition(const device::GmRegion& region, int64_t offset) {
+  constexpr uint32_t kRegionsApart = 0x9E3779B1 / arch::kL2LineBytes * arch::kL2LineBytes;
+  return region.index * kRegionsApart + offset;
+}
+
 // In nanoseconds of the whole of each.
 struct MemoryWork {
   double Slowest() const { return std::max({main, l2_reads, l2_writes}); }
@@ -34,8 +40,8 @@ class SharedMemory {
   explicit SharedMemory(const Machine& machine) : costs_(machine.memory), l2_(machine.l2_bytes) {}
 
   void AddCopy(const device::Access& access, Traffic& traffic);
-  // Returns whether it missed L2.
-  bool AddValue(const device::Access& access, L2Traffic& traffic);
+  // One that is like `access`, at that offset. Returns whether it missed L2.
+  bool AddValue(const device::Access& access, int64_t offset, L2Traffic& traffic);
   // Adds it to the launch's totals, and returns its work.
   MemoryWork Count(const Traffic& traffic);
   // The same, but it takes its bandwidth. Returns when it has been served, apart from the latency.

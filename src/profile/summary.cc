@@ -15,21 +15,26 @@ KindTime MeansOf(CoreKind kind, int64_t used, const Machine& machine, const Tall
   return means;
 }
 
+double ComputeLimit(CoreKind kind, const Machine& machine, const Lines& lines) {
+  double cycles = 0;
+  for (const Line& line : lines.all()) cycles += line.kind == kind ? line.arithmetic_cycles : 0;
+  return cycles == 0 ? 0 : machine.Nanoseconds(cycles / machine.CoresOf(kind));
+}
+
 }  // namespace
 
 Prediction Summarize(const Machine& machine, const device::LaunchOptions& options,
                      const SharedMemory& memory, const Lines& lines, const Tally& tally) {
-  Prediction prediction{
-      .duration = machine.launch.fixed_ns + tally.end.actual(),
-      .launch_overhead = machine.launch.fixed_ns,
-      .gigahertz = machine.gigahertz,
-      .memory_limit = memory.useful_work().Slowest(),
-      .compute_limit = machine.Nanoseconds(std::max(tally.vector_cycles / machine.vector_cores,
-                                                    tally.cube_cycles / machine.cube_cores)),
-      .main_memory_bytes = memory.main_bytes(),
-      .lines = lines.all(),
-      .advice = Advise(machine, options, memory, lines, tally),
-      .cores = tally.cores};
+  Prediction prediction{.duration = machine.launch.fixed_ns + tally.end.actual(),
+                        .launch_overhead = machine.launch.fixed_ns,
+                        .gigahertz = machine.gigahertz,
+                        .memory_limit = memory.useful_work().Slowest(),
+                        .compute_limit = std::max(ComputeLimit(CoreKind::kVector, machine, lines),
+                                                  ComputeLimit(CoreKind::kCube, machine, lines)),
+                        .main_memory_bytes = memory.main_bytes(),
+                        .lines = lines.all(),
+                        .advice = Advise(machine, options, memory, lines, tally),
+                        .cores = tally.cores};
   double busiest = -1;
   for (const CoreKind kind : {CoreKind::kCube, CoreKind::kVector}) {
     const int64_t used = tally.groups_used * options.group.CountOf(kind);

@@ -14,8 +14,6 @@ struct Tally {
   std::vector<CoreTime> cores;  // By number.
   int64_t groups_used = 0;      // Of the chip's cores, in groups that each run a block at a time.
   double blocks_alone = 0;      // The sum of the blocks' times, in the variant kAlone.
-  double vector_cycles = 0;     // Of arithmetic.
-  double cube_cycles = 0;
 };
 
 Prediction Summarize(const Machine& machine, const device::LaunchOptions& options,

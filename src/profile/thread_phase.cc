@@ -1,8 +1,8 @@
 #include "profile/thread_phase.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
-#include <numeric>
 
 #include "asctwin/base/arithmetic.h"
 #include "profile/banks.h"
@@ -14,61 +14,31 @@ using device::AccessKind;
 struct ThreadPhase::Totals {
   double start;
   LineCache& cache;
-  int64_t cache_lines;
+  int warps;
 
   Times serving_ns = {};
   double issuing_ns = 0;
-  double slowest_warp_ns = 0;
   double atomics_end = 0;
   Traffic l2 = {};  // Of whole warps.
+
+  // Of the warp at hand. Loads with no store between them are under way together.
+  double chain_ns = 0;
+  double together_ns = 0;
 };
 
-ThreadPhase::Stream& ThreadPhase::StreamAt(Warp& warp, const device::Site& site,
-                                           const device::Access& value) {
-  // Lanes mostly pass the sites in the same order.
-  for (size_t tried = 0; tried < warp.size; ++tried) {
-    if (++warp.latest >= warp.size) warp.latest = 0;
-    Stream& stream = warp.streams[warp.latest];
-    if (stream.site.return_address == site.return_address && stream.kind == value.kind &&
-        stream.in_gm == value.in_gm()) {
-      return stream;
-    }
-  }
-  warp.latest = warp.size++;
-  if (warp.streams.size() < warp.size) warp.streams.emplace_back();
-  Stream& stream = warp.streams[warp.latest];
-  stream.site = site;
-  stream.kind = value.kind;
-  stream.in_gm = value.in_gm();
-  stream.skips_cache = value.signals || value.path == device::CachePath::kBypass;
-  stream.bytes = value.bytes;
-  stream.l2_misses = 0;
-  stream.counts = {};
-  return stream;
-}
-
-void ThreadPhase::Add(int thread, const device::Site& site, const device::Access& value) {
-  Stream& stream = StreamAt(warps_[thread / kLanes], site, value);
-  const uint32_t request = stream.counts[thread % kLanes]++;
-  if (request < kExamined) {
-    stream.positions[request][thread % kLanes] = stream.in_gm ? GmPosition(value) : value.offset;
-  }
-  if (stream.in_gm) stream.l2_misses += memory_.AddValue(value, traffic_);
-}
-
 // Each line serves one turn at a time, whichever core asks.
-void ThreadPhase::QueueAtomics(std::span<const uint64_t> sorted, bool is_wide, double times,
+void ThreadPhase::QueueAtomics(std::span<uint32_t> positions, bool is_wide, double times,
                                Totals& totals) {
   constexpr size_t kLinesKept = 4096;
   atomic_queues_.resize(kLinesKept);
+  std::ranges::sort(positions);
   const double turn_ns = is_wide ? machine_.simt.wide_atomic_ns : machine_.simt.atomic_ns;
-  for (size_t lane = 0; lane < sorted.size();) {
-    const uint64_t line = sorted[lane] / machine_.chip.caches.simt_line_bytes;
+  const int64_t line_bytes = machine_.chip.caches.simt_line_bytes;
+  for (size_t lane = 0; lane < positions.size();) {
+    const uint32_t line = positions[lane] / line_bytes;
     int turns = 0;
-    for (int run = 0;
-         lane < sorted.size() && sorted[lane] / machine_.chip.caches.simt_line_bytes == line;
-         ++lane) {
-      run = is_wide || (run > 0 && sorted[lane] == sorted[lane - 1]) ? run + 1 : 1;
+    for (int run = 0; lane < positions.size() && positions[lane] / line_bytes == line; ++lane) {
+      run = is_wide || (run > 0 && positions[lane] == positions[lane - 1]) ? run + 1 : 1;
       turns = std::max(turns, run);
     }
     auto& [queued_line, until] = atomic_queues_[line % kLinesKept];
@@ -78,113 +48,143 @@ void ThreadPhase::QueueAtomics(std::span<const uint64_t> sorted, bool is_wide, d
   }
 }
 
-ThreadPhase::Demand ThreadPhase::Examine(const Stream& stream, Totals& totals) {
-  const uint32_t requests = std::ranges::max(stream.counts);
-  const uint32_t examined = std::min(requests, kExamined);
-  const bool is_atomic = stream.kind == AccessKind::kAtomic;
+// It stands for `times` requests.
+ThreadPhase::Demand ThreadPhase::ExamineGmRequest(const SiteRecord& record,
+                                                  std::span<uint32_t> positions, double times,
+                                                  Totals& totals) {
   // Whether an atomic's result is used cannot be seen. A wide one costs the same either way.
-  const bool is_wide_atomic = is_atomic && stream.bytes > 4;
-  const bool returns_value = stream.kind == AccessKind::kRead || is_wide_atomic;
-  const int64_t line_bytes = machine_.chip.caches.simt_line_bytes;
-  const int line_shift = std::countr_zero<uint64_t>(line_bytes);
-  // A wide value takes several requests.
-  const int64_t pieces = CeilDiv(stream.bytes, machine_.simt.widest_access);
-  const int64_t piece_bytes = std::min(stream.bytes, machine_.simt.widest_access);
-  const double scale = static_cast<double>(requests) / examined;
-  const double weight = scale * pieces;
-  Demand demand{.requests = static_cast<double>(requests) * pieces};
+  const bool is_wide_atomic = record.kind == AccessKind::kAtomic && record.bytes > 4;
+  if (record.kind == AccessKind::kAtomic) QueueAtomics(positions, is_wide_atomic, times, totals);
+  const int line_shift = std::countr_zero<uint64_t>(machine_.chip.caches.simt_line_bytes);
+  const bool may_be_cached = record.kind == AccessKind::kRead && !record.skips_cache;
+  int turns = 0, cached = 0;
+  ForEachDistinct(positions, line_shift, [&](uint32_t line) {
+    ++turns;
+    cached += may_be_cached && totals.cache.Touch(line);
+  });
+  const int64_t bytes = std::ssize(positions) * std::min(record.bytes, machine_.simt.widest_access);
+  const bool waits = (record.kind == AccessKind::kRead || is_wide_atomic) && cached < turns;
+  return {1.0 * turns, std::min<double>(turns, ((bytes - 1) >> line_shift) + 1), 1.0 * cached,
+          1.0 * waits};
+}
+
+ThreadPhase::Demand ThreadPhase::Examine(const WarpSteps& steps, Totals& totals) {
+  const SiteRecord& record = steps.record;
+  const uint32_t examined = std::min(steps.requests, SiteRecord::kAccessesKept);
+  const double times = static_cast<double>(steps.requests) / examined;
+  Demand sum;
+  int64_t lanes_examined = 0, all_lanes = 0;
   for (uint32_t request = 0; request < examined; ++request) {
-    std::array<uint64_t, kLanes> all;
+    std::array<uint32_t, kLanes> all;
     size_t count = 0;
     for (int lane = 0; lane < kLanes; ++lane) {
-      if (stream.counts[lane] > request) all[count++] = stream.positions[request][lane];
+      all[count] = (*record.positions)[request][steps.warp * kLanes + lane];
+      count += steps.counts[lane] > request;
     }
-    const std::span<uint64_t> positions(all.data(), count);
-    if (!stream.in_gm) {
-      const int turns = SubBankTurns(machine_, positions, is_atomic);
-      demand.turns += weight * turns;
-      demand.least_turns += weight * (is_atomic ? turns : 1);
-      continue;
-    }
-    if (!std::ranges::is_sorted(positions)) std::ranges::sort(positions);
-    if (is_atomic) QueueAtomics(positions, is_wide_atomic, scale, totals);
-    const bool may_be_cached = stream.kind == AccessKind::kRead && !stream.skips_cache;
-    int64_t turns = 0, cached = 0;
-    for (size_t lane = 0; lane < count; ++lane) {
-      const uint64_t line = positions[lane] >> line_shift;
-      if (lane > 0 && line == positions[lane - 1] >> line_shift) continue;
-      ++turns;
-      cached += may_be_cached && totals.cache.Touch(line, totals.cache_lines);
-    }
-    demand.turns += weight * turns;
-    demand.cached_turns += weight * cached;
-    demand.least_turns += weight * std::min(turns, CeilDiv(count * piece_bytes, line_bytes));
-    if (returns_value && cached < turns) demand.waiting_requests += scale;
-  }
-  return demand;
-}
-
-void ThreadPhase::AddWarp(const Warp& warp, Totals& totals) {
-  const arch::SimtCosts& simt = machine_.simt;
-  const double own_ns = machine_.Nanoseconds(machine_.scalar.value_cycles);
-  const double ub_ns = machine_.Nanoseconds(simt.ub_cycles);
-  // Loads with no store between them are under way together.
-  double chain_ns = 0, together_ns = 0;
-  for (const Stream& stream : std::span(warp.streams).first(warp.size)) {
-    const Demand demand = Examine(stream, totals);
-    const LineIndex index = lines_.Find(stream.site, Pipe::kVector, CoreKind::kVector);
-    Line& line = lines_[index];
-    line.is_of_threads = true;
-    line.count += demand.requests;
-
-    Times serving;
-    if (stream.in_gm) {
-      const double uncached = demand.turns - demand.cached_turns;
-      serving = uncached * simt.line_ns + demand.cached_turns * ub_ns;
-      serving[kLargerCopies] *= demand.least_turns / demand.turns;
-      line.small_copy_ns += serving.actual() - serving[kLargerCopies];
-      line.rows += demand.turns;
-      const bool reads = stream.kind == AccessKind::kRead;
-      const int64_t useful = std::ceil(uncached * demand.least_turns / demand.turns);
-      (reads ? totals.l2.sectors.read : totals.l2.sectors.written) += useful;
-      (reads ? totals.l2.wasted_read_bytes : totals.l2.wasted_written_bytes) +=
-          std::max(uncached - useful, 0.0) * arch::kL2SectorBytes;
+    lanes_examined += count;
+    const std::span<uint32_t> positions(all.data(), count);
+    Demand one;
+    if (record.in_gm) {
+      one = ExamineGmRequest(record, positions, times, totals);
     } else {
-      serving = Times(demand.turns * ub_ns).With(kNoBankConflicts, demand.least_turns * ub_ns);
-      line.bank_conflict_ns += serving.actual() - serving[kNoBankConflicts];
+      one.turns = SubBankTurns(machine_, positions, record.kind == AccessKind::kAtomic);
+      one.least_turns = record.kind == AccessKind::kAtomic ? one.turns : 1;
     }
-    totals.serving_ns += serving;
-    totals.issuing_ns += demand.requests * own_ns / simt.schedulers;
-
-    const double missing = std::min<double>(stream.l2_misses, demand.waiting_requests);
-    const double waiting_ns = missing * machine_.memory.miss_ns +
-                              (demand.waiting_requests - missing) * machine_.memory.hit_ns;
-    // Scattered addresses have mostly been loaded themselves.
-    const bool is_scattered = stream.in_gm && demand.turns > 2 * demand.least_turns;
-    if (stream.kind != AccessKind::kRead || is_scattered) chain_ns += std::exchange(together_ns, 0);
-    together_ns = std::max(together_ns, waiting_ns);
-    chain_ns += demand.requests * own_ns;
-    shares_.Add(index, serving.actual() + waiting_ns / std::ssize(warps_));
+    sum = {sum.turns + one.turns, sum.least_turns + one.least_turns,
+           sum.cached_turns + one.cached_turns, sum.waiting_requests + one.waiting_requests};
   }
-  totals.slowest_warp_ns = std::max(totals.slowest_warp_ns, chain_ns + together_ns);
+  for (const uint32_t count : steps.counts) all_lanes += count;
+  // Later requests take fewer turns if lanes have left the loop. A wide value takes several
+  // requests.
+  const double weight = std::max(1.0 * all_lanes / lanes_examined, steps.requests / sum.turns) *
+                        CeilDiv(record.bytes, machine_.simt.widest_access);
+  return {sum.turns * weight, sum.least_turns * weight, sum.cached_turns * weight,
+          sum.waiting_requests * times};
 }
 
-Cost ThreadPhase::Finish(double start, LineCache& cache, int64_t cache_bytes) {
-  Totals totals{start, cache, cache_bytes / machine_.chip.caches.simt_line_bytes};
-  for (Warp& warp : warps_) {
-    AddWarp(warp, totals);
-    warp.size = 0;
+void ThreadPhase::AddArithmetic(const WarpSteps& steps, Totals& totals) {
+  const arch::SimtCosts& simt = machine_.simt;
+  const auto [plain, slow, divisions, series] = steps.record.arithmetic;
+  const double operations =
+      1.0 * steps.requests *
+      (plain + slow * simt.slow_operations + divisions * simt.division_operations +
+       series * simt.series_operations);
+  const double cycles = operations / simt.schedulers;
+  const double latency_ns = machine_.Nanoseconds(operations * simt.operation_cycles);
+  totals.issuing_ns += machine_.Nanoseconds(cycles);
+  totals.chain_ns += latency_ns;
+  Line& line = lines_[steps.record.line];
+  line.count += steps.requests;
+  line.arithmetic_cycles += cycles;
+  shares_.Add(steps.record.line, machine_.Nanoseconds(cycles) + latency_ns / totals.warps);
+}
+
+void ThreadPhase::AddAccesses(const WarpSteps& steps, Totals& totals) {
+  const arch::SimtCosts& simt = machine_.simt;
+  const SiteRecord& record = steps.record;
+  const Demand demand = Examine(steps, totals);
+  const int64_t requests = steps.requests * CeilDiv(record.bytes, simt.widest_access);
+  Line& line = lines_[record.line];
+  line.count += requests;
+
+  const bool reads = record.kind == AccessKind::kRead;
+  const double ub_ns = machine_.Nanoseconds(
+      record.kind == AccessKind::kAtomic ? simt.ub_atomic_cycles : simt.ub_cycles);
+  Times serving;
+  if (record.in_gm) {
+    const double uncached = demand.turns - demand.cached_turns;
+    serving = uncached * simt.line_ns + demand.cached_turns * ub_ns;
+    serving[kLargerCopies] *= demand.least_turns / demand.turns;
+    line.small_copy_ns += serving.actual() - serving[kLargerCopies];
+    line.rows += demand.turns;
+    const int64_t useful = std::ceil(uncached * demand.least_turns / demand.turns);
+    (reads ? totals.l2.sectors.read : totals.l2.sectors.written) += useful;
+    (reads ? totals.l2.wasted_read_bytes : totals.l2.wasted_written_bytes) +=
+        std::max(uncached - useful, 0.0) * arch::kL2SectorBytes;
+  } else {
+    serving = Times(demand.turns * ub_ns).With(kNoBankConflicts, demand.least_turns * ub_ns);
+    line.bank_conflict_ns += serving.actual() - serving[kNoBankConflicts];
+  }
+  totals.serving_ns += serving;
+  totals.issuing_ns += machine_.Nanoseconds(requests) / simt.schedulers;
+
+  const double missing = std::min<double>(record.l2_misses[steps.warp], demand.waiting_requests);
+  const double waiting_ns = missing * machine_.memory.miss_ns +
+                            (demand.waiting_requests - missing) * machine_.memory.hit_ns;
+  // Scattered addresses have mostly been loaded themselves.
+  const bool is_scattered = record.in_gm && demand.turns > 2 * demand.least_turns;
+  if (!reads || is_scattered) totals.chain_ns += std::exchange(totals.together_ns, 0);
+  totals.together_ns = std::max(totals.together_ns, waiting_ns);
+  totals.chain_ns += machine_.Nanoseconds(requests * simt.operation_cycles);
+  shares_.Add(record.line, serving.actual() + waiting_ns / totals.warps);
+}
+
+Cost ThreadPhase::Finish(ThreadRecords& records, int threads, double start, LineCache& cache) {
+  Totals totals{start, cache, static_cast<int>(CeilDiv(threads, kLanes))};
+  const std::span<SiteRecord* const> sorted = records.Sorted();
+  double slowest_warp_ns = 0;
+  for (int warp = 0; warp < totals.warps; ++warp) {
+    for (const SiteRecord* record : sorted) {
+      const auto counts =
+          std::span(record->counts).subspan(size_t{1} * warp * kLanes).first<kLanes>();
+      const WarpSteps steps{*record, warp, counts, std::ranges::max(counts)};
+      if (steps.requests == 0) continue;
+      record->is_arithmetic() ? AddArithmetic(steps, totals) : AddAccesses(steps, totals);
+    }
+    slowest_warp_ns = std::max(
+        slowest_warp_ns, std::exchange(totals.chain_ns, 0) + std::exchange(totals.together_ns, 0));
   }
   Traffic& traffic = totals.l2;
-  traffic.sectors.fetched = traffic_.fetched;
-  traffic.sectors.written_back = std::exchange(traffic_, {}).written_back;
+  traffic.sectors.fetched = records.traffic().fetched;
+  traffic.sectors.written_back = records.traffic().written_back;
+  records.Clear(threads);
+
   Times time = totals.serving_ns;
   time.RaiseTo(totals.issuing_ns);
   time[kAsWritten] = std::max(time.actual(), memory_.Serve(start, traffic) - start);
   // Warps overlap each other's waits only in part, so where both limits are near, both count.
-  for (double& value : time.values) {
-    value = std::sqrt(value * value + totals.slowest_warp_ns * totals.slowest_warp_ns);
-  }
+  for (double& value : time.values)
+    value = std::sqrt(value * value + slowest_warp_ns * slowest_warp_ns);
   time.RaiseTo(totals.atomics_end - start);
   return {time, traffic.sectors.written > 0 ? machine_.memory.hit_ns : 0};
 }

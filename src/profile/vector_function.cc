@@ -2,150 +2,173 @@
 
 #include <algorithm>
 #include <cstring>
+#include <string_view>
+#include <utility>
 
+#include "device/core_internals.h"
 #include "profile/banks.h"
 #include "profile/instruction_costs.h"
 
 namespace asctwin::profile {
 namespace {
 
-using arch::VectorUnit;
 using device::InstructionOperand, device::OperandPlace;
 
-// Longer than the instructions in one window can take, and more than a function has.
-constexpr size_t kCyclesKept = 4096;
-constexpr size_t kRegistersKept = 1024;
-
-bool IsRegister(const InstructionOperand& operand) {
-  return operand.place == OperandPlace::kRegister || operand.place == OperandPlace::kMask;
-}
+// A longer function is scheduled in pieces, which do not overlap.
+constexpr size_t kLongestList = 1 << 16;
+constexpr size_t kSchedulesKept = 1024;
 
 int IndexedCycles(const Machine& machine, int64_t base, const device::Instruction& instruction) {
   const InstructionOperand& indices = instruction.sources[1];
   if (indices.place != OperandPlace::kRegister) return 0;
   const int64_t element_bytes = ItemBytes(instruction.dtype), width = ItemBytes(indices.dtype);
-  std::array<uint64_t, kVectorRegisterBytes / 2> offsets{};
+  std::array<uint32_t, kVectorRegisterBytes / 2> offsets{};
   const int64_t lanes = std::min({instruction.active_lane_bytes / element_bytes,
                                   kVectorRegisterBytes / width, std::ssize(offsets)});
   for (int64_t lane = 0; lane < lanes; ++lane) {
-    std::memcpy(&offsets[lane], static_cast<const uint8_t*>(indices.address) + lane * width, width);
+    const uint8_t* const index = static_cast<const uint8_t*>(indices.address) + lane * width;
+    width == 2 ? std::memcpy(&offsets[lane], index, 2) : std::memcpy(&offsets[lane], index, 4);
     offsets[lane] = base + offsets[lane] * element_bytes;
   }
   return SubBankTurns(machine, std::span(offsets).first(lanes), /*each_alone=*/false);
 }
 
-}  // namespace
-
-VectorFunction::VectorFunction(const Machine& machine, Lines& lines)
-    : machine_(machine),
-      lines_(lines),
-      window_(machine.vector.window),
-      slots_(kCyclesKept),
-      registers_(kRegistersKept) {}
-
-VectorFunction::Cycle VectorFunction::Take(VectorUnit unit, Cycle earliest, int cycles) {
-  const bool is_single = unit == VectorUnit::kStore || unit == VectorUnit::kAcrossLanes;
-  const int width = is_single ? 1 : machine_.vector.issue_width;
-  Cycle first = -1;
-  for (Cycle cycle = earliest;; ++cycle) {
-    Slots& slots = slots_[cycle % kCyclesKept];
-    if (slots.cycle != cycle) slots = {cycle};
-    uint8_t& taken = slots.taken[static_cast<int>(unit)];
-    if (taken == width) continue;
-    ++taken;
-    if (first < 0) first = cycle;
-    if (--cycles > 0) continue;
-    end_ = std::max(end_, cycle + 1);
-    return first;
-  }
-}
-
-VectorFunction::Register& VectorFunction::Find(const void* address) {
-  for (size_t index = reinterpret_cast<uintptr_t>(address) * 0x9E3779B97F4A7C15 >> 40;; ++index) {
-    Register& entry = registers_[index % kRegistersKept];
-    if (entry.ready < start_ || entry.address == address) return entry;
-  }
-}
-
-int VectorFunction::BankCycles(const device::Core& core,
-                               const device::Instruction& instruction) const {
+// Of a load or a store. 0 if no two of its parts can meet.
+int CyclesAtBanks(const Machine& machine, const device::Core& core,
+                  const device::Instruction& instruction) {
   const bool writes = instruction.result.place == OperandPlace::kLocal;
   const InstructionOperand& place = writes ? instruction.result : instruction.sources[0];
   const int64_t offset = core.ub().OffsetOf(place.address);
   if (place.place != OperandPlace::kLocal || place.block_pitch == 0) return 0;
   if (instruction.opcode == Opcode::kGather || instruction.opcode == Opcode::kScatter)
-    return IndexedCycles(machine_, offset, instruction);
+    return IndexedCycles(machine, offset, instruction);
   if (place.block_pitch == kUbBlockBytes) return 0;
-  BlockSet blocks(machine_.vector.banks);
+  BlockSet blocks(machine.vector.banks);
   blocks.Add(offset, instruction.active_lane_bytes, place.block_pitch);
   return writes ? blocks.WriteCycles() : blocks.ReadCycles();
 }
 
-void VectorFunction::Add(const device::Core& core, const device::Instruction& instruction,
-                         LineIndex line) {
-  const bool is_value = instruction.opcode <= Opcode::kValueAtomic;
+}  // namespace
+
+RegisterNumber VectorFunction::NumberOf(const device::Core& core,
+                                        const InstructionOperand& operand) {
+  if (operand.place != OperandPlace::kRegister && operand.place != OperandPlace::kMask)
+    return kNoRegister;
+  RegisterNumber& number =
+      registers_[reinterpret_cast<uintptr_t>(core.internals->fiber.stack_top()) -
+                 reinterpret_cast<uintptr_t>(operand.address)];
+  if (number == kNoRegister) number = scheduler_.NewRegister();
+  return number;
+}
+
+VectorFunction::Entry VectorFunction::EntryOf(const device::Core& core,
+                                              const device::Instruction& instruction) {
   const bool writes_ub = instruction.result.place == OperandPlace::kLocal;
-  const arch::VectorRate& rate = machine_.RateOf(!is_value   ? instruction.opcode
-                                                 : writes_ub ? Opcode::kStore
-                                                             : Opcode::kLoad);
-  dispatched_ = std::max(dispatched_, window_[oldest_]);
-  Cycle issue = dispatched_;
-  for (const InstructionOperand& source : instruction.sources) {
-    if (IsRegister(source)) issue = std::max(issue, Find(source.address).ready);
+  Entry entry{.step = {.opcode = instruction.opcode},
+              .line = lines_.Find(instruction.site, Pipe::kVector, CoreKind::kVector),
+              .arithmetic_cycles = ArithmeticCycles(machine_, core, instruction)};
+  VectorStep& step = entry.step;
+  if (IsValueAccess(step.opcode)) step.opcode = writes_ub ? Opcode::kStore : Opcode::kLoad;
+  std::ranges::transform(instruction.sources, step.sources.begin(),
+                         [&](const InstructionOperand& source) { return NumberOf(core, source); });
+  step.results = {NumberOf(core, instruction.result), NumberOf(core, instruction.second_result)};
+
+  step.sequence = SequenceFor(machine_, instruction);
+  if (step.sequence != nullptr) {
+    step.cycles = static_cast<int>(SequenceRuns(instruction));
+    entry.weight = step.cycles * CyclesOf(machine_, *step.sequence);
+    return entry;
   }
   const bool moves_two_registers =
       instruction.second_result.bytes == kVectorRegisterBytes ||
       (writes_ub && instruction.result.bytes > instruction.repeats * kVectorRegisterBytes);
-  int cycles = CyclesPerRegister(machine_, instruction) * instruction.repeats *
-               (moves_two_registers ? 2 : 1);
-  if (rate.unit == VectorUnit::kLoad || rate.unit == VectorUnit::kStore) {
-    const int conflict = std::max(BankCycles(core, instruction) - cycles, 0);
+  step.cycles = CyclesPerRegister(machine_, instruction) * instruction.repeats *
+                (moves_two_registers ? 2 : 1);
+  if (ReachesUb(machine_.RateOf(step.opcode).unit)) {
+    entry.conflict_cycles = std::max(CyclesAtBanks(machine_, core, instruction) - step.cycles, 0);
     // Loads that take turns at a bank leave no room for another beside them.
-    cycles += conflict * (writes_ub ? 1 : machine_.vector.issue_width);
-    conflict_cycles_ += conflict;
-    lines_[line].bank_conflict_ns += conflict == 0 ? 0 : machine_.Nanoseconds(conflict);
-    issue = std::max(issue, writes_ub ? stores_from_ : loads_from_);
+    step.cycles += entry.conflict_cycles * (writes_ub ? 1 : machine_.vector.issue_width);
   }
-  if (rate.unit != VectorUnit::kNone) {
-    // A store also takes the place of a load, and any other instruction that of an addition.
-    if (rate.unit == VectorUnit::kStore) {
-      issue = Take(VectorUnit::kLoad, issue, 1);
-    } else if (rate.unit > VectorUnit::kArithmetic) {
-      issue = Take(VectorUnit::kArithmetic, issue, 1);
-    }
-    issue = Take(rate.unit, issue, cycles);
-    ++instructions_;
-    window_[oldest_] = issue;
-    if (++oldest_ == window_.size()) oldest_ = 0;
-  }
+  entry.weight = step.cycles;
+  return entry;
+}
 
-  const Cycle ready = issue + rate.latency;
-  end_ = std::max(end_, ready);
-  if (rate.unit == VectorUnit::kLoad) loads_end_ = std::max(loads_end_, ready);
-  if (rate.unit == VectorUnit::kStore) stores_end_ = std::max(stores_end_, ready);
-  for (const InstructionOperand* result : {&instruction.result, &instruction.second_result}) {
-    if (!IsRegister(*result)) continue;
-    Register& entry = Find(result->address);
-    if (entry.ready < start_ && ++register_count_ > kRegistersKept / 2) continue;
-    entry = {result->address, ready};
+VectorFunction::EntryIndex VectorFunction::IndexOf(const Entry& entry) {
+  const auto [known, is_new] = indices_.try_emplace(entry, entries_.size());
+  if (is_new) entries_.push_back(entry);
+  return known->second;
+}
+
+void VectorFunction::Append(EntryIndex index) {
+  list_.push_back(index);
+  if (list_.size() == kLongestList) EmptyList();
+}
+
+void VectorFunction::Add(const device::Core& core, const device::Instruction& instruction) {
+  const EntryIndex index = IndexOf(EntryOf(core, instruction));
+  Append(index);
+  if (instruction.number < 0) return;
+  by_number_.resize(device::InstructionNumbers::kCount);
+  by_number_[instruction.number] = index;
+}
+
+void VectorFunction::AddRepeats(std::span<const uint16_t> numbers) {
+  while (!numbers.empty()) {
+    const size_t old_size = list_.size(), count = std::min(numbers.size(), kLongestList - old_size);
+    list_.resize(old_size + count);
+    std::ranges::transform(numbers.first(count), &list_[old_size],
+                           [&](uint16_t number) { return by_number_[number]; });
+    numbers = numbers.subspan(count);
+    if (list_.size() == kLongestList) EmptyList();
   }
-  shares_.Add(line, cycles);
 }
 
 void VectorFunction::AddBarrier(unsigned earlier, unsigned later) {
-  const Cycle end = std::max((earlier & device::kVectorLoads) != 0 ? loads_end_ : 0,
-                             (earlier & device::kVectorStores) != 0 ? stores_end_ : 0);
-  if ((later & device::kVectorLoads) != 0) loads_from_ = std::max(loads_from_, end);
-  if ((later & device::kVectorStores) != 0) stores_from_ = std::max(stores_from_, end);
+  if (earlier != 0) Append(IndexOf({.step = {.barrier_before = earlier, .barrier_after = later}}));
+}
+
+const VectorFunction::Schedule& VectorFunction::ScheduleOfList() {
+  if (schedules_.size() == kSchedulesKept) schedules_.clear();
+  const std::string_view bytes(reinterpret_cast<const char*>(list_.data()),
+                               list_.size() * sizeof(EntryIndex));
+  const auto [known, is_new] = schedules_.try_emplace(std::hash<std::string_view>()(bytes));
+  Schedule& schedule = known->second;
+  if (!is_new) return schedule;
+  std::vector<int64_t> counts(entries_.size());
+  for (const EntryIndex index : list_) {
+    scheduler_.Add(entries_[index].step);
+    ++counts[index];
+  }
+  schedule.length = scheduler_.Finish();
+  for (EntryIndex index = 0; index < counts.size(); ++index) {
+    if (counts[index] != 0 && entries_[index].line != kNoLine)
+      schedule.counts.emplace_back(index, counts[index]);
+  }
+  return schedule;
+}
+
+void VectorFunction::EmptyList() {
+  const Schedule& schedule = ScheduleOfList();
+  list_.clear();
+  length_.cycles += schedule.length.cycles;
+  length_.instructions += schedule.length.instructions;
+  for (const auto& [index, count] : schedule.counts) {
+    const Entry& entry = entries_[index];
+    Line& line = lines_[entry.line];
+    line.count += count;
+    line.arithmetic_cycles += count * entry.arithmetic_cycles;
+    line.bank_conflict_ns += machine_.Nanoseconds(count * entry.conflict_cycles);
+    conflict_cycles_ += count * entry.conflict_cycles;
+    shares_.Add(entry.line, count * entry.weight);
+  }
 }
 
 Cost VectorFunction::Finish() {
-  const double cycles = end_ - start_, overhead = machine_.vector.overhead_cycles;
-  const double least = static_cast<double>(instructions_) / machine_.vector.issue_width;
-  const double without_conflicts = std::min(cycles, std::max(cycles - conflict_cycles_, least));
-  dispatched_ = start_ = ++end_;
-  instructions_ = conflict_cycles_ = 0;
-  register_count_ = 0;
+  EmptyList();
+  const auto [cycles, instructions] = std::exchange(length_, {});
+  const int64_t least = std::min(instructions / machine_.vector.issue_width, cycles);
+  const int64_t without_conflicts = std::max(cycles - std::exchange(conflict_cycles_, 0), least);
+  const double overhead = machine_.vector.overhead_cycles;
   return {Times(machine_.Nanoseconds(cycles + overhead))
               .With(kNoBankConflicts, machine_.Nanoseconds(without_conflicts + overhead))};
 }

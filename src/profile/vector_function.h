@@ -1,65 +1,72 @@
-// Schedules a vector function's register instructions as the vector pipe would: out of order, each
-// in the first cycle in which its operands are ready and its unit is free.
+// The cost of a vector function. Its instructions are listed as they run, and a list that has come
+// before, as in a loop over tiles, is not scheduled again.
 #pragma once
 
-#include <array>
+#include <map>
+#include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "asctwin/device/instruction.h"
 #include "profile/lines.h"
-#include "profile/machine.h"
+#include "profile/vector_scheduler.h"
 
 namespace asctwin::profile {
 
 class VectorFunction {
  public:
-  VectorFunction(const Machine& machine, Lines& lines);
+  VectorFunction(const Machine& machine, Lines& lines, Shares& shares)
+      : machine_(machine), lines_(lines), shares_(shares), scheduler_(machine) {}
 
-  void Add(const device::Core& core, const device::Instruction& instruction, LineIndex line);
+  void Add(const device::Core& core, const device::Instruction& instruction);
+  // Instructions that Add has seen, by their numbers.
+  void AddRepeats(std::span<const uint16_t> numbers);
   // The sides of a LocalMemBar.
   void AddBarrier(unsigned earlier, unsigned later);
-  // Ends the function, and returns its cost. Its lines' shares of that are then in shares().
+  // Ends the function, and returns its cost.
   Cost Finish();
 
-  Shares& shares() { return shares_; }
-
  private:
-  using Cycle = int64_t;
-  static constexpr int kUnits = static_cast<int>(arch::VectorUnit::kNone);
+  using EntryIndex = uint32_t;
 
-  struct Slots {
-    Cycle cycle = -1;
-    std::array<uint8_t, kUnits> taken{};
+  // A step, with what it adds to its line each time.
+  struct Entry {
+    auto operator<=>(const Entry&) const = default;  // NOLINT(modernize-use-nullptr)
+
+    VectorStep step;
+    LineIndex line = kNoLine;
+    int conflict_cycles = 0;
+    double weight = 0;
+    double arithmetic_cycles = 0;
   };
 
-  struct Register {
-    const void* address = nullptr;
-    Cycle ready = -1;  // One that is older than the function is a free entry.
+  struct Schedule {
+    VectorScheduler::Length length;
+    std::vector<std::pair<EntryIndex, int64_t>> counts;
   };
 
-  // Takes the unit for so many cycles, from the first in which it is free. Returns that cycle.
-  Cycle Take(arch::VectorUnit unit, Cycle earliest, int cycles);
-  Register& Find(const void* address);
-  int BankCycles(const device::Core& core, const device::Instruction& instruction) const;
+  Entry EntryOf(const device::Core& core, const device::Instruction& instruction);
+  RegisterNumber NumberOf(const device::Core& core, const device::InstructionOperand& operand);
+  EntryIndex IndexOf(const Entry& entry);
+  void Append(EntryIndex index);
+  const Schedule& ScheduleOfList();
+  // Moves what has been listed into the sums.
+  void EmptyList();
 
   const Machine& machine_;
   Lines& lines_;
-  Shares shares_;
-  // Cycles go on from one function to the next, so that nothing needs clearing.
-  Cycle start_ = 0;
-  Cycle end_ = 0;
-  Cycle dispatched_ = 0;
-  std::vector<Cycle> window_;  // When each of the latest instructions issued.
-  size_t oldest_ = 0;
-  Cycle loads_end_ = 0;
-  Cycle stores_end_ = 0;
-  Cycle loads_from_ = 0;
-  Cycle stores_from_ = 0;
-  int64_t instructions_ = 0;
+  Shares& shares_;
+  VectorScheduler scheduler_;
+  // These grow with the kernel's code, not with its run.
+  std::map<uintptr_t, RegisterNumber> registers_;  // By their place on the stack.
+  std::map<Entry, EntryIndex> indices_;
+  std::vector<Entry> entries_;
+  std::vector<EntryIndex> by_number_;
+
+  std::unordered_map<size_t, Schedule> schedules_;  // By a hash of the list.
+  std::vector<EntryIndex> list_;
+  VectorScheduler::Length length_{};
   int64_t conflict_cycles_ = 0;
-  std::vector<Slots> slots_;
-  std::vector<Register> registers_;
-  size_t register_count_ = 0;
 };
 
 }  // namespace asctwin::profile

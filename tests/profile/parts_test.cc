@@ -96,7 +96,7 @@ TEST(Banks, StridedBlocksOfThe910bTakeATurnForEachInTheFullestGroup) {
 
 TEST(Banks, AColumnOfFloatsIsFreeOfConflictsOnceItsRowsArePadded) {
   const auto turns = [](uint64_t row_floats, bool each_alone) {
-    std::array<uint64_t, 32> offsets;
+    std::array<uint32_t, 32> offsets;
     for (uint64_t lane = 0; lane < offsets.size(); ++lane) offsets[lane] = lane * row_floats * 4;
     return SubBankTurns(*arch::kAscend950.costs, offsets, each_alone);
   };
@@ -104,6 +104,18 @@ TEST(Banks, AColumnOfFloatsIsFreeOfConflictsOnceItsRowsArePadded) {
   EXPECT_EQ(turns(34, false), 1);
   EXPECT_EQ(turns(0, false), 1);
   EXPECT_EQ(turns(0, true), 32);
+}
+
+TEST(Banks, EachDistinctUnitIsVisitedOnce) {
+  std::mt19937 random(4);
+  for (int round = 0; round < 2000; ++round) {
+    std::vector<uint32_t> offsets(1 + random() % 128);
+    std::multiset<uint32_t> visited;
+    std::set<uint32_t> units;
+    for (uint32_t& offset : offsets) units.insert((offset = random() >> round % 28) >> 3);
+    ForEachDistinct(offsets, 3, [&](uint32_t unit) { visited.insert(unit); });
+    ASSERT_TRUE(std::ranges::equal(visited, units)) << round;
+  }
 }
 
 TEST(Timeline, ItStaysSmallAndLosesNoBusyTime) {

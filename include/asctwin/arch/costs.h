@@ -2,6 +2,7 @@
 // where a comment says whether each is documented or fitted. Bytes per nanosecond are GB/s.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -33,10 +34,10 @@ struct SharedMemoryCosts {
   double read_bytes_per_ns;
   double write_back_bytes_per_ns;
   double l2_bytes_per_ns;
-  double miss_ns;             // The latency of a read from main memory.
-  double hit_ns;              // Of a read from L2, of any write, and of a signal between cores.
-  double first_access_ns;     // Added to a core's first access to GM.
-  double latency_under_load;  // A copy's latency grows by this many times at full bandwidth.
+  double miss_ns;              // The latency of a read from main memory.
+  double hit_ns;               // Of a read from L2, of any write, and of a signal between cores.
+  double first_access_ns = 0;  // Added to a core's first access to GM.
+  double latency_under_load;   // A copy's latency grows by this many times at full bandwidth.
   // What a copy's row wastes of the bandwidth.
   double bytes_per_row;
   double bytes_per_uncached_row;
@@ -64,6 +65,7 @@ struct ScalarCosts {
   double flag_cycles;
   double value_cycles;  // To load or store one, with the arithmetic on it.
   int64_t cache_bytes;
+  std::array<double, kLibraryWorkCount> library_cycles;
 };
 
 // The units of a vector pipe that has registers.
@@ -84,6 +86,20 @@ struct VectorRate {
   float integer_cycles = 0;  // Also of a cast from or to an 8-bit float. 0 if they are as above.
   VectorUnit unit = VectorUnit::kArithmetic;
   uint8_t latency = 3;  // Until an instruction that needs the result can start.
+  // In a high-level routine, whose operands are not seen: with their usual bank conflicts.
+  float routine_cycles = 0;
+};
+
+// The 32-bit instructions that stand for an operation on integers which the chip lacks.
+struct Sequence {
+  struct Part {
+    Opcode opcode = Opcode::kMove;
+    int count = 0;
+  };
+
+  Opcode opcode;
+  int least_bits;
+  Part parts[7];
 };
 
 // UB's blocks go round the groups. Each group has several banks.
@@ -96,7 +112,8 @@ struct BankLayout {
 };
 
 struct VectorCosts {
-  std::span<const VectorRate> rates;  // An opcode that is not listed has the defaults.
+  std::span<const VectorRate> rates;         // An opcode that is not listed has the defaults.
+  std::span<const Sequence> sequences = {};  // The first that fits is taken.
   // Then a call on tensors is a vector function of its own, which loads and stores them.
   bool has_registers;
   double overhead_cycles;  // Of such a function. Otherwise the latency of an instruction.
@@ -110,6 +127,9 @@ struct CubeCosts {
   int64_t float_k;
   int64_t hf32_k;
   double overhead_cycles;
+  double load_gap_cycles;            // The part of a load's latency in which the next cannot start.
+  double scale_bytes_per_cycle = 0;  // Of MX scales, from L1.
+  int queued_products;               // How many Mmads the scalar pipe can be ahead of the cube.
 };
 
 struct SimtCosts {
@@ -118,14 +138,20 @@ struct SimtCosts {
   double first_call_ns;  // In a kernel that has scalar code too, once for each core.
   double call_ns;
   double barrier_ns;
-  double line_ns;         // For each line of GM that a warp's load or store touches.
-  double ub_cycles;       // For each turn that a warp's lanes take at UB's sub-banks.
+  double line_ns;    // For each line of GM that a warp's load or store touches.
+  double ub_cycles;  // For each turn that a warp's lanes take at UB's sub-banks.
+  double ub_atomic_cycles;
   double atomic_ns;       // For each turn at a line of GM. Lanes at different addresses share one.
   double wide_atomic_ns;  // 64-bit lanes never do.
+  // A warp's operations, as they are counted in the source.
+  double operation_cycles;  // Until the warp can go on to its next.
+  double slow_operations;   // How many plain ones each of the other kinds is worth.
+  double division_operations;
+  double series_operations;
   int64_t widest_access;  // In bytes.
   int64_t sub_bank_bytes;
   int64_t most_cache_bytes;
-  int schedulers;
+  int schedulers;  // Each issues an operation a cycle.
 };
 
 struct Costs {

@@ -68,8 +68,20 @@ enum class Opcode : uint8_t {
   kMask,  // Makes a mask, from anything but a comparison or a load.
 };
 
+// Scalar code of the vendor's Matmul class. A constant tiling saves it much of that.
+enum class LibraryWork : uint8_t {
+  kMatmulSetUp,
+  kConstantMatmulSetUp,
+  kMatmulTile,
+  kConstantMatmulTile,
+  kServerSetUp,  // Besides, on a cube core that serves vector cores.
+};
+inline constexpr int kLibraryWorkCount = static_cast<int>(LibraryWork::kServerSetUp) + 1;
+
+constexpr bool IsValueAccess(Opcode opcode) { return opcode <= Opcode::kValueAtomic; }
+
 // Whether it works on a register's lanes, of which a mask may switch some off.
-constexpr bool HasLanes(Opcode opcode) {
+[[gnu::always_inline]] constexpr bool HasLanes(Opcode opcode) {
   return opcode >= Opcode::kLoad && opcode != Opcode::kMask;
 }
 

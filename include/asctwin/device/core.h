@@ -7,6 +7,7 @@
 #include "asctwin/arch/generations.h"
 #include "asctwin/device/access.h"
 #include "asctwin/device/control_register.h"
+#include "asctwin/device/instruction_batch.h"
 #include "asctwin/device/local_memory.h"
 #include "asctwin/device/mode.h"
 #include "asctwin/device/register_batch.h"
@@ -67,8 +68,10 @@ struct Core {
   Observer* const* observers = nullptr;  // Ends with a null one.
   Tracer* tracer = nullptr;
   bool traces_instructions = false;
-  RegisterBatch* batches = nullptr;  // RegisterBatch::kPerCore of them, by SiteHash.
-  uint64_t open_batches = 0;         // One bit for each.
+  InstructionBatch* instruction_batch = nullptr;  // If all who want instructions take batches.
+  Observer* arithmetic_observer = nullptr;        // The one that WantsThreadArithmetic.
+  RegisterBatch* batches = nullptr;               // RegisterBatch::kPerCore of them, by SiteHash.
+  uint64_t open_batches = 0;                      // One bit for each.
   Site site;
   const void* last_return = nullptr;  // The last `return;` of the user's since a meeting.
   // Among the cores that are under way. When this one ends, a later one gets the same.

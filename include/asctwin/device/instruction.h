@@ -40,7 +40,16 @@ struct Instruction {
   InstructionOperand result = {};
   std::array<InstructionOperand, kMaxSources> sources = {};
   InstructionOperand second_result = {};
-  Site site = {};  // TraceInstruction fills it in.
+  Site site = {};   // TraceInstruction fills it in.
+  int number = -1;  // By which an InstructionBatch will stand for it, if one can.
+};
+
+// The operations in a stretch of a SIMT thread's source, as the driver has counted them.
+struct ThreadArithmetic {
+  uint16_t plain = 0;
+  uint16_t slow = 0;       // Functions that are one instruction, such as expf.
+  uint16_t divisions = 0;  // By a variable.
+  uint16_t series = 0;     // Functions that are a routine, such as sinf.
 };
 
 }  // namespace asctwin::device

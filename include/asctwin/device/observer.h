@@ -28,8 +28,18 @@ class Observer {
   // Instructions are many, so a launch describes them only if one of its observers asks.
   virtual bool WantsInstructions() const { return false; }
   virtual void OnInstruction(Core&, const Instruction&) {}
+  // If all observers that want instructions agree, those on registers that repeat come in batches.
+  virtual bool TakesInstructionBatches() const { return false; }
+  virtual void OnInstructionBatch(Core&, const InstructionBatch&) {}
   // The last instruction has computed numbers into a register. This event alone follows its act.
+  // A core that has batches leaves it out.
   virtual void OnRegisterComputed(Core&) {}
+
+  // The scalar pipe does a part of a library's own work.
+  virtual void OnLibraryWork(Core&, arch::LibraryWork) {}
+  // Only the first observer that wants it is told of the running thread's arithmetic.
+  virtual bool WantsThreadArithmetic() const { return false; }
+  virtual void OnThreadArithmetic(Core&, const void* /*return_address*/, ThreadArithmetic) {}
 
   // Whoever makes a tensor or register access keeps the local memory's shadow up to date.
   virtual void OnAccess(Core&, const Access&) {}
@@ -86,6 +96,13 @@ class Observer {
 // Tells the observers of those of the core's open batches whose bit is set.
 void CloseBatches(Core& core, uint64_t batches);
 
+void TellInstructionBatch(Core& core);
+
+ASCTWIN_INLINE void FlushInstructions(Core& core) {
+  if (core.instruction_batch != nullptr && core.instruction_batch->size != 0) [[unlikely]]
+    TellInstructionBatch(core);
+}
+
 // Calls that method of each of the core's observers, if it has any. Open batches stay open.
 template <auto kEvent, class... Arguments>
 ASCTWIN_INLINE void TellAtOnce(Core& core, const Arguments&... arguments) {
@@ -95,9 +112,10 @@ ASCTWIN_INLINE void TellAtOnce(Core& core, const Arguments&... arguments) {
   }
 }
 
-// The same, after the accesses that came before it.
+// The same, after the instructions and accesses that came before it.
 template <auto kEvent, class... Arguments>
 ASCTWIN_INLINE void Tell(Core& core, const Arguments&... arguments) {
+  FlushInstructions(core);
   if (core.open_batches != 0) [[unlikely]]
     CloseBatches(core, core.open_batches);
   TellAtOnce<kEvent>(core, arguments...);

@@ -14,6 +14,9 @@ namespace asctwin::device {
 // Only while core.traces_instructions.
 void TraceInstruction(Core& core, Instruction instruction);
 
+// Only while core.arithmetic_observer is set.
+void TraceThreadArithmetic(Core& core, const void* return_address, ThreadArithmetic arithmetic);
+
 // A scalar or a SIMT thread reads or writes one value. This includes the instruction.
 void TraceValue(Core& core, AccessKind kind, const Range& range);
 void TraceTensor(Core& core, Pipe pipe, AccessKind kind, const Range& range);

@@ -1,6 +1,7 @@
 #include "asctwin/device/vector/issue.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "asctwin/base/arithmetic.h"
 #include "asctwin/device/observer.h"
@@ -10,16 +11,26 @@
 
 namespace asctwin::vec {
 
+namespace {
+
+// The table stays half empty, so that a search ends soon.
+int NumberFor(device::InstructionNumbers& known, uint64_t key) {
+  constexpr uint64_t kVacant = device::InstructionNumbers::kVacant;
+  if (key == kVacant || known.taken == device::InstructionNumbers::kCount / 2) return -1;
+  const int number = known.Find(key);
+  known.taken += std::exchange(known.keys[number], key) == kVacant;
+  return number;
+}
+
+}  // namespace
+
 void IssueOnRegisters(const device::Site& site, RegisterForm form,
-                      const InstructionOperand* operands, int count) {
+                      const InstructionOperand* operands, int count, int active_bytes,
+                      uint64_t key) {
   device::Core& core = device::CurrentCore();
   if (core.api_depth == 0) core.site = site;
-  int active_bytes = kRegisterBytes;
-  if (form.mask_bit >= 0) {
-    const auto& mask = *static_cast<const ByteMask*>(operands[count - 1].address);
-    active_bytes = mask.FromByte(form.mask_bit).CountActive(form.lane_bytes) * form.lane_bytes;
-  }
   if (core.id.kind == device::CoreKind::kCube) return;
+  FlushInstructions(core);
   // Clearing and copying a whole record would take longer than the instruction does.
   device::Instruction& instruction = core.tracer->register_instruction;
   instruction.opcode = form.opcode;
@@ -27,6 +38,8 @@ void IssueOnRegisters(const device::Site& site, RegisterForm form,
   instruction.repeats = form.registers;
   instruction.active_lane_bytes = int64_t{form.registers} * active_bytes;
   instruction.site = core.site;
+  instruction.number =
+      core.instruction_batch != nullptr ? NumberFor(*core.instruction_batch->known, key) : -1;
   static constexpr InstructionOperand kAbsent;
   instruction.result = operands[0];
   instruction.second_result = form.results == 2 ? operands[1] : kAbsent;

@@ -1,7 +1,12 @@
 """Predicted times against the vendor's figures, and advice against what following it gives."""
 
+from pathlib import Path
+
+import numpy as np
 import pytest
 from pytest import approx
+
+import asctwin
 
 GHZ = 1.65
 KIB = 1024
@@ -50,6 +55,44 @@ def test_a_barrier_between_cores_adds_their_times(predict):
 def test_additions_issue_in_pairs_unless_each_needs_the_last(predict, depends, cycles_each):
     cycles = predict("registers", 1, 10000, depends)["pipes_us"]["V"] * GHZ * 1000
     assert cycles == approx(10000 * cycles_each, rel=0.02)
+
+
+def test_a_product_of_64_bit_integers_takes_five_instructions(predict):
+    narrow, wide = (predict("products", 1, bits, 1, 4000)["pipes_us"]["V"] for bits in (32, 64))
+    assert narrow * GHZ * 1000 == approx(4000, rel=0.02)  # two cycles each, and two at a time
+    assert wide == approx(5 * narrow, rel=0.02)
+
+
+def test_each_call_of_a_vector_function_costs_its_own_length(predict, line_of):
+    lengths = (100, 300, 500)
+    each = [predict("products", 1, 32, 1, steps)["pipes_us"]["V"] for steps in lengths]
+    growing, equal = predict("products", 2, 32, 3, 100, 200), predict("products", 2, 32, 3, 300)
+    assert growing["pipes_us"]["V"] == approx(sum(each), abs=1e-3)
+    assert equal["pipes_us"]["V"] == approx(3 * each[1], abs=1e-3)
+    counts = {line["place"]["line"]: line["count"] for line in growing["lines"]}
+    assert counts[line_of("multiplies")] == 2 * sum(lengths)
+
+
+@pytest.mark.parametrize(
+    "words", ["products 3 64 2 40000", "registers 2 3000 1", "registers 1 99 0 8"]
+)
+def test_batches_of_instructions_give_what_single_ones_do(predict, words):
+    # The check for NaNs has to see each instruction.
+    assert predict(*words.split()) == predict(*words.split(), ASCTWIN_CHECK_FINITE="1")
+
+
+def test_a_warp_computes_for_as_long_as_its_busiest_lane(predict, line_of):
+    def loop(steps, spacing, uses_sine=0):
+        profile = predict("computes", 1, steps, spacing, uses_sine, checked=False)
+        (line,) = (line for line in profile["lines"] if line["place"]["line"] == line_of("loops"))
+        return line["count"], profile["pipes_us"]["V"]
+
+    count, time = loop(200, 1)
+    assert count == 200 * 1024 / 32
+    assert loop(400, 1)[1] == approx(2 * time, rel=0.1)
+    assert loop(200, 32) == (count, time)  # one lane of each warp
+    assert loop(200, 128)[0] == count / 4
+    assert loop(200, 1, uses_sine=1)[1] > 1.3 * time
 
 
 @pytest.mark.slow
@@ -103,3 +146,16 @@ def test_the_timeline_does_not_grow_with_the_launch(predict):
         (lane,) = profile["timeline"]
         assert len(lane["spans"]) <= 2048
         assert sum(span[4] for span in lane["spans"]) == copies
+
+
+@pytest.mark.slow
+def test_unit_flags_overlap_a_matmuls_sums_with_their_copy():
+    kernel = asctwin.compile(Path(__file__).with_name("unit_flags.asc"))
+    depth = 128
+    a, b, c = (np.ones(shape, np.float16) for shape in ((1024, depth), (depth, 256), (1024, 256)))
+    plain, flagged = (kernel.profile(a, b, c, depth, flag) for flag in (0, 1))
+    assert (c == depth).all()
+    assert plain.pipes_us["M"] == approx(1024 * 256 * depth / 16**3 / GHZ / 1000, rel=0.02)
+    assert flagged.duration_us < plain.duration_us - plain.pipes_us["M"] / 4
+    # As in the vendor's profiler, Fixpipe is busy while it waits for the flags.
+    assert flagged.pipes_us["FIX"] > plain.pipes_us["FIX"]

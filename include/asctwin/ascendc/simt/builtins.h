@@ -105,6 +105,19 @@ constexpr void CountLoopTurn() {
   if (!std::is_constant_evaluated()) SpendTurn(kLoopTurn);
 }
 
+ASCTWIN_API void NoteArithmeticHere(device::ThreadArithmetic arithmetic) {
+  device::Core* const core = device::current_core;
+  if (core != nullptr && core->arithmetic_observer != nullptr) [[unlikely]]
+    device::TraceThreadArithmetic(*core, __builtin_return_address(0), arithmetic);
+}
+
+// Starts a stretch of a thread's code, for the timing model.
+[[gnu::always_inline]] constexpr void NoteArithmetic(uint16_t plain, uint16_t slow,
+                                                     uint16_t divisions, uint16_t series) {
+  if (kChecked && !std::is_constant_evaluated())
+    NoteArithmeticHere({plain, slow, divisions, series});
+}
+
 // Follows the declaration of a local array that has no initializer.
 template <class T>
 [[gnu::always_inline]] constexpr void MarkArrayUnwritten(T* array, [[maybe_unused]] size_t bytes) {

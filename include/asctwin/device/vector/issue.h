@@ -45,8 +45,10 @@ struct RegisterForm {
 };
 
 // Call these only while core.traces_instructions. Within another API call, `site` is ignored.
+// `active_bytes` are of one register, and `key` is for the core's InstructionBatch.
 void IssueOnRegisters(const device::Site& site, RegisterForm form,
-                      const InstructionOperand* operands, int count);
+                      const InstructionOperand* operands, int count, int active_bytes,
+                      uint64_t key);
 void TellRegisterComputed();
 
 }  // namespace asctwin::vec

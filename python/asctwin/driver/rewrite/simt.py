@@ -9,6 +9,7 @@ from asctwin.driver.rewrite.outer_ub_arrays import OuterUbArrays
 from asctwin.driver.rewrite.own_arrays import may_declare_arrays, rewrite_own_arrays
 from asctwin.driver.rewrite.reconvergence import Reconvergence
 from asctwin.driver.rewrite.spin_loops import rewrite_spin_loops
+from asctwin.driver.rewrite.thread_arithmetic import may_run_in_threads, rewrite_thread_arithmetic
 from asctwin.driver.rewrite.tokens import Tokens, is_system_header
 
 
@@ -23,6 +24,9 @@ class SimtRewriter:
         """Call it on each stretch of one file, in order."""
         is_users = not is_system_header(piece)
         self._has_volatile |= is_users and "volatile" in piece
+        if is_users and may_run_in_threads(piece):
+            with suppress(SourceError):
+                piece = _apply(rewrite_thread_arithmetic, piece)
         if self._bounds.concerns(piece):
             piece = _apply(self._bounds.rewrite, piece)
         if self._ub_arrays.concerns(piece):
