@@ -10,6 +10,7 @@ namespace asctwin::matmul {
 // An operand comes in chunks of one base block or more. Each of its slots holds one.
 struct Staging {
   bool operator==(const Staging&) const = default;
+  int64_t bytes() const { return slots * slot_bytes; }
 
   int64_t slots = 0;
   int64_t lines = 0;
@@ -23,7 +24,8 @@ struct L1Plan {
 
   Shape base;
   Staging operands[2];
-  int64_t side_bytes[2] = {};  // A base block's MX scales, or B's sparse indices.
+  Staging scales[2];        // Of an MX product.
+  int64_t index_bytes = 0;  // A base block's, of a sparse B.
   int64_t bias_bytes = 0;
   int64_t column_scale_bytes = 0;
 };

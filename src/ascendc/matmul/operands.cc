@@ -38,6 +38,19 @@ Block WholeOf(const Work& work, Side side, Space space) {
   return {0, side == kA ? job.shape.m : job.shape.n, 0, job.shape.k};
 }
 
+// The one of a staging's chunks that holds the block.
+Block ChunkOf(const Work& work, Side side, const Staging& staging, const Block& block) {
+  const Shape& shape = work.job.shape;
+  const int64_t first_line = RoundDown(block.first_line, staging.lines),
+                first_k = RoundDown(block.first_k, staging.depth);
+  return {first_line, std::min(staging.lines, (side == kA ? shape.m : shape.n) - first_line),
+          first_k, std::min(staging.depth, shape.k - first_k)};
+}
+
+int64_t NumberOf(const Work& work, const Block& chunk) {
+  return chunk.first_line * work.job.shape.k + chunk.first_k;
+}
+
 // A or B, wherever it lies.
 class StoredOperand {
  public:
@@ -56,13 +69,8 @@ class StoredOperand {
     if (space_ == Space::kL1) {
       return Load(l0, InOwnL1(input_.start), PitchInL1(whole_.rows), block);
     }
-    const Staging& staging = bench.plan().operands[side_];
-    const Shape& shape = work_.job.shape;
-    Block chunk{RoundDown(block.first_line, staging.lines), 0,
-                RoundDown(block.first_k, staging.depth), 0};
-    chunk.lines = std::min(staging.lines, (side_ == kA ? shape.m : shape.n) - chunk.first_line);
-    chunk.depth = std::min(staging.depth, shape.k - chunk.first_k);
-    const Workbench::Slot slot = bench.SlotFor(side_, chunk.first_line * shape.k + chunk.first_k);
+    const Block chunk = ChunkOf(work_, side_, bench.plan().operands[side_], block);
+    const Workbench::Slot slot = bench.SlotFor(side_, NumberOf(work_, chunk));
     if (!slot.is_filled) {
       Await(Pipe::kMte1, Pipe::kMte2, slot.channel);
       FillSlot(bench, chunk, slot.start);
@@ -152,46 +160,76 @@ class StoredOperand {
   Window whole_;
 };
 
-// Two scales are one element here. In L1, each 16 lines have theirs together, in order of K.
-void LoadScalesOf(const Work& work, const Workbench& bench, Side side, const Block& block,
-                  const Endpoint& l0) {
-  constexpr int64_t kDepthPerPair = 64, kPairBytes = 2;
-  const Input& input = work.job.scales[side];
-  const Space space = HomeOf(input.start);
-  const Block whole = WholeOf(work, side, space);
-  const int64_t first = block.first_k / kDepthPerPair, pairs = CeilDiv(block.depth, kDepthPerPair);
-  const int64_t all_pairs = CeilDiv(whole.depth, kDepthPerPair);
-  const int64_t panels = CeilDiv(block.lines, kFractalLines), bytes = pairs * kLineBytes;
-  const int64_t in_fractals = (block.first_line / kFractalLines * all_pairs + first) * kLineBytes;
-  if (space == Space::kL1) {
-    return unit::LoadScales({l0, Offset(InOwnL1(input.start), in_fractals), bytes, panels, bytes,
-                             all_pairs * kLineBytes});
+// The MX scales of A or B. Two scales are one element here. In L1, each 16 lines have theirs
+// together, in order of K.
+class StoredScales {
+ public:
+  StoredScales(const Work& work, Side side)
+      : work_(work),
+        side_(side),
+        input_(work.job.scales[side]),
+        space_(HomeOf(input_.start)),
+        whole_(WholeOf(work, side, space_)) {}
+
+  void LoadToL0(Workbench& bench, const Block& block, const Endpoint& l0) const {
+    if (space_ == Space::kL1) return Load(l0, InOwnL1(input_.start), whole_, block);
+    const Block chunk = ChunkOf(work_, side_, bench.plan().scales[side_], block);
+    const Workbench::Slot slot = bench.ScaleSlotFor(side_, NumberOf(work_, chunk));
+    if (!slot.is_filled) {
+      Await(Pipe::kMte1, Pipe::kMte2, slot.channel);
+      FillSlot(chunk, slot.start);
+      HandOver(Pipe::kMte2, Pipe::kMte1);
+    }
+    Load(l0, slot.start, chunk, block);
+    Signal(Pipe::kMte1, Pipe::kMte2, slot.channel);
   }
-  const Endpoint& staged = bench.side_buffer(side);
-  Await(Pipe::kMte1, Pipe::kMte2, kSideChannels + int{side});
-  if (work.description.scales[side].format == CubeFormat::NZ) {
-    CopyRuns(staged, Offset(input.start, in_fractals), bytes, panels, bytes,
-             all_pairs * kLineBytes);
-  } else {
-    const bool rows_are_lines = (side == kA) != input.is_transposed;
-    const int64_t pitch = RoundUp((rows_are_lines ? all_pairs : whole.lines) * kPairBytes,
-                                  space == Space::kUb ? kLineBytes : 1);
-    const int64_t start = rows_are_lines ? block.first_line * pitch + first * kPairBytes
-                                         : first * pitch + block.first_line * kPairBytes;
-    unit::CopyToColumns({.to = staged,
-                         .from = Offset(input.start, start),
+
+ private:
+  static constexpr int64_t kDepthPerPair = 64, kPairBytes = 2;
+
+  static int64_t PairsOf(const Block& block) { return CeilDiv(block.depth, kDepthPerPair); }
+  static int64_t PanelsOf(const Block& block) { return CeilDiv(block.lines, kFractalLines); }
+  static int64_t PanelBytes(const Block& block) { return PairsOf(block) * kLineBytes; }
+  // Where a part starts, among the panels of a larger block.
+  static int64_t OffsetOf(const Block& part, const Block& all) {
+    return (part.first_line - all.first_line) / kFractalLines * PanelBytes(all) +
+           (part.first_k - all.first_k) / kDepthPerPair * kLineBytes;
+  }
+
+  static void Load(const Endpoint& l0, const Endpoint& start, const Block& all,
+                   const Block& block) {
+    unit::LoadScales({l0, Offset(start, OffsetOf(block, all)), PanelBytes(block), PanelsOf(block),
+                      PanelBytes(block), PanelBytes(all)});
+  }
+
+  void FillSlot(const Block& chunk, const Endpoint& slot) const {
+    if (work_.description.scales[side_].format == CubeFormat::NZ) {
+      return CopyRuns(slot, Offset(input_.start, OffsetOf(chunk, whole_)), PanelBytes(chunk),
+                      PanelsOf(chunk), PanelBytes(chunk), PanelBytes(whole_));
+    }
+    const bool rows_are_lines = (side_ == kA) != input_.is_transposed;
+    const int64_t pitch = RoundUp((rows_are_lines ? PairsOf(whole_) : whole_.lines) * kPairBytes,
+                                  space_ == Space::kUb ? kLineBytes : 1);
+    const int64_t first = chunk.first_k / kDepthPerPair;
+    const int64_t start = rows_are_lines ? chunk.first_line * pitch + first * kPairBytes
+                                         : first * pitch + chunk.first_line * kPairBytes;
+    unit::CopyToColumns({.to = slot,
+                         .from = Offset(input_.start, start),
                          .element_bytes = kPairBytes,
-                         .rows = pairs,
-                         .columns = block.lines,
+                         .rows = PairsOf(chunk),
+                         .columns = chunk.lines,
                          .from_column_major = rows_are_lines,
                          .from_pitch = pitch,
                          .to_row_pitch = kLineBytes,
-                         .to_column_pitch = bytes});
+                         .to_column_pitch = PanelBytes(chunk)});
   }
-  HandOver(Pipe::kMte2, Pipe::kMte1);
-  unit::LoadScales({l0, staged, bytes, panels, bytes, bytes});
-  Signal(Pipe::kMte1, Pipe::kMte2, kSideChannels + int{side});
-}
+
+  const Work& work_;
+  Side side_;
+  const Input& input_;
+  Space space_;
+  Block whole_;
+};
 
 // They lie as B's fractals do, with 8 bytes to a line.
 void LoadIndicesOf(const Work& work, const Workbench& bench, const Block& block,
@@ -201,12 +239,11 @@ void LoadIndicesOf(const Work& work, const Workbench& bench, const Block& block,
   const int64_t bytes = RoundUp(block.lines, kFractalLines) * kBytesPerLine;
   const int64_t steps = CeilDiv(block.depth, kDepthPerLine);
   const int64_t first = block.first_k / kDepthPerLine * pitch + block.first_line * kBytesPerLine;
-  Await(Pipe::kMte1, Pipe::kMte2, kSideChannels + int{kB});
-  CopyRuns(bench.side_buffer(kB), Offset(work.job.indices.start, first), bytes, steps, bytes,
-           pitch);
+  Await(Pipe::kMte1, Pipe::kMte2, kIndexChannel);
+  CopyRuns(bench.indices(), Offset(work.job.indices.start, first), bytes, steps, bytes, pitch);
   HandOver(Pipe::kMte2, Pipe::kMte1);
-  unit::LoadIndices(l0, bench.side_buffer(kB), steps * bytes);
-  Signal(Pipe::kMte1, Pipe::kMte2, kSideChannels + int{kB});
+  unit::LoadIndices(l0, bench.indices(), steps * bytes);
+  Signal(Pipe::kMte1, Pipe::kMte2, kIndexChannel);
 }
 
 }  // namespace
@@ -222,7 +259,7 @@ void LoadBlock(const Work& work, Workbench& bench, Side side, const Block& block
                const Endpoint& l0) {
   StoredOperand(work, side).LoadToL0(bench, block, l0);
   if (work.description.product == arch::Product::kScaled) {
-    LoadScalesOf(work, bench, side, block, l0);
+    StoredScales(work, side).LoadToL0(bench, block, l0);
   } else if (work.description.product == arch::Product::kSparse && side == kB) {
     LoadIndicesOf(work, bench, block, l0);
   }

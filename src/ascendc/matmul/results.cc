@@ -253,7 +253,7 @@ void WriteTile(const Work& work, const Tile& tile, const Target& target) {
   if (output.conversion.per_column) {
     output.conversion.parameters = StageColumnScales(work, bench, tile);
   }
-  HandOver(Pipe::kMatrix, Pipe::kFixpipe);
+  HandOverSums(Pipe::kMatrix, Pipe::kFixpipe, description.config().enUnitFlag);
   HandOver(Pipe::kFixpipe, Pipe::kFixpipe);
   const AtomicMode atomic(target.atomic, description.c.dtype);
   const Space space = HomeOf(target.start);

@@ -38,9 +38,10 @@ void ComputeTile(const Work& work, const Tile& tile, const Summing& summing) {
   using device::cube::InitialSum;
   Workbench& bench = CurrentState().bench;
   bench.Take(work);
+  NoteScalarWork(work, arch::LibraryWork::kMatmulTile, arch::LibraryWork::kConstantMatmulTile);
   const Description& description = work.description;
   if (summing.sums == nullptr) {
-    if (!summing.adds) bench.StartSums(tile.shape);
+    if (!summing.adds) bench.StartSums(tile.shape, description.config().enUnitFlag);
     bench.KeepSums(summing.is_kept);
   }
   InitialSum initial = summing.adds ? InitialSum::kL0c : InitialSum::kZero;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "asctwin/base/arithmetic.h"
+#include "asctwin/device/observer.h"
 #include "asctwin/device/trace.h"
 #include "device/core_internals.h"
 
@@ -55,6 +56,16 @@ void HandOver(Pipe from, Pipe to) {
   Await(from, to, kHandOverChannel);
 }
 
+void HandOverSums(Pipe from, Pipe to, bool has_unit_flags) {
+  if (!has_unit_flags) return HandOver(from, to);
+  if (CurrentCore().observed()) TraceWait(CurrentCore(), from, to);
+}
+
+void NoteScalarWork(const Work& work, arch::LibraryWork usual, arch::LibraryWork constant) {
+  device::Tell<&device::Observer::OnLibraryWork>(
+      CurrentCore(), work.description.config().basicM != 0 ? constant : usual);
+}
+
 CoreState& CurrentState() {
   std::any& state = device::CurrentInternals().block.library;
   return state.has_value() ? *std::any_cast<CoreState>(&state) : state.emplace<CoreState>();
@@ -62,6 +73,11 @@ CoreState& CurrentState() {
 
 void Workbench::Take(const Work& work) {
   if (work.owner == owner_ && work.pass == pass_) return;
+  if (!std::exchange(is_set_up_, true)) {
+    using enum arch::LibraryWork;
+    NoteScalarWork(work, kMatmulSetUp, kConstantMatmulSetUp);
+    if (CurrentCore().in_service) NoteScalarWork(work, kServerSetUp, kServerSetUp);
+  }
   const L1Plan plan = PlanL1(work.description, work.tiling, work.l1.end - work.l1.begin);
   if (work.owner != owner_ || plan != plan_ || work.l1 != room_) {
     // The last plan's scales for C may lie where an operand now goes.
@@ -75,7 +91,10 @@ void Workbench::Take(const Work& work) {
     BringSumsBack();
   }
   pass_ = work.pass;
-  for (const Side side : {kA, kB}) caches_[side].chunks.assign(plan_.operands[side].slots, -1);
+  for (const Side side : {kA, kB}) {
+    caches_[side].chunks.assign(plan_.operands[side].slots, -1);
+    scale_caches_[side].chunks.assign(plan_.scales[side].slots, -1);
+  }
 }
 
 void Workbench::Release(const void* owner) {
@@ -100,8 +119,8 @@ void Workbench::Place(const Work& work) {
   const Shape& base = plan_.base;
   l0_count_ = 2;
   for (const Side side : {kA, kB}) {
-    caches_[side] = {take(plan_.operands[side].slots * plan_.operands[side].slot_bytes), {}};
-    side_buffers_[side] = take(plan_.side_bytes[side]);
+    caches_[side] = {take(plan_.operands[side].bytes()), {}};
+    scale_caches_[side] = {take(plan_.scales[side].bytes()), {}};
     const bool is_sparse = side == kB && work.description.product == arch::Product::kSparse;
     const int64_t bytes = (side == kA ? base.m : base.n) * base.k *
                           Bits(work.description.operands[side].dtype) / (is_sparse ? 16 : 8);
@@ -109,6 +128,7 @@ void Workbench::Place(const Work& work) {
     l0_count_ = std::min(l0_count_, PlaceInHalves(l0_[side], side == kA ? Space::kL0a : Space::kL0b,
                                                   bytes, wants_two));
   }
+  indices_ = take(plan_.index_bytes);
   bias_ = take(plan_.bias_bytes);
   column_scales_ = take(plan_.column_scale_bytes);
   bias_table_ = BufferAt(Space::kBias, 0,
@@ -139,18 +159,28 @@ void Workbench::BringSumsBack() {
   keeps_sums_ = true;
 }
 
-Workbench::Slot Workbench::SlotFor(Side side, int64_t chunk) {
-  Cache& cache = caches_[side];
-  int64_t slot = std::ranges::find(cache.chunks, chunk) - cache.chunks.begin();
-  const bool is_filled = slot < std::ssize(cache.chunks);
+Workbench::Slot Workbench::Cache::SlotFor(int64_t chunk, int64_t slot_bytes, int first_channel,
+                                          int channels) {
+  int64_t slot = std::ranges::find(chunks, chunk) - chunks.begin();
+  const bool is_filled = slot < std::ssize(chunks);
   if (!is_filled) {
-    slot = cache.next++ % std::ssize(cache.chunks);
-    cache.chunks[slot] = chunk;
+    slot = next++ % std::ssize(chunks);
+    chunks[slot] = chunk;
   }
-  return {Offset(cache.start, slot * plan_.operands[side].slot_bytes),
-          static_cast<int>(kSlotChannels + int{side} * kSlotChannelsPerSide +
-                           slot % kSlotChannelsPerSide),
+  return {Offset(start, slot * slot_bytes), static_cast<int>(first_channel + slot % channels),
           is_filled};
+}
+
+Workbench::Slot Workbench::SlotFor(Side side, int64_t chunk) {
+  return caches_[side].SlotFor(chunk, plan_.operands[side].slot_bytes,
+                               kSlotChannels + int{side} * kSlotChannelsPerSide,
+                               kSlotChannelsPerSide);
+}
+
+Workbench::Slot Workbench::ScaleSlotFor(Side side, int64_t chunk) {
+  return scale_caches_[side].SlotFor(chunk, plan_.scales[side].slot_bytes,
+                                     kScaleChannels + int{side} * kScaleChannelsPerSide,
+                                     kScaleChannelsPerSide);
 }
 
 Workbench::L0Buffers Workbench::NextL0Buffers() {
@@ -158,10 +188,12 @@ Workbench::L0Buffers Workbench::NextL0Buffers() {
   return {{l0_[kA][l0_turn_], l0_[kB][l0_turn_]}, kL0Channels + l0_turn_};
 }
 
-void Workbench::StartSums(const Shape& shape) {
+void Workbench::StartSums(const Shape& shape, bool has_unit_flags) {
   sum_turn_ = (sum_turn_ + 1) % sum_count_;
   sum_bytes_ = RoundUp(shape.m, arch::kFractalLines) * RoundUp(shape.n, arch::kFractalLines) *
                arch::kSumBytes;
+  if (has_unit_flags && sum_count_ == 1)
+    return HandOverSums(Pipe::kFixpipe, Pipe::kMatrix, has_unit_flags);
   Await(Pipe::kFixpipe, Pipe::kMatrix, sum_channel());
 }
 

@@ -19,8 +19,10 @@ enum Channel : uint8_t {
   kSlotChannelsPerSide = 8,
   kL0Channels = 16,
   kSumChannels = 18,
-  kSideChannels = 20,
-  kBiasChannel = 22,
+  kScaleChannels = 20,
+  kScaleChannelsPerSide = 2,
+  kIndexChannel = 24,
+  kBiasChannel,
   kBiasTableChannel,
   kColumnScaleChannel,
   kHandOverChannel,
@@ -29,6 +31,10 @@ void Signal(Pipe from, Pipe to, int channel);
 void Await(Pipe from, Pipe to, int channel);
 // `to` waits for all that `from` has been given.
 void HandOver(Pipe from, Pipe to);
+// The same between M and FIX. With unit flags, `to` trails the last of that work instead.
+void HandOverSums(Pipe from, Pipe to, bool has_unit_flags);
+// Tells the observers of scalar work, which is `constant` if the tiling is known when compiling.
+void NoteScalarWork(const Work& work, arch::LibraryWork usual, arch::LibraryWork constant);
 
 class Workbench {
  public:
@@ -50,14 +56,15 @@ class Workbench {
 
   const L1Plan& plan() const { return plan_; }
   Slot SlotFor(Side side, int64_t chunk);
-  const Endpoint& side_buffer(Side side) const { return side_buffers_[side]; }
+  Slot ScaleSlotFor(Side side, int64_t chunk);
+  const Endpoint& indices() const { return indices_; }
   const Endpoint& bias() const { return bias_; }
   const Endpoint& bias_table() const { return bias_table_; }
   const Endpoint& column_scales() const { return column_scales_; }
   L0Buffers NextL0Buffers();
 
   // Makes the next buffer of L0C the current one.
-  void StartSums(const Shape& shape);
+  void StartSums(const Shape& shape, bool has_unit_flags);
   void KeepSums(bool is_kept) { keeps_sums_ = is_kept; }
   const Endpoint& sums() const { return sums_[sum_turn_]; }
   int sum_channel() const { return kSumChannels + sum_turn_; }
@@ -66,6 +73,8 @@ class Workbench {
 
  private:
   struct Cache {
+    Slot SlotFor(int64_t chunk, int64_t slot_bytes, int first_channel, int channels);
+
     Endpoint start;
     std::vector<int64_t> chunks;
     int64_t next = 0;
@@ -81,12 +90,14 @@ class Workbench {
   void PutSumsAside();
   void BringSumsBack();
 
+  bool is_set_up_ = false;
   const void* owner_ = nullptr;
   int64_t pass_ = 0;
   L1Plan plan_;
   device::ByteSpan room_;
   Cache caches_[2];
-  Endpoint side_buffers_[2];
+  Cache scale_caches_[2];
+  Endpoint indices_;
   Endpoint bias_;
   Endpoint bias_table_;
   Endpoint column_scales_;

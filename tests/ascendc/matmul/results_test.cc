@@ -302,28 +302,38 @@ TEST_P(MatmulResults, AConstantTilingAndACallbackNeedNoTilingAndNoA) {
   EXPECT_TRUE((product.a * product.b).IsIn(product.c_gm, Nd(product.n)));
 }
 
-TEST(MatmulOnOneChip, MxScalesMultiplyEach32ValuesOfK) {
+TEST(MatmulOnOneChip, MxScalesMultiplyEach32ValuesOfKInChunksOfAnySize) {
   std::mt19937 random(3);
-  Product<fp8_e4m3fn_t> product(random, 20, 40, 128);
-  product.tiling.baseK = 64;
-  const auto power = [&](int, int) { return 1 << Between(random, 0, 3); };
-  const Matrix a_scales(20, 4, power), b_scales(40, 4, power);
-  const GmArray<fp8_e8m0_t> a_scales_gm(20 * 4), b_scales_gm(40 * 4);
-  a_scales.Put(a_scales_gm, Nd(4));
-  b_scales.Put(b_scales_gm, Nd(4));
-  using A = MatmulTypeWithScale<TPosition::GM, TPosition::GM, CubeFormat::ND, fp8_e4m3fn_t>;
-  using B = MatmulTypeWithScale<TPosition::GM, TPosition::GM, CubeFormat::ND, fp8_e4m3fn_t, true>;
-  ExpectClean(k950, [&] {
-    MatmulImpl<A, B, InGm<float>> matmul;
-    matmul.Init(&product.tiling);
-    product.SetOperands(matmul);
-    matmul.SetTensorScaleA(Global(a_scales_gm));
-    matmul.SetTensorScaleB(Global(b_scales_gm), true);
-    matmul.IterateAll(Global(product.c_gm));
-  });
-  const Matrix a(20, 128, [&](int m, int k) { return product.a(m, k) * a_scales(m, k / 32); });
-  const Matrix b(128, 40, [&](int k, int n) { return product.b(k, n) * b_scales(n, k / 32); });
-  EXPECT_TRUE((a * b).IsIn(product.c_gm, Nd(40)));
+  for (int round = 0; round < 8; ++round) {
+    const int m = Between(random, 1, 70), n = Between(random, 1, 70),
+              scales = 2 * Between(random, 1, 7);
+    Product<fp8_e4m3fn_t> product(random, m, n, 32 * scales);
+    TCubeTiling& tiling = product.tiling;
+    tiling.baseK = 64;
+    tiling.stepKa = tiling.stepKb = Between(random, 1, 2);
+    tiling.depthA1 = tiling.depthB1 = 2 * tiling.stepKa;
+    for (int byte = 0; byte < 4; ++byte) tiling.mxTypePara |= Between(random, 1, 3) << 8 * byte;
+    const auto power = [&](int, int) { return 1 << Between(random, 0, 3); };
+    const Matrix a_scales(m, scales, power), b_scales(n, scales, power);
+    const GmArray<fp8_e8m0_t> a_scales_gm(m * scales), b_scales_gm(n * scales);
+    a_scales.Put(a_scales_gm, Nd(scales));
+    b_scales.Put(b_scales_gm, Nd(scales));
+    using A = MatmulTypeWithScale<TPosition::GM, TPosition::GM, CubeFormat::ND, fp8_e4m3fn_t>;
+    using B = MatmulTypeWithScale<TPosition::GM, TPosition::GM, CubeFormat::ND, fp8_e4m3fn_t, true>;
+    ExpectClean(k950, [&] {
+      MatmulImpl<A, B, InGm<float>, InGm<float>, CFG_MDL> matmul;
+      matmul.Init(&tiling);
+      product.SetOperands(matmul);
+      matmul.SetTensorScaleA(Global(a_scales_gm));
+      matmul.SetTensorScaleB(Global(b_scales_gm), true);
+      matmul.IterateAll(Global(product.c_gm));
+    });
+    const Matrix a(m, product.k,
+                   [&](int i, int k) { return product.a(i, k) * a_scales(i, k / 32); });
+    const Matrix b(product.k, n,
+                   [&](int k, int j) { return product.b(k, j) * b_scales(j, k / 32); });
+    EXPECT_TRUE((a * b).IsIn(product.c_gm, Nd(n))) << round;
+  }
 }
 
 TEST(MatmulOnOneChip, IndicesOfZeroKeepTheFirstTwoOfEachFourValuesOfK) {
