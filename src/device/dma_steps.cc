@@ -7,6 +7,7 @@
 
 #include "asctwin/device/fault.h"
 #include "asctwin/device/group.h"
+#include "asctwin/device/read_ahead.h"
 #include "asctwin/device/trace.h"
 #include "asctwin/device/unified_buffer.h"
 #include "device/atomic_copy.h"
@@ -64,11 +65,12 @@ bool StreamIfLarge(CoreInternals& core, const BlockCopy& copy) {
   }
   const std::span<const uint8_t> from(copy.from.address, copy.bytes);
   // The first input of a tile is usually the one that moves on.
-  if (copy.route == kGmToUb && core.block.expected_read.empty()) {
-    core.block.expected_read = {from.data() + from.size(), from.size()};
+  if (copy.route == kGmToUb && expected_read.next >= expected_read.end) {
+    const uintptr_t end = reinterpret_cast<uintptr_t>(from.data()) + from.size();
+    expected_read = {end, end + from.size()};
   }
   if (copy.route != kUbToGm) return false;
-  StreamOut(copy.to.address, from, std::exchange(core.block.expected_read, {}));
+  StreamOut(copy.to.address, from);
   return true;
 }
 

@@ -38,11 +38,24 @@ HWY_INLINE V Fma(V a, V b, V c) {
 
 template <class V>
 HWY_INLINE V Canonical(V x) {
+#if HWY_TARGET == HWY_AVX3
+  if constexpr (sizeof(V) == sizeof(__m512)) {
+    // A digit for each class of value: 1 keeps x, and 0, for both kinds of NaN, does not.
+    return {_mm512_fixupimm_ps(_mm512_set1_ps(kF32Nan), x.raw, _mm512_set1_epi32(0x11111100), 0)};
+  }
+#endif
   return hn::IfThenElse(hn::IsNaN(x), hn::Set(hn::DFromV<V>(), kF32Nan), x);
 }
 
 template <class V>
 HWY_INLINE V FlushSubnormal(V x) {
+#if HWY_TARGET == HWY_AVX3
+  if constexpr (sizeof(V) == sizeof(__m512)) {
+    const __mmask16 tiny = _mm512_testn_epi32_mask(_mm512_castps_si512(x.raw),
+                                                   _mm512_set1_epi32(BitsOf(kF32Infinity)));
+    return {_mm512_mask_and_ps(x.raw, tiny, x.raw, _mm512_set1_ps(-0.0F))};
+  }
+#endif
   const V size = hn::Abs(x);
   const auto subnormal = hn::Lt(size, hn::Set(hn::DFromV<V>(), kF32MinNormal));
   return hn::Xor(x, hn::IfThenElseZero(subnormal, size));
@@ -59,18 +72,29 @@ HWY_INLINE V DeviceDiv(V dividend, V divisor) {
   return Canonical(DivAnyNan(dividend, divisor));
 }
 
+template <bool kLarger, class V>
+HWY_INLINE V DeviceExtreme(V a, V b) {
+  const V nan = hn::Set(hn::DFromV<V>(), kF32Nan);
+#if HWY_TARGET == HWY_AVX3
+  if constexpr (sizeof(V) == sizeof(__m512)) {
+    constexpr int kWithItsSign = 4;  // This instruction orders -0 below +0.
+    return {_mm512_mask_range_ps(nan.raw, _mm512_cmp_ps_mask(a.raw, b.raw, _CMP_ORD_Q), a.raw,
+                                 b.raw, kWithItsSign + kLarger)};
+  }
+#endif
+  const V extreme = hn::IfThenElse(hn::Eq(a, b), kLarger ? hn::And(a, b) : hn::Or(a, b),
+                                   kLarger ? hn::Max(a, b) : hn::Min(a, b));
+  return hn::IfThenElse(hn::Or(hn::IsNaN(a), hn::IsNaN(b)), nan, extreme);
+}
+
 template <class V>
 HWY_INLINE V DeviceMax(V a, V b) {
-  const V larger = hn::IfThenElse(hn::Eq(a, b), hn::And(a, b), hn::Max(a, b));
-  return hn::IfThenElse(hn::Or(hn::IsNaN(a), hn::IsNaN(b)), hn::Set(hn::DFromV<V>(), kF32Nan),
-                        larger);
+  return DeviceExtreme</*kLarger=*/true>(a, b);
 }
 
 template <class V>
 HWY_INLINE V DeviceMin(V a, V b) {
-  const V smaller = hn::IfThenElse(hn::Eq(a, b), hn::Or(a, b), hn::Min(a, b));
-  return hn::IfThenElse(hn::Or(hn::IsNaN(a), hn::IsNaN(b)), hn::Set(hn::DFromV<V>(), kF32Nan),
-                        smaller);
+  return DeviceExtreme</*kLarger=*/false>(a, b);
 }
 
 template <int kCount, class V>

@@ -92,7 +92,7 @@ class PanelPipeline {
                               BlocksAreColumns(), !IsMx(tiling_.scaleRule));
     const LocalTensor<uint8_t> results = out_queue_.AllocTensor<uint8_t>();
     WithResultFormat(tiling_.dstType, static_cast<Rounding>(tiling_.rounding), [&]<class Y>(Y) {
-      asc_vf_call<NarrowRows<Y>>(AddressOf(results), values(), tile.rows, tile.columns);
+      asc_vf_call<RoundRows<Y>>(AddressOf(results), values(), nullptr, tile.rows, tile.columns);
     });
     out_queue_.EnQue(results);
     Deliver(out_queue_, TensorAt<uint8_t>(to_), tile.InBytes(BitsOfType(tiling_.dstType)));

@@ -10,12 +10,6 @@ namespace asctwin::kernels {
 using AscendC::CMPMODE;
 using Words = Reg::RegTensor<int32_t>;
 
-// Where an element of a tile is, in bytes.
-template <uint32_t kBits>
-__simd_callee__ constexpr uint32_t ByteOffset(uint32_t row, uint32_t column, uint32_t columns) {
-  return row * UbPitch<uint8_t>(columns * kBits / 8) + column * kBits / 8;
-}
-
 template <class T>
 __simd_vf__ inline void WidenRows(__ubuf__ float* to, __ubuf__ uint8_t* from, uint16_t rows,
                                   uint32_t columns) {
@@ -135,22 +129,6 @@ __simd_vf__ inline void ApplyFactors(__ubuf__ float* values, __ubuf__ float* fac
         Reg::Mul(value, value, factor, mask);
       }
       Reg::StoreAlign(at, value, mask);
-    }
-  }
-}
-
-template <class Y>
-__simd_vf__ inline void NarrowRows(__ubuf__ uint8_t* to, __ubuf__ float* values, uint16_t rows,
-                                   uint32_t columns) {
-  Floats value;
-  const uint16_t registers = RegistersFor<float>(columns);
-  for (uint16_t row = 0; row < rows; ++row) {
-    uint32_t left = columns;
-    for (uint16_t i = 0; i < registers; ++i) {
-      Reg::MaskReg mask = Reg::UpdateMask<float>(left);
-      const uint32_t column = i * kFloatLanes;
-      Reg::LoadAlign(value, values + row * UbPitch<float>(columns) + column);
-      Y::Store(to + ByteOffset<Y::kBits>(row, column, columns), value, mask);
     }
   }
 }

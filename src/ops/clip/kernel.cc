@@ -19,8 +19,9 @@ struct Arguments {
 
 // Where lo > hi, the bound that comes last wins.
 template <class T>
-__simd_callee__ inline void ClipRegister(Reg::RegTensor<T>& value, Reg::RegTensor<T>& lo,
-                                         Reg::RegTensor<T>& hi, bool lo_wins, Reg::MaskReg& mask) {
+__simd_callee__ __forceinline__ void ClipRegister(Reg::RegTensor<T>& value, Reg::RegTensor<T>& lo,
+                                                  Reg::RegTensor<T>& hi, bool lo_wins,
+                                                  Reg::MaskReg& mask) {
   if (lo_wins) {
     Reg::Min(value, value, hi, mask);
     Reg::Max(value, value, lo, mask);
@@ -70,6 +71,20 @@ class ClipStage {
     pipe.InitBuffer(y_queue_, kDoubleBuffer, capacity * sizeof(T));
   }
 
+  __aicore__ ~ClipStage() {
+    for (int i = 0; i < kInputs; ++i) Release(i);
+  }
+
+  // Whether the tile needs this input fetched. A bound is often the same as for the last tile.
+  __aicore__ bool Wants(int input, int64_t start, uint32_t count) {
+    Held& held = held_[input];
+    if (held.full != nullptr && held.start == start && held.count == count) return false;
+    Release(input);
+    held.start = start;
+    held.count = count;
+    return true;
+  }
+
   __aicore__ InQueue& queue(int input) { return queues_[input]; }
   __aicore__ GlobalTensor<T> source(int input) const {
     return TensorAt<T>(arguments_.inputs[input]);
@@ -78,19 +93,15 @@ class ClipStage {
   // Clips what was fetched. expand(input, fetched) returns that input in the tile's full shape.
   template <class Expand>
   __aicore__ void ClipAndDeliver(const Tile& tile, Expand expand) {
-    LocalTensor<T> fetched[kInputs];
-    __ubuf__ T* full[kInputs];
     for (int i = 0; i < kInputs; ++i) {
-      fetched[i] = queues_[i].DeQue<T>();
-      full[i] = AddressOf(expand(i, fetched[i]));
+      if (held_[i].full != nullptr) continue;
+      held_[i].fetched = queues_[i].DeQue<T>();
+      held_[i].full = AddressOf(expand(i, held_[i].fetched));
     }
     const LocalTensor<T> results = y_queue_.AllocTensor<T>();
-    asc_vf_call<ClipToTensors<T>>(AddressOf(results), full[0], full[1], full[2], tile.columns,
-                                  arguments_.lo_wins);
+    asc_vf_call<ClipToTensors<T>>(AddressOf(results), held_[0].full, held_[1].full, held_[2].full,
+                                  tile.columns, arguments_.lo_wins);
     y_queue_.EnQue(results);
-    for (int i = 0; i < kInputs; ++i) {
-      queues_[i].FreeTensor(fetched[i]);
-    }
     Deliver(y_queue_, TensorAt<T>(arguments_.y), tile);
   }
 
@@ -99,7 +110,21 @@ class ClipStage {
   }
 
  private:
+  struct Held {
+    LocalTensor<T> fetched;
+    __ubuf__ T* full = nullptr;  // Null while nothing is held.
+    int64_t start = 0;
+    uint32_t count = 0;
+  };
+
+  __aicore__ void Release(int input) {
+    if (held_[input].full == nullptr) return;
+    queues_[input].FreeTensor(held_[input].fetched);
+    held_[input].full = nullptr;
+  }
+
   const Arguments& arguments_;
+  Held held_[kInputs];
   InQueue queues_[kInputs];
   OutQueue y_queue_;
 };
@@ -144,6 +169,7 @@ __aicore__ inline void ClipSingleDim(const Arguments& arguments, TPipe& pipe) {
   for (int64_t at = share.begin; at < share.end; at += tiling.ubFormer) {
     const Tile tile = Tile::Flat(at, share.PieceAt(at, tiling.ubFormer));
     for (int i = 0; i < kInputs; ++i) {
+      if (!stage.Wants(i, lengths[i] == 1 ? 0 : at, tile.columns)) continue;
       if (lengths[i] == 1) {
         FetchRepeated(stage.queue(i), stage.source(i), 1, tile.columns);
       } else {
@@ -235,7 +261,10 @@ __aicore__ inline void ClipWithNddma(const Arguments& arguments, TPipe& pipe) {
   const Range tiles = CoreShare(tiling.blockFormer, tiling.blockTail);
   for (int64_t index = tiles.begin; index < tiles.end; ++index) {
     const Box box(tiling, index);
-    for (int i = 0; i < kInputs; ++i) FetchBroadcast(stage.queue(i), stage.source(i), box, i);
+    for (int i = 0; i < kInputs; ++i) {
+      if (!stage.Wants(i, box.StartIn(i), box.Count())) continue;
+      FetchBroadcast(stage.queue(i), stage.source(i), box, i);
+    }
     stage.ClipAndDeliver(box.InResult());
   }
 }
@@ -258,6 +287,7 @@ __aicore__ inline void ClipWithUbBroadcast(const Arguments& arguments, TPipe& pi
         shapes[i][axis] = box.StrideIn(i, axis) == 0 ? 1 : box.extents()[axis];
         counts[i] *= shapes[i][axis];
       }
+      if (!stage.Wants(i, box.StartIn(i), box.Count())) continue;
       Fetch(stage.queue(i), stage.source(i), Tile::Flat(box.StartIn(i), counts[i]));
     }
     stage.ClipAndDeliver(box.InResult(), [&](int i, const LocalTensor<T>& fetched) {

@@ -38,7 +38,7 @@ __simd_vf__ inline void FindErfArguments(__ubuf__ float* to, __ubuf__ X* x, uint
 }
 
 // (erf(x / sqrt 2) + 1) * x / 2
-__simd_callee__ inline void ErfGelu(Floats& x, __ubuf__ float* erf, Reg::MaskReg& mask) {
+__simd_callee__ __forceinline__ void ErfGelu(Floats& x, __ubuf__ float* erf, Reg::MaskReg& mask) {
   Floats weight;
   Reg::LoadAlign(weight, erf);
   Reg::Adds(weight, weight, 1.0F, mask);
@@ -47,7 +47,7 @@ __simd_callee__ inline void ErfGelu(Floats& x, __ubuf__ float* erf, Reg::MaskReg
 }
 
 // The tanh form, as a logistic of a cubic in x.
-__simd_callee__ inline void TanhGelu(Floats& x, Reg::MaskReg& mask) {
+__simd_callee__ __forceinline__ void TanhGelu(Floats& x, Reg::MaskReg& mask) {
   Floats cubic, divisor;
   Reg::Mul(cubic, x, x, mask);
   Reg::Mul(cubic, cubic, x, mask);
@@ -93,9 +93,11 @@ __simd_vf__ inline void Activate(__ubuf__ float* to, __ubuf__ X* x, ActivationIn
   }
 }
 
-// Raises each row's peak to the largest magnitude in that row of the tile.
+// Raises each row's peak to the largest magnitude in that row of the tile. Magnitudes order as
+// their bits do, and NaN's bits are the largest.
 __simd_vf__ inline void RaisePeaks(__ubuf__ float* peaks, __ubuf__ float* values, uint16_t rows,
                                    uint32_t columns) {
+  using Bits = Reg::RegTensor<int32_t>;
   Floats value, peak;
   Reg::MaskReg all = Reg::CreateMask<float>();
   const uint16_t registers = RegistersFor<float>(columns);
@@ -106,9 +108,9 @@ __simd_vf__ inline void RaisePeaks(__ubuf__ float* peaks, __ubuf__ float* values
       Reg::MaskReg mask = Reg::UpdateMask<float>(left);
       Reg::LoadAlign(value, values + row * UbPitch<float>(columns) + i * kFloatLanes);
       Reg::Abs(value, value, mask);  // It also zeroes the lanes past the row's end.
-      Reg::Max(peak, peak, value, all);
+      Reg::Max((Bits&)peak, (Bits&)peak, (Bits&)value, all);
     }
-    Reg::Reduce<AscendC::ReduceType::MAX>(peak, peak, all);
+    Reg::Reduce<AscendC::ReduceType::MAX>((Bits&)peak, (Bits&)peak, all);
     Reg::StoreAlign<float, Reg::StoreDist::DIST_FIRST_ELEMENT_B32>(peaks + row, peak, all);
   }
 }
@@ -147,7 +149,7 @@ __simd_vf__ inline void RoundRows(__ubuf__ uint8_t* y, __ubuf__ float* values,
       Reg::MaskReg mask = Reg::UpdateMask<float>(left);
       Reg::LoadAlign(value, values + row * UbPitch<float>(columns) + i * kFloatLanes);
       if (row_scales != nullptr) Reg::Div(value, value, scale, mask);
-      Y::Store(y + row * UbPitch<uint8_t>(columns) + i * kFloatLanes, value, mask);
+      Y::Store(y + ByteOffset<Y::kBits>(row, i * kFloatLanes, columns), value, mask);
     }
   }
 }

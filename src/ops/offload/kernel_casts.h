@@ -32,6 +32,12 @@ inline constexpr bool kIsFp4 = std::is_same_v<T, fp4x2_e2m1_t> || std::is_same_v
 template <class T>
 inline constexpr uint32_t kBitsOf = kIsFp4<T> || std::is_same_v<T, int4x2_t> ? 4 : 8 * sizeof(T);
 
+// Where an element of a tile is, in bytes.
+template <uint32_t kBits>
+__simd_callee__ constexpr uint32_t ByteOffset(uint32_t row, uint32_t column, uint32_t columns) {
+  return row * UbPitch<uint8_t>(columns * kBits / 8) + column * kBits / 8;
+}
+
 // While it lives, casts saturate as their traits ask. A TPipe resets that, so make the pipe first.
 class SaturateByTrait {
  public:
@@ -74,6 +80,10 @@ __simd_callee__ __forceinline__ void LoadFloats(Floats& floats, __ubuf__ T* from
       Reg::RegTensor<half> halves;
       Reg::Cast<half, T, kWiden>(halves, loaded, mask);
       Reg::Cast<float, half, kWiden>(floats, halves, mask);
+    } else if constexpr (std::is_same_v<T, bfloat16_t>) {
+      // It is the upper half of a float. Unlike a cast, this leaves a NaN's bits as they are.
+      using Bits = Reg::RegTensor<uint32_t>;
+      Reg::ShiftLefts((Bits&)floats, (Bits&)loaded, int16_t{16}, mask);
     } else if constexpr (sizeof(T) <= 2) {
       Reg::Cast<float, T, kWiden>(floats, loaded, mask);
     } else {
@@ -82,18 +92,16 @@ __simd_callee__ __forceinline__ void LoadFloats(Floats& floats, __ubuf__ T* from
   }
 }
 
-// Scales or offsets in UB. A kernel loads them far less often than x, so their type is a switch.
+// Scales or offsets in UB. They are mostly floats, so any other type is a switch.
 struct Operands {
   __ubuf__ uint8_t* data;  // Null if there are none.
   uint32_t type;
 };
 
 template <Lanes kLanesAre>
-__simd_callee__ inline void LoadOperands(Floats& floats, const Operands& from, uint32_t index,
-                                         Reg::MaskReg& mask) {
+__simd_callee__ inline void LoadOtherOperands(Floats& floats, const Operands& from, uint32_t index,
+                                              Reg::MaskReg& mask) {
   switch (from.type) {
-    case DT_FLOAT:
-      return LoadFloats<float, kLanesAre>(floats, (__ubuf__ float*)from.data + index, mask);
     case DT_FLOAT16:
       return LoadFloats<half, kLanesAre>(floats, (__ubuf__ half*)from.data + index, mask);
     case DT_BF16:
@@ -105,6 +113,20 @@ __simd_callee__ inline void LoadOperands(Floats& floats, const Operands& from, u
       return LoadFloats<int8_t, kLanesAre>(floats, (__ubuf__ int8_t*)from.data + index, mask);
     default:
       return LoadFloats<uint8_t, kLanesAre>(floats, from.data + index, mask);
+  }
+}
+
+template <Lanes kLanesAre>
+__simd_callee__ __forceinline__ void LoadOperands(Floats& floats, const Operands& from,
+                                                  uint32_t index, Reg::MaskReg& mask) {
+  if (from.type == DT_FLOAT) {
+    LoadFloats<float, kLanesAre>(floats, (__ubuf__ float*)from.data + index, mask);
+  } else {
+    // With copies, a CPU can keep the caller's registers out of memory.
+    Floats converted;
+    Reg::MaskReg active = mask;
+    LoadOtherOperands<kLanesAre>(converted, from, index, active);
+    floats = converted;
   }
 }
 

@@ -13,26 +13,29 @@ namespace {
 
 enum class Formula { kDivide, kMultiply, kMultiplyBySquare, kMultiplyTwice };
 
+using Int8Format = Format<int8_t, RoundMode::CAST_RINT>;
+using Int4Format = Format<int4x2_t, RoundMode::CAST_RINT>;
+
 struct Scaling {
   Formula formula;
+  QuantizeRoundMode round_mode;
+  bool is_per_row;
   Operands scales;
   Operands offsets;
 };
 
 template <Lanes kLanesAre>
-__simd_callee__ inline void LoadScaling(Floats& scale, Floats& offset, const Scaling& scaling,
-                                        uint32_t index, Reg::MaskReg& mask) {
+__simd_callee__ __forceinline__ void LoadScaling(Floats& scale, Floats& offset,
+                                                 const Scaling& scaling, uint32_t index,
+                                                 Reg::MaskReg& mask) {
   LoadOperands<kLanesAre>(scale, scaling.scales, index, mask);
   if (scaling.formula == Formula::kMultiplyBySquare) Reg::Mul(scale, scale, scale, mask);
   if (scaling.offsets.data != nullptr)
     LoadOperands<kLanesAre>(offset, scaling.offsets, index, mask);
 }
 
-template <class X>
-__simd_callee__ __forceinline__ void LoadScaled(Floats& value, __ubuf__ X* x, Floats& scale,
-                                                Floats& offset, const Scaling& scaling,
-                                                Reg::MaskReg& mask) {
-  LoadFloats(value, x, mask);
+__simd_callee__ __forceinline__ void ApplyScaling(Floats& value, Floats& scale, Floats& offset,
+                                                  const Scaling& scaling, Reg::MaskReg& mask) {
   if (scaling.formula == Formula::kDivide) {
     Reg::Div(value, value, scale, mask);
   } else {
@@ -42,56 +45,46 @@ __simd_callee__ __forceinline__ void LoadScaled(Floats& value, __ubuf__ X* x, Fl
   if (scaling.offsets.data != nullptr) Reg::Add(value, value, offset, mask);
 }
 
+// The cast that follows rounds to nearest, which leaves a whole number as it is.
+__simd_callee__ __forceinline__ void RoundInDirection(Floats& value, QuantizeRoundMode mode,
+                                                      Reg::MaskReg& mask) {
+  if (mode == QuantizeRoundMode::kFloor) {
+    Reg::Truncate<float, RoundMode::CAST_FLOOR>(value, value, mask);
+  } else if (mode == QuantizeRoundMode::kCeil) {
+    Reg::Truncate<float, RoundMode::CAST_CEIL>(value, value, mask);
+  } else if (mode == QuantizeRoundMode::kTrunc) {
+    Reg::Truncate<float, RoundMode::CAST_TRUNC>(value, value, mask);
+  }
+}
+
 template <class X, class Y>
-__simd_vf__ inline void QuantizeByRow(__ubuf__ uint8_t* y, __ubuf__ X* x, Scaling scaling,
-                                      uint16_t rows, uint32_t columns) {
+__simd_vf__ inline void QuantizeRows(__ubuf__ uint8_t* y, __ubuf__ X* x, Scaling scaling,
+                                     uint16_t rows, uint32_t columns) {
   Floats value, scale, offset;
   Reg::MaskReg all = Reg::CreateMask<float>();
   const uint16_t registers = RegistersFor<float>(columns);
   for (uint16_t row = 0; row < rows; ++row) {
-    LoadScaling<Lanes::kAllTheSame>(scale, offset, scaling, row, all);
+    if (scaling.is_per_row) LoadScaling<Lanes::kAllTheSame>(scale, offset, scaling, row, all);
     __ubuf__ X* x_row = x + row * UbPitch<X>(columns);
-    __ubuf__ uint8_t* y_row = y + row * UbPitch<uint8_t>(columns * Y::kBits / 8);
     uint32_t left = columns;
     for (uint16_t i = 0; i < registers; ++i) {
       Reg::MaskReg mask = Reg::UpdateMask<float>(left);
-      LoadScaled(value, x_row + i * kFloatLanes, scale, offset, scaling, mask);
-      Y::Store(y_row + i * kFloatLanes * Y::kBits / 8, value, mask);
+      const uint32_t column = i * kFloatLanes;
+      if (!scaling.is_per_row)
+        LoadScaling<Lanes::kConsecutive>(scale, offset, scaling, column, mask);
+      LoadFloats(value, x_row + column, mask);
+      ApplyScaling(value, scale, offset, scaling, mask);
+      if constexpr (std::is_same_v<Y, Int8Format> || std::is_same_v<Y, Int4Format>) {
+        RoundInDirection(value, scaling.round_mode, mask);
+      }
+      Y::Store(y + ByteOffset<Y::kBits>(row, column, columns), value, mask);
     }
   }
-}
-
-// Rows are the inner loop, so that each register of scales is loaded once.
-template <class X, class Y>
-__simd_vf__ inline void QuantizeByColumn(__ubuf__ uint8_t* y, __ubuf__ X* x, Scaling scaling,
-                                         uint16_t rows, uint32_t columns) {
-  Floats value, scale, offset;
-  const uint32_t x_pitch = UbPitch<X>(columns);
-  const uint32_t y_pitch = UbPitch<uint8_t>(columns * Y::kBits / 8);
-  const uint16_t registers = RegistersFor<float>(columns);
-  for (uint16_t i = 0; i < registers; ++i) {
-    Reg::MaskReg mask = Reg::UpdateMask<float>(columns);
-    const uint32_t column = i * kFloatLanes;
-    LoadScaling<Lanes::kConsecutive>(scale, offset, scaling, column, mask);
-    for (uint16_t row = 0; row < rows; ++row) {
-      LoadScaled(value, x + row * x_pitch + column, scale, offset, scaling, mask);
-      Y::Store(y + row * y_pitch + column * Y::kBits / 8, value, mask);
-    }
-  }
-}
-
-template <class Integer, class Use>
-__aicore__ inline void WithIntegerFormat(QuantizeRoundMode mode, Use use) {
-  if (mode == QuantizeRoundMode::kFloor) return use(Format<Integer, RoundMode::CAST_FLOOR>());
-  if (mode == QuantizeRoundMode::kCeil) return use(Format<Integer, RoundMode::CAST_CEIL>());
-  if (mode == QuantizeRoundMode::kTrunc) return use(Format<Integer, RoundMode::CAST_TRUNC>());
-  use(Format<Integer, RoundMode::CAST_RINT>());
 }
 
 template <class Use>
 __aicore__ inline void WithFormat(uint32_t type, QuantizeRoundMode mode, Use use) {
-  if (type == DT_INT8) return WithIntegerFormat<int8_t>(mode, use);
-  if (type == DT_INT4) return WithIntegerFormat<int4x2_t>(mode, use);
+  if (type == DT_INT4) return use(Int4Format());
   if (type == DT_UINT8) return use(Format<uint8_t, RoundMode::CAST_RINT>());
   if (type == DT_INT32) return use(Format<int32_t, RoundMode::CAST_RINT>());
   WithByteFormat(type, mode == QuantizeRoundMode::kHybrid, use);
@@ -239,7 +232,7 @@ class Quantizer {
   }
 
   __aicore__ void HoldScaling(int64_t start, uint32_t count, uint32_t times = 1) {
-    scaling_ = {ChooseFormula(), scales_.Hold(start, count, times),
+    scaling_ = {ChooseFormula(), tiling_.roundMode, ScalesRows(), scales_.Hold(start, count, times),
                 offsets_.Hold(start, count, times)};
   }
 
@@ -256,11 +249,7 @@ class Quantizer {
     __ubuf__ X* x = AddressOf(values);
     __ubuf__ uint8_t* y = AddressOf(results);
     WithFormat(arguments_.types.y, tiling_.roundMode, [&]<class Y>(Y) {
-      if (ScalesRows()) {
-        asc_vf_call<QuantizeByRow<X, Y>>(y, x, scaling_, tile.rows, tile.columns);
-      } else {
-        asc_vf_call<QuantizeByColumn<X, Y>>(y, x, scaling_, tile.rows, tile.columns);
-      }
+      asc_vf_call<QuantizeRows<X, Y>>(y, x, scaling_, tile.rows, tile.columns);
     });
     y_queue_.EnQue(results);
     x_queue_.FreeTensor(values);

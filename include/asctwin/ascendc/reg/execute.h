@@ -10,6 +10,7 @@
 #include "asctwin/ascendc/reg/issue.h"
 #include "asctwin/ascendc/reg/types.h"
 #include "asctwin/device/events.h"
+#include "asctwin/device/read_ahead.h"
 #include "asctwin/device/vector/lane_rules.h"
 
 // ASCTWIN_ACCEPTED, for a function that has a MaskMergeMode.
@@ -222,6 +223,8 @@ ASCTWIN_INLINE void LoadBytes(To& to, const void* reg, const void* address, int 
           device::TraceRegisterLoad(core, {address, kBytes, alignment, nullptr, reg, 0, traced});
     }
     place(to.poison, shadow);
+  } else {
+    device::ReadAhead<kBytes>();
   }
   place(to.bytes, static_cast<const uint8_t*>(address));
 }
