@@ -1,3 +1,5 @@
-add_executable(sweep_f32 sweep_f32.cc)
-target_include_directories(sweep_f32 PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(sweep_f32 PRIVATE asctwin)
+foreach(sweep IN ITEMS sweep_f32 sweep_shortcuts)
+  add_executable(${sweep} ${sweep}.cc)
+  target_include_directories(${sweep} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${sweep} PRIVATE asctwin)
+endforeach()

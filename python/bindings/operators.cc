@@ -10,13 +10,16 @@ namespace {
 
 using nb::handle;
 
-// Runs compute(view) without the GIL, on `out` or on a new array.
+// Runs compute(view) on `out` or on a new array, and without the GIL unless that is small.
 template <class Compute>
 nb::object Produce(Arguments& arguments, handle out, Dtype dtype, const Dims& shape,
                    const Compute& compute) {
   Arguments::Output result = arguments.Result("out", out, dtype, shape);
   {
-    const nb::gil_scoped_release unlocked;
+    // Handing the GIL over and back takes as long as a tenth of such a call.
+    constexpr int64_t kMostLockedElements = 8192;
+    std::optional<nb::gil_scoped_release> unlocked;
+    if (shape.Count() > kMostLockedElements) unlocked.emplace();
     compute(result.view);
   }
   return std::move(result.object);

@@ -21,8 +21,9 @@ using F32Lanes = hn::Vec<F32Tag>;
 
 // Keeps memory busy while a tile's later stages, which read nothing from it, run. It fetches into
 // L2: waiting for memory in L1's few miss buffers would hold up the loads of per-channel scales.
-// Reading one group of pages fetches the next, a line from each page in turn: hardware follows a
-// stream per page, and one stream does not fill a server core's path to memory.
+// Reading one group of pages fetches the next but one, kBytes from each page in turn: hardware
+// follows a stream per page, and one stream does not fill a server core's path to memory.
+template <uintptr_t kBytes = kCacheLineBytes>
 HWY_INLINE void PrefetchAhead(TileInput tile, int64_t offset) {
   constexpr uintptr_t kPageBytes = 4096;
   constexpr uintptr_t kPages = 8;
@@ -32,10 +33,22 @@ HWY_INLINE void PrefetchAhead(TileInput tile, int64_t offset) {
   const bool within_line = (offset & (kCacheLineBytes - 1)) != 0;
   if ((__builtin_constant_p(within_line) && within_line) || !tile.prefetch) return;
   const uintptr_t address = reinterpret_cast<uintptr_t>(tile.data) + offset;
-  const uintptr_t next_group = (address | (kGroupBytes - 1)) + 1;
-  const uintptr_t page = address / kCacheLineBytes % kPages;
-  const uintptr_t ahead = next_group + page * kPageBytes + address / kPages % kPageBytes;
-  __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, kIntoL2);
+  const uintptr_t group = (address & -kGroupBytes) + 2 * kGroupBytes;
+  const uintptr_t page = address / kBytes % kPages;
+  const uintptr_t in_page = address / kPages % kPageBytes & -kBytes;
+  const uintptr_t ahead = group + page * kPageBytes + in_page;
+#pragma GCC unroll 4
+  for (uintptr_t line = 0; line < kBytes; line += kCacheLineBytes) {
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead + line), 0, kIntoL2);
+  }
+}
+
+// For kCount elements at once. Apart from their loads, its branch does not keep the compiler from
+// interleaving their work.
+template <Dtype kDtype, int64_t kCount>
+HWY_INLINE void PrefetchLines(TileInput tile, int64_t first) {
+  PrefetchAhead<std::max(kCount * ItemBytes(kDtype), kCacheLineBytes)>(tile,
+                                                                       first * ItemBytes(kDtype));
 }
 
 // Goes through bytes, which have no alignment to violate.
@@ -56,6 +69,19 @@ HWY_INLINE void StoreBytes(V v, std::byte* address) {
   hn::StoreU(hn::BitCast(d8, v), d8, reinterpret_cast<uint8_t*>(address));
 }
 
+template <class V>
+HWY_INLINE void StoreLanes(V v, TileOutput out, int64_t byte_offset) {
+  if (!out.bypass_cache) {
+    // A store that misses holds up those after it, where a prefetch does not.
+    constexpr int64_t kBytesAhead = 1024;
+    const uintptr_t ahead = reinterpret_cast<uintptr_t>(out.data) + byte_offset + kBytesAhead;
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead));
+    return StoreBytes(v, out.data + byte_offset);
+  }
+  const hn::Repartition<uint32_t, hn::DFromV<V>> d;
+  hn::Stream(hn::BitCast(d, v), d, reinterpret_cast<uint32_t*>(out.data + byte_offset));
+}
+
 // One code per unsigned lane.
 template <Dtype kDtype, class DU>
 HWY_INLINE hn::Vec<DU> LoadCodes(DU du, TileInput tile, int64_t index) {
@@ -72,14 +98,20 @@ HWY_INLINE hn::Vec<DU> LoadCodes(DU du, TileInput tile, int64_t index) {
 
 // Exact. A NaN gives any NaN.
 template <Dtype kDtype>
-HWY_INLINE F32Lanes LoadAsF32(TileInput tile, int64_t index) {
-  PrefetchAhead(tile, index * ItemBytes(kDtype));
+HWY_INLINE F32Lanes WidenLanes(TileInput tile, int64_t index) {
   if constexpr (kDtype == Dtype::kF16) {
     const auto codes = LoadLanes(hn::Rebind<uint16_t, F32Tag>(), tile, index);
     return hn::PromoteTo(F32Tag(), hn::BitCast(hn::Rebind<hwy::float16_t, F32Tag>(), codes));
   } else {
     return Decode<kDtype>(LoadCodes<kDtype>(hn::RebindToUnsigned<F32Tag>(), tile, index));
   }
+}
+
+// The same, and it prefetches.
+template <Dtype kDtype>
+HWY_INLINE F32Lanes LoadAsF32(TileInput tile, int64_t index) {
+  PrefetchAhead(tile, index * ItemBytes(kDtype));
+  return WidenLanes<kDtype>(tile, index);
 }
 
 // The lower halves of all 32-bit lanes, then the upper halves.
@@ -151,15 +183,48 @@ HWY_INLINE void FillTile(TileOutput out, int64_t count, const CodesAt& codes_at)
       items[k] = hn::BitCast(d, PackCodes<kBytes>(codes_at, first + k * kStep));
     }
 #pragma GCC unroll 4
+    for (int k = 0; k < kVectors; ++k) StoreLanes(items[k], out, (first + k * kStep) * kBytes);
+  }
+}
+
+HWY_INLINE auto NeitherIsNaN(F32Lanes a, F32Lanes b) {
+#if HWY_TARGET == HWY_AVX3
+  return hn::Mask<F32Tag>{_mm512_cmp_ps_mask(a.raw, b.raw, _CMP_ORD_Q)};
+#elif HWY_TARGET == HWY_AVX2
+  return hn::MaskFromVec(F32Lanes{_mm256_cmp_ps(a.raw, b.raw, _CMP_ORD_Q)});
+#else
+  return hn::And(hn::Eq(a, a), hn::Eq(b, b));
+#endif
+}
+
+// Writes result_of(x, i) for an f32 tile, up to the first grain that has a NaN or a lane that
+// keep_plain(lanes, i) drops. Returns how many elements it did.
+template <class KeepPlain, class ResultOf>
+HWY_INLINE int64_t MapPlainGrains(TileInput in, TileOutput out, int64_t count,
+                                  const KeepPlain& keep_plain, const ResultOf& result_of) {
+  const F32Tag df;
+  constexpr int64_t kLanes = hn::MaxLanes(F32Tag());
+  constexpr int kVectors = kTileGrain / kLanes;
+  for (int64_t first = 0; first < count; first += kTileGrain) {
+    PrefetchLines<Dtype::kF32, kTileGrain>(in, first);
+    F32Lanes results[kVectors];
+    auto plain = hn::FirstN(df, kLanes);
+#pragma GCC unroll 8
+    for (int k = 0; k < kVectors; k += 2) {
+      const int64_t i = first + k * kLanes;
+      const F32Lanes a = LoadLanes(df, in, i);
+      const F32Lanes b = LoadLanes(df, in, i + kLanes);
+      plain = keep_plain(keep_plain(hn::And(plain, NeitherIsNaN(a, b)), i), i + kLanes);
+      results[k] = result_of(a, i);
+      results[k + 1] = result_of(b, i + kLanes);
+    }
+    if (!hn::AllTrue(df, plain)) return first;
+#pragma GCC unroll 16
     for (int k = 0; k < kVectors; ++k) {
-      std::byte* address = out.data + (first + k * kStep) * kBytes;
-      if (out.bypass_cache) {
-        hn::Stream(items[k], d, reinterpret_cast<uint32_t*>(address));
-      } else {
-        StoreBytes(items[k], address);
-      }
+      StoreLanes(results[k], out, (first + k * kLanes) * sizeof(float));
     }
   }
+  return count;
 }
 
 // For results that the next stage reads at once.

@@ -20,6 +20,10 @@ struct TileInput {
   TileInput(const void* first, bool uncached = false)
       : data(static_cast<const std::byte*>(first)), prefetch(uncached) {}
 
+  TileInput From(int64_t index, Dtype dtype) const {
+    return {data + index * ItemBytes(dtype), prefetch};
+  }
+
   const std::byte* data;
   bool prefetch;  // Part of a tensor too large for the cache. Anywhere else prefetching only costs.
 };
@@ -31,11 +35,19 @@ struct OperandTile {
   int64_t index_mask;
 
   bool IsUniform() const { return index_mask == 0; }
+  OperandTile From(int64_t index, Dtype dtype) const {
+    return {data + (index & index_mask) * ItemBytes(dtype), index_mask};
+  }
 };
 
 struct TileOutput {
   std::byte* data;
   bool bypass_cache = false;  // Only if `data` starts a cache line.
+
+  // `index` is a multiple of kTileGrain.
+  TileOutput From(int64_t index, Dtype dtype) const {
+    return {data + index * ItemBytes(dtype), bypass_cache};
+  }
 };
 
 // Room for kTiles tiles of any dtype.

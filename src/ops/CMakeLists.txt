@@ -5,7 +5,8 @@ target_sources(asctwin PRIVATE
   common/library_folder.cc common/scaling.cc common/support.cc common/tile_scaler.cc
   common/validate.cc
   floor/floor.cc floor/host.cc
-  gelu_quant/activation.cc gelu_quant/gelu_quant.cc gelu_quant/host.cc gelu_quant/peaks.cc
+  gelu_quant/activation.cc gelu_quant/direct_rows.cc gelu_quant/estimate.cc
+  gelu_quant/gelu_quant.cc gelu_quant/host.cc gelu_quant/peaks.cc gelu_quant/stages.cc
   mx/mx_quant.cc
   quantize/host.cc quantize/quantize.cc)
 
@@ -26,5 +27,6 @@ target_sources(asctwin PRIVATE
 target_link_libraries(asctwin PRIVATE ${CMAKE_DL_LIBS})
 include(offload/Kernels.cmake)
 # On x86, g++ interleaves independent vectors only when asked.
-set_source_files_properties(gelu_quant/activation.cc TARGET_DIRECTORY asctwin PROPERTIES
+set_source_files_properties(gelu_quant/activation.cc gelu_quant/estimate.cc
+  TARGET_DIRECTORY asctwin PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")

@@ -1,9 +1,11 @@
 // Reads and writes any view as a sequence of tiles, in row-major order. Where the view's own memory
 // is a tile already, nothing is copied.
 //
-// A count is at most kTileElements. For a packed view, counts and positions are even.
+// A count is at most kTileElements, or else whole grains and at most LongestCount(). For a packed
+// view, counts and positions are even.
 #pragma once
 
+#include <algorithm>
 #include <utility>
 
 #include "asctwin/base/arithmetic.h"
@@ -15,11 +17,25 @@ namespace asctwin {
 // The count to give a kernel, which sees a short tile padded.
 constexpr int64_t Padded(int64_t count) { return (count + kTileGrain - 1) & ~(kTileGrain - 1); }
 
+// The count for a kernel with no buffer of its own, which is quicker on long tiles. `usual` is that
+// for any other kernel, and `longest` the least of what is left and of the streams' own limits.
+constexpr int64_t LongCount(int64_t usual, int64_t longest) {
+  // A kernel may leave its shortcut for the rest of a tile, so there is a limit.
+  constexpr int64_t kLongestTile = 8 * kTileElements;
+  if (usual < kTileElements || longest < kTileElements) return usual;
+  return std::min(longest, kLongestTile) & ~(kTileGrain - 1);
+}
+
 class TileReader {
  public:
   explicit TileReader(const ConstView& view);
 
   void Seek(int64_t index);
+
+  int64_t LongestCount() const { return direct_ ? cursor_.run_left() : 0; }
+  int64_t LongestOperandCount() const {
+    return direct_ || (period_ == 0 && cursor_.run_stride() == 0) ? cursor_.run_left() : 0;
+  }
 
   // Valid until the next call.
   TileInput Read(int64_t count) {
@@ -65,6 +81,8 @@ class TileWriter {
   ~TileWriter();
 
   void Seek(int64_t index) { cursor_.Seek(packed_ ? index / 2 : index); }
+
+  int64_t LongestCount() const { return direct_ ? cursor_.run_left() : 0; }
 
   // The count for the next tile, given how many elements are left. A short tile at the start lets
   // all later ones begin on a cache line.

@@ -2,14 +2,20 @@
 #pragma once
 
 #include <atomic>
+#include <type_traits>
 
 #include "asctwin/base/thread_pool.h"
 #include "tensor/tile_stream.h"
 
 namespace asctwin {
 
+// How much a kernel does to an element. An unbuffered one is light, and takes long tiles.
+enum class Work : uint8_t { kUnbuffered, kLight, kHeavy };
+
 // The fewest elements that repay waking a thread.
-enum class Work : int64_t { kLight = 1 << 17, kHeavy = 1 << 15 };
+constexpr int64_t ElementsWorthAThread(Work work) {
+  return work == Work::kHeavy ? 1 << 15 : 1 << 17;
+}
 
 // Hands out consecutive shares of [0, total) to whichever thread is free.
 class ShareQueue {
@@ -18,7 +24,7 @@ class ShareQueue {
   ShareQueue(int64_t total, int64_t unit, int64_t weight, Work work)
       : total_(total),
         threads_(static_cast<int>(std::clamp<int64_t>(
-            std::min(total * weight / static_cast<int64_t>(work), total), 1, NumThreads()))),
+            std::min(total * weight / ElementsWorthAThread(work), total), 1, NumThreads()))),
         share_(threads_ == 1 ? total : RoundUp(CeilDiv(total, threads_ * kSharesPerThread), unit)) {
   }
 
@@ -26,6 +32,8 @@ class ShareQueue {
 
   template <class Fn>
   void Drain(const Fn& fn) {
+    // An atomic step waits for all stores before it, which a small call would notice.
+    if (threads_ == 1) return fn(int64_t{0}, total_);
     for (int64_t begin = 0; (begin = next_.fetch_add(share_)) < total_;) {
       fn(begin, std::min(begin + share_, total_));
     }
@@ -42,21 +50,27 @@ class ShareQueue {
 };
 
 // Calls kernel(tile of x, tiles of the operands..., tile of out, count) until `out` is written. All
-// views have one shape.
+// views have one shape. Each thread has its own copy of the kernel.
 template <class Kernel, class... Operands>
 void ForEachTile(Work work, const Kernel& kernel, const View& out, const ConstView& x,
                  const Operands&... operands) {
   if (out.Count() == 0) return;
   ShareQueue shares(out.Count(), kTileElements, 1, work);
   const auto run = [&](auto&&... readers) {
+    std::decay_t<Kernel> own_kernel = kernel;
     TileReader input(x);
     TileWriter writer(out);
     shares.Drain([&](int64_t begin, int64_t end) {
       if (begin > 0) ((writer.Seek(begin), input.Seek(begin)), ..., readers.Seek(begin));
       while (begin < end) {
-        const int64_t count = writer.NextCount(end - begin, /*even=*/x.packed);
+        int64_t count = writer.NextCount(end - begin, /*even=*/x.packed);
+        if (work == Work::kUnbuffered) {
+          count =
+              LongCount(count, std::min({end - begin, writer.LongestCount(), input.LongestCount(),
+                                         readers.LongestOperandCount()...}));
+        }
         writer.Write(count, [&](TileOutput tile, int64_t padded) {
-          kernel(input.Read(count), readers.ReadOperand(count)..., tile, padded);
+          own_kernel(input.Read(count), readers.ReadOperand(count)..., tile, padded);
         });
         begin += count;
       }

@@ -41,14 +41,6 @@ HWY_INLINE V ClipAsIntegers(V x, V lo, V hi) {
   }
 }
 
-HWY_INLINE auto EitherIsNaN(F32Lanes a, F32Lanes b) {
-#if HWY_TARGET == HWY_AVX2
-  return hn::MaskFromVec(F32Lanes{_mm256_cmp_ps(a.raw, b.raw, _CMP_UNORD_Q)});
-#else
-  return hn::Or(hn::IsNaN(a), hn::IsNaN(b));
-#endif
-}
-
 // The CPU's min and max may give a zero either sign. A minimum is negative if either operand is,
 // and a maximum if both are.
 template <ClipWinner kWinner>
@@ -56,8 +48,44 @@ HWY_INLINE F32Lanes ClipF32(F32Lanes x, F32Lanes lo, F32Lanes hi) {
   const F32Lanes clipped = kWinner == ClipWinner::kLo
                                ? hn::CopySign(hn::Max(hn::Min(x, hi), lo), (x | hi) & lo)
                                : hn::CopySign(hn::Min(hn::Max(x, lo), hi), (x & lo) | hi);
-  return hn::IfThenElse(hn::Or(hn::IsNaN(x), EitherIsNaN(lo, hi)), hn::Set(F32Tag(), kF32Nan),
-                        clipped);
+  return hn::IfThenElse(hn::AndNot(hn::IsNaN(x), NeitherIsNaN(lo, hi)), clipped,
+                        hn::Set(F32Tag(), kF32Nan));
+}
+
+HWY_INLINE auto IsNeitherZeroNorNaN(F32Lanes x) {
+#if HWY_TARGET == HWY_AVX3
+  return hn::Mask<F32Tag>{_mm512_cmp_ps_mask(x.raw, _mm512_setzero_ps(), _CMP_NEQ_OQ)};
+#elif HWY_TARGET == HWY_AVX2
+  return hn::MaskFromVec(F32Lanes{_mm256_cmp_ps(x.raw, _mm256_setzero_ps(), _CMP_NEQ_OQ)});
+#else
+  return hn::Gt(hn::Abs(x), hn::Zero(F32Tag()));
+#endif
+}
+
+// The CPU's bare min and max are right unless they meet a NaN or two zeros. Returns how many
+// elements it did with them.
+template <ClipWinner kWinner, bool kUniform>
+HWY_INLINE int64_t ClipPlainGrains(TileInput in, OperandTile los, OperandTile his, TileOutput out,
+                                   int64_t count) {
+  const F32Tag df;
+  if constexpr (kUniform) {
+    // Of two zeros x86 gives the bound, which is right for a lo of +0 and a hi of -0.
+    const float lo = asctwin::LoadAsF32(los, 0);
+    const float hi = asctwin::LoadAsF32(his, 0);
+    if (__builtin_isunordered(lo, hi) || BitsOf(lo) == BitsOf(-0.0F) || BitsOf(hi) == 0) return 0;
+  }
+  const F32Lanes first_lo = LoadLanes(df, los, 0);
+  const F32Lanes first_hi = LoadLanes(df, his, 0);
+  const auto keep_plain = [&](auto lanes, int64_t i) HWY_ATTR {
+    if constexpr (kUniform) return lanes;
+    return hn::And(hn::And(lanes, IsNeitherZeroNorNaN(LoadLanes(df, los, i))),
+                   IsNeitherZeroNorNaN(LoadLanes(df, his, i)));
+  };
+  return MapPlainGrains(in, out, count, keep_plain, [&](F32Lanes x, int64_t i) HWY_ATTR {
+    const F32Lanes lo = kUniform ? first_lo : LoadLanes(df, los, i);
+    const F32Lanes hi = kUniform ? first_hi : LoadLanes(df, his, i);
+    return kWinner == ClipWinner::kLo ? hn::Max(hn::Min(x, hi), lo) : hn::Min(hn::Max(x, lo), hi);
+  });
 }
 
 // With kUniform, each bound is the same throughout the tile, and its work leaves the loop.
@@ -65,6 +93,15 @@ template <Dtype kDtype, ClipWinner kWinner, bool kUniform>
 HWY_INLINE void Clip(TileInput in, OperandTile los, OperandTile his, TileOutput out,
                      int64_t count) {
   const hn::ScalableTag<hwy::SignedFromSize<ItemBytes(kDtype)>> d;
+  if constexpr (kDtype == Dtype::kF32) {
+    const int64_t done = ClipPlainGrains<kWinner, kUniform>(in, los, his, out, count);
+    if (done == count) return;
+    in = in.From(done, kDtype);
+    los = los.From(done, kDtype);
+    his = his.From(done, kDtype);
+    out = out.From(done, kDtype);
+    count -= done;
+  }
   const auto first_lo = LoadLanes(d, los, 0);
   const auto first_hi = LoadLanes(d, his, 0);
   FillTile<ItemBytes(kDtype), 2>(out, count, [&](int64_t i) HWY_ATTR {
@@ -132,7 +169,7 @@ void ClipOnHost(const ClipProblem& problem) {
                    : ASCTWIN_FORMS_OF(ClipTile<kDtype, ClipWinner::kHi>);
       });
   const Dims& shape = problem.out.shape;
-  ForEachTile(Work::kLight, clip_tile.Active(), problem.out, BroadcastTo(problem.x, shape),
+  ForEachTile(Work::kUnbuffered, clip_tile.Active(), problem.out, BroadcastTo(problem.x, shape),
               BroadcastTo(problem.lo, shape), BroadcastTo(problem.hi, shape));
 }
 

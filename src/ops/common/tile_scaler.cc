@@ -5,16 +5,12 @@
 
 #ifndef HWY_TARGET_INCLUDE
 namespace asctwin {
-namespace {
-constexpr float kTinyScale = 0x1p-60F;
-}
-
 namespace scalar {
 namespace {
 
-bool HasTinyScale(TileInput scales, int64_t count) {
+bool HasExtremeScale(TileInput scales, int64_t count) {
   for (int64_t i = 0; i < count; ++i) {
-    if (__builtin_fabsf(LoadAsF32(scales, i)) < kTinyScale) return true;
+    if (IsExtremeScale(LoadAsF32(scales, i))) return true;
   }
   return false;
 }
@@ -31,21 +27,24 @@ bool HasTinyScale(TileInput scales, int64_t count) {
 #if ASCTWIN_IS_SIMD_TARGET
 #include "asctwin/numerics/math-inl.h"
 #include "numerics/tile-inl.h"
+#include "ops/common/int8_codes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace asctwin::HWY_NAMESPACE {
 namespace {
 
-bool HasTinyScale(TileInput scales, int64_t count) {
+bool HasExtremeScale(TileInput scales, int64_t count) {
   const F32Tag df;
   const int64_t lanes = hn::Lanes(df);
-  if (count < lanes) return scalar::HasTinyScale(scales, count);
-  const auto is_tiny = [&](int64_t i) HWY_ATTR {
-    return hn::Lt(hn::Abs(LoadLanes(df, scales, i)), hn::Set(df, kTinyScale));
+  if (count < lanes) return scalar::HasExtremeScale(scales, count);
+  const auto is_extreme = [&](int64_t i) HWY_ATTR {
+    const F32Lanes size = hn::Abs(LoadLanes(df, scales, i));
+    return hn::Or(hn::Lt(size, hn::Set(df, kLeastPlainScale)),
+                  hn::Gt(size, hn::Set(df, 1 / kLeastPlainScale)));
   };
-  auto found = is_tiny(count - lanes);
+  auto found = is_extreme(count - lanes);
 #pragma GCC unroll 4
-  for (int64_t i = 0; i < count - lanes; i += lanes) found = hn::Or(found, is_tiny(i));
+  for (int64_t i = 0; i < count - lanes; i += lanes) found = hn::Or(found, is_extreme(i));
   return !hn::AllFalse(df, found);
 }
 
@@ -81,6 +80,47 @@ void ScaleTile(TileInput in, OperandTile scales, OperandTile offsets, TileOutput
       return Encode<kTo, Rounding::kRint>(scaled_at(i), Saturation::kOn);
     });
   }
+}
+
+// It stops at a NaN or a huge result.
+template <Dtype kFrom, bool kUniform>
+HWY_INLINE int64_t DivideByReciprocals(TileInput in, OperandTile scales, OperandTile reciprocals,
+                                       OperandTile offsets, TileOutput out, int64_t count) {
+  const F32Tag df;
+  constexpr int64_t kLanes = hn::MaxLanes(F32Tag());
+  const F32Lanes first_scale = LoadLanes(df, scales, 0);
+  const F32Lanes first_reciprocal = hn::Set(df, 1 / hn::GetLane(first_scale));
+  const auto whole_at = [&](int64_t i) HWY_ATTR {
+    const F32Lanes x = WidenLanes<kFrom>(in, i);
+    const F32Lanes scale = kUniform ? first_scale : LoadLanes(df, scales.data, i);
+    const F32Lanes reciprocal = kUniform ? first_reciprocal : LoadLanes(df, reciprocals.data, i);
+    return NearestOrLowest(CorrectedQuotient(x, scale, reciprocal) + LoadLanes(df, offsets, i));
+  };
+  const auto lowest = hn::Set(I16Tag(), hwy::LimitsMin<int16_t>());
+  for (int64_t first = 0; first < count; first += kInt8Step) {
+    PrefetchLines<kFrom, kInt8Step>(in, first);
+    const auto low = PackSaturated(whole_at(first), whole_at(first + kLanes));
+    const auto high = PackSaturated(whole_at(first + 2 * kLanes), whole_at(first + 3 * kLanes));
+    if (!hn::AllFalse(I16Tag(), hn::Eq(hn::Min(low, high), lowest))) {
+      return first / kTileGrain * kTileGrain;
+    }
+    StoreLanes(SaturateToInt8(low, high), out, first);
+  }
+  return count;
+}
+
+template <Dtype kFrom>
+HWY_FLATTEN int64_t DivideToInt8(TileInput in, OperandTile scales, OperandTile reciprocals,
+                                 OperandTile offsets, TileOutput out, int64_t count) {
+  [[maybe_unused]] const FlushingScope flushing;
+  return scales.IsUniform()
+             ? DivideByReciprocals<kFrom, true>(in, scales, reciprocals, offsets, out, count)
+             : DivideByReciprocals<kFrom, false>(in, scales, reciprocals, offsets, out, count);
+}
+
+TileScaler::Shortcut ChooseShortcut(Dtype from) {
+  return WithConstant<Dtype::kF32, Dtype::kF16, Dtype::kBf16>(
+      from, []<Dtype kFrom>() { return DivideToInt8<kFrom>; });
 }
 
 }  // namespace
@@ -120,14 +160,17 @@ void ScaleTile(TileInput in, OperandTile scales, OperandTile offsets, TileOutput
   }
 }
 
+TileScaler::Shortcut ChooseShortcut(Dtype) { return nullptr; }
+
 }  // namespace
 }  // namespace scalar
 
-bool HasTinyScale(TileInput scales, int64_t count) {
-  return ASCTWIN_FORMS_OF(HasTinyScale).Active()(scales, count);
+bool HasExtremeScale(TileInput scales, int64_t count) {
+  return ASCTWIN_FORMS_OF(HasExtremeScale).Active()(scales, count);
 }
 
-TileScaler::TileScaler(Dtype from, ScaleFormula formula, Dtype to, Rounding rounding) {
+TileScaler::TileScaler(Dtype from, ScaleFormula formula, Dtype to, Rounding rounding)
+    : from_(from) {
   using enum Dtype;
   using enum ScaleFormula;
   if (formula == kUndo) {
@@ -139,6 +182,9 @@ TileScaler::TileScaler(Dtype from, ScaleFormula formula, Dtype to, Rounding roun
   }
   // The common case keeps up with memory only in a single loop.
   if (to != kI8 || rounding != Rounding::kRint) round_.emplace(kF32, to, rounding, Saturation::kOn);
+  if (!round_ && formula == kDivideUnflushed) {
+    shortcut_ = ASCTWIN_FORMS_OF(ChooseShortcut).Active()(from);
+  }
   scale_ = WithConstant<kF32, kF16, kBf16>(from, [&]<Dtype kFrom>() {
     return WithConstant<kDivide, kDivideUnflushed, kMultiply, kMultiplyBySquare, kMultiplyTwice>(
         formula, [&]<ScaleFormula kFormula>() {

@@ -26,6 +26,14 @@ void FloorTile(TileInput in, TileOutput out, int64_t count) {
   const F32Tag df;
   const hn::RebindToUnsigned<F32Tag> du;
   const hn::Repartition<uint16_t, F32Tag> d16;
+  if constexpr (kDtype == Dtype::kF32) {
+    const int64_t done = MapPlainGrains(
+        in, out, count, [](auto lanes, int64_t) HWY_ATTR { return lanes; },
+        [](F32Lanes x, int64_t) HWY_ATTR { return hn::Floor(x); });
+    in = in.From(done, kDtype);
+    out = out.From(done, kDtype);
+    count -= done;
+  }
   FillTile<ItemBytes(kDtype), 2>(out, count, [&](int64_t i) HWY_ATTR {
     if constexpr (kDtype == Dtype::kF32) {
       return FloorLanes(LoadAsF32<kDtype>(in, i));
@@ -73,7 +81,7 @@ void FloorTile(TileInput in, TileOutput out, int64_t count) {
 void FloorOnHost(const ConstView& x, const View& out) {
   const auto floor_tile = WithConstant<Dtype::kF32, Dtype::kF16, Dtype::kBf16>(
       x.dtype, []<Dtype kDtype>() { return ASCTWIN_FORMS_OF(FloorTile<kDtype>); });
-  ForEachTile(Work::kLight, floor_tile.Active(), out, x);
+  ForEachTile(Work::kUnbuffered, floor_tile.Active(), out, x);
 }
 
 }  // namespace asctwin
