@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(asctwin VERSION 0.1.0 LANGUAGES CXX)
 
-option(ASCTWIN_BUILD_TESTS "Build the tests, the benchmarks and the sweep" OFF)
+option(ASCTWIN_BUILD_TESTS "Build the tests, the benchmarks and the sweeps" OFF)
 option(ASCTWIN_BUILD_BINDINGS "Build the Python module without pip, for clang-tidy" OFF)
 option(ASCTWIN_UNITY_BUILD "Compile each layer as one file, which is quicker from scratch" ON)
 option(ASCTWIN_WERROR "Treat warnings as errors" OFF)

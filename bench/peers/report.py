@@ -68,6 +68,18 @@ def _over_best_peer(rows: list[Row]) -> str:
     return _table([f"threads: {threads}", *dict.fromkeys(row.shape for row in rows)], lines)
 
 
+def _by_shape(rows: list[Row]) -> str:
+    """Rows with only NumPy as a peer would flatter the mean."""
+    lines = []
+    for shape in dict.fromkeys(row.shape for row in rows):
+        chosen = [row for row in rows if row.shape == shape and "PyTorch" in row.seconds]
+        if chosen:
+            mean = statistics.geometric_mean(row.speedup() for row in chosen)
+            worst = min(chosen, key=Row.speedup)
+            lines.append([shape, f"{mean:.2f}", f"{worst.speedup():.2f}, {worst.operator}"])
+    return _table(["Shape", "Geometric mean", "Lowest"], lines)
+
+
 def tables(rows: list[Row]) -> str:
     contested = [row.speedup() for row in rows if "PyTorch" in row.seconds]
     losing = [describe_row(row) for row in rows if row.speedup() < 0.95]
@@ -75,7 +87,7 @@ def tables(rows: list[Row]) -> str:
     if contested:
         mean = statistics.geometric_mean(contested)
         summary.append(f"Geometric mean over the {len(contested)} rows with PyTorch: {mean:.2f}x.")
-    return "\n\n".join([_in_detail(rows), _over_best_peer(rows), *summary])
+    return "\n\n".join([_in_detail(rows), _over_best_peer(rows), _by_shape(rows), *summary])
 
 
 def draw_chart(rows: list[Row], path: Path) -> None:

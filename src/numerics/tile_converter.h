@@ -12,6 +12,8 @@ class TileConverter {
   // Needs IsValidRounding(). With from == to, it makes NaN canonical and saturates infinity.
   TileConverter(Dtype from, Dtype to, Rounding rounding, Saturation saturation);
 
+  bool TakesLongTiles() const { return to_f32_ == nullptr; }
+
   void operator()(TileInput in, TileOutput out, int64_t count) const {
     if (to_f32_ == nullptr) return finish_(in, out, count, saturation_);
     TileBuffer<> f32;

@@ -12,6 +12,10 @@ namespace asctwin {
 // How much a kernel does to an element. An unbuffered one is light, and takes long tiles.
 enum class Work : uint8_t { kUnbuffered, kLight, kHeavy };
 
+Work WorkOf(const auto& light_kernel) {
+  return light_kernel.TakesLongTiles() ? Work::kUnbuffered : Work::kLight;
+}
+
 // The fewest elements that repay waking a thread.
 constexpr int64_t ElementsWorthAThread(Work work) {
   return work == Work::kHeavy ? 1 << 15 : 1 << 17;

@@ -38,7 +38,7 @@ void Cast(const ConstView& x, const View& out, const CastOptions& options) {
   const bool saturate = options.saturate.value_or(IsInteger(out.dtype));
   const TileConverter convert(x.dtype, out.dtype, rounding,
                               saturate ? Saturation::kOn : Saturation::kOff);
-  ForEachTile(Work::kLight, convert, out, x);
+  ForEachTile(WorkOf(convert), convert, out, x);
 }
 
 }  // namespace asctwin

@@ -29,10 +29,6 @@ std::vector<float> Reciprocals(TileInput scales, int64_t count) {
   return reciprocals;
 }
 
-Work WorkOf(const TileScaler& scaler) {
-  return scaler.TakesLongTiles() ? Work::kUnbuffered : Work::kLight;
-}
-
 }  // namespace
 
 void QuantizeOnHost(const QuantizeProblem& problem) {
