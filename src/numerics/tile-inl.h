@@ -19,6 +19,12 @@ namespace asctwin::HWY_NAMESPACE {
 using F32Tag = hn::ScalableTag<float>;
 using F32Lanes = hn::Vec<F32Tag>;
 
+// One prefetch for each line will do, where the compiler can tell without a branch.
+HWY_INLINE bool IsKnownWithinLine(int64_t offset) {
+  const bool within_line = (offset & (kCacheLineBytes - 1)) != 0;
+  return __builtin_constant_p(within_line) && within_line;
+}
+
 // Keeps memory busy while a tile's later stages, which read nothing from it, run. It fetches into
 // L2: waiting for memory in L1's few miss buffers would hold up the loads of per-channel scales.
 // Reading one group of pages fetches the next but one, kBytes from each page in turn: hardware
@@ -29,9 +35,7 @@ HWY_INLINE void PrefetchAhead(TileInput tile, int64_t offset) {
   constexpr uintptr_t kPages = 8;
   constexpr uintptr_t kGroupBytes = kPages * kPageBytes;
   constexpr int kIntoL2 = 2;
-  // Once per line, where the compiler can tell without a branch.
-  const bool within_line = (offset & (kCacheLineBytes - 1)) != 0;
-  if ((__builtin_constant_p(within_line) && within_line) || !tile.prefetch) return;
+  if (IsKnownWithinLine(offset) || !tile.prefetch) return;
   const uintptr_t address = reinterpret_cast<uintptr_t>(tile.data) + offset;
   const uintptr_t group = (address & -kGroupBytes) + 2 * kGroupBytes;
   const uintptr_t page = address / kBytes % kPages;
@@ -75,7 +79,7 @@ HWY_INLINE void StoreLanes(V v, TileOutput out, int64_t byte_offset) {
     // A store that misses holds up those after it, where a prefetch does not.
     constexpr int64_t kBytesAhead = 1024;
     const uintptr_t ahead = reinterpret_cast<uintptr_t>(out.data) + byte_offset + kBytesAhead;
-    __builtin_prefetch(reinterpret_cast<const void*>(ahead));
+    if (!IsKnownWithinLine(byte_offset)) __builtin_prefetch(reinterpret_cast<const void*>(ahead));
     return StoreBytes(v, out.data + byte_offset);
   }
   const hn::Repartition<uint32_t, hn::DFromV<V>> d;
@@ -197,32 +201,44 @@ HWY_INLINE auto NeitherIsNaN(F32Lanes a, F32Lanes b) {
 #endif
 }
 
-// Writes result_of(x, i) for an f32 tile, up to the first grain that has a NaN or a lane that
-// keep_plain(lanes, i) drops. Returns how many elements it did.
-template <class KeepPlain, class ResultOf>
+// Keeps every lane, for MapPlainGrains().
+struct AllPlain {
+  template <class Mask>
+  HWY_INLINE Mask operator()(Mask lanes, int64_t) const {
+    return lanes;
+  }
+};
+
+// Maps an f32 tile to kBytes-wide items, up to the first grain that has a NaN or a lane that
+// keep_plain(lanes, i) drops. A vector of results is result_of(x, i) for f32, and result_of(x, next
+// x) for 16 bits. Returns how many elements it did.
+template <int kBytes, class KeepPlain, class ResultOf>
 HWY_INLINE int64_t MapPlainGrains(TileInput in, TileOutput out, int64_t count,
                                   const KeepPlain& keep_plain, const ResultOf& result_of) {
   const F32Tag df;
   constexpr int64_t kLanes = hn::MaxLanes(F32Tag());
-  constexpr int kVectors = kTileGrain / kLanes;
+  constexpr int kVectors = kTileGrain * kBytes / sizeof(F32Lanes);
   for (int64_t first = 0; first < count; first += kTileGrain) {
     PrefetchLines<Dtype::kF32, kTileGrain>(in, first);
     F32Lanes results[kVectors];
     auto plain = hn::FirstN(df, kLanes);
 #pragma GCC unroll 8
-    for (int k = 0; k < kVectors; k += 2) {
+    for (int k = 0; k < kTileGrain / kLanes; k += 2) {
       const int64_t i = first + k * kLanes;
       const F32Lanes a = LoadLanes(df, in, i);
       const F32Lanes b = LoadLanes(df, in, i + kLanes);
       plain = keep_plain(keep_plain(hn::And(plain, NeitherIsNaN(a, b)), i), i + kLanes);
-      results[k] = result_of(a, i);
-      results[k + 1] = result_of(b, i + kLanes);
+      if constexpr (kBytes == sizeof(float)) {
+        results[k] = result_of(a, i);
+        results[k + 1] = result_of(b, i + kLanes);
+      } else {
+        results[k / 2] = hn::BitCast(df, result_of(a, b));
+      }
     }
     if (!hn::AllTrue(df, plain)) return first;
+    const TileOutput grain{out.data + first * kBytes, out.bypass_cache};
 #pragma GCC unroll 16
-    for (int k = 0; k < kVectors; ++k) {
-      StoreLanes(results[k], out, (first + k * kLanes) * sizeof(float));
-    }
+    for (int k = 0; k < kVectors; ++k) StoreLanes(results[k], grain, k * sizeof(F32Lanes));
   }
   return count;
 }

@@ -16,9 +16,38 @@ HWY_BEFORE_NAMESPACE();
 namespace asctwin::HWY_NAMESPACE {
 namespace {
 
+// Two vectors without NaN as one of 16-bit floats: ties go to even, and nothing saturates.
+template <Dtype kTo>
+HWY_INLINE auto NarrowNumbers(F32Lanes first, F32Lanes second) {
+  const hn::RebindToUnsigned<F32Tag> du;
+  if constexpr (kTo == Dtype::kF16) {
+    const auto narrow = [](F32Lanes values) HWY_ATTR {
+      return hn::BitCast(hn::Rebind<uint16_t, F32Tag>(),
+                         hn::DemoteTo(hn::Rebind<hwy::float16_t, F32Tag>(), values));
+    };
+    return hn::Combine(hn::Repartition<uint16_t, F32Tag>(), narrow(second), narrow(first));
+  } else {
+    const auto codes_at = [&](int64_t i) HWY_ATTR {
+      const auto bits = hn::BitCast(du, i == 0 ? first : second);
+      const auto odd = hn::And(hn::ShiftRight<16>(bits), Splat(du, 1));
+      return hn::ShiftRight<16>(hn::Add(hn::Add(bits, Splat(du, 0x7FFF)), odd));
+    };
+    return PackCodes<2>(codes_at, 0);
+  }
+}
+
 template <Dtype kFrom, Dtype kTo, Rounding kRounding>
 HWY_FLATTEN void ConvertTile(TileInput in, TileOutput out, int64_t count, Saturation saturation) {
   const hn::ScalableTag<CodeLane<kFrom, kTo>> du;
+  if constexpr (kFrom == Dtype::kF32 && kRounding == Rounding::kRint &&
+                (kTo == Dtype::kBf16 || (kTo == Dtype::kF16 && kCpuConvertsF16))) {
+    const auto narrow = [](F32Lanes a, F32Lanes b) HWY_ATTR { return NarrowNumbers<kTo>(a, b); };
+    const int64_t done =
+        Saturates(kTo, saturation) ? 0 : MapPlainGrains<2>(in, out, count, AllPlain(), narrow);
+    in = in.From(done, kFrom);
+    out = out.From(done, kTo);
+    count -= done;
+  }
   FillTile<ItemBytes(kTo)>(out, count, [&](int64_t i) HWY_ATTR {
     if constexpr (kTo == Dtype::kHif8) {
       const auto pairs = EncodeHif8Pair<kRounding, kFrom>(

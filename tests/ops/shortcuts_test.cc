@@ -214,7 +214,7 @@ TEST(Shortcuts, LargeResultHasTheSameRows) {
 }
 
 // A lone NaN or zero, anywhere among ordinary numbers.
-TEST(Shortcuts, FloorAndClipsWithFewOddValues) {
+TEST(Shortcuts, FloorClipsAndCastsWithFewOddValues) {
   Random random(5);
   for (int trial = 0; trial < 300; ++trial) {
     const Dims shape{200};
@@ -233,11 +233,11 @@ TEST(Shortcuts, FloorAndClipsWithFewOddValues) {
     ExpectTheDefinition({std::to_string(trial),
                          {OperandOf(Dtype::kF32, shape, x), OperandOf(Dtype::kF32, bound_shape, lo),
                           OperandOf(Dtype::kF32, bound_shape, hi)},
-                         {result, result, result},
+                         {result, result, result, {Dtype::kF16, shape}, {Dtype::kBf16, shape}},
                          [](const auto& in, const auto& out, const Execution&) {
                            Floor(*in[0], out[0]);
                            Clamp(*in[0], in[1], in[2], out[1]);
-                           Cast(*in[0], out[2]);
+                           for (const int i : {2, 3, 4}) Cast(*in[0], out[i]);
                            ClipByValue(out[2], *in[1], *in[2], out[2]);
                          }},
                         random);

@@ -81,11 +81,13 @@ HWY_INLINE int64_t ClipPlainGrains(TileInput in, OperandTile los, OperandTile hi
     return hn::And(hn::And(lanes, IsNeitherZeroNorNaN(LoadLanes(df, los, i))),
                    IsNeitherZeroNorNaN(LoadLanes(df, his, i)));
   };
-  return MapPlainGrains(in, out, count, keep_plain, [&](F32Lanes x, int64_t i) HWY_ATTR {
-    const F32Lanes lo = kUniform ? first_lo : LoadLanes(df, los, i);
-    const F32Lanes hi = kUniform ? first_hi : LoadLanes(df, his, i);
-    return kWinner == ClipWinner::kLo ? hn::Max(hn::Min(x, hi), lo) : hn::Min(hn::Max(x, lo), hi);
-  });
+  return MapPlainGrains<sizeof(float)>(
+      in, out, count, keep_plain, [&](F32Lanes x, int64_t i) HWY_ATTR {
+        const F32Lanes lo = kUniform ? first_lo : LoadLanes(df, los, i);
+        const F32Lanes hi = kUniform ? first_hi : LoadLanes(df, his, i);
+        return kWinner == ClipWinner::kLo ? hn::Max(hn::Min(x, hi), lo)
+                                          : hn::Min(hn::Max(x, lo), hi);
+      });
 }
 
 // With kUniform, each bound is the same throughout the tile, and its work leaves the loop.

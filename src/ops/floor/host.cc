@@ -27,9 +27,8 @@ void FloorTile(TileInput in, TileOutput out, int64_t count) {
   const hn::RebindToUnsigned<F32Tag> du;
   const hn::Repartition<uint16_t, F32Tag> d16;
   if constexpr (kDtype == Dtype::kF32) {
-    const int64_t done = MapPlainGrains(
-        in, out, count, [](auto lanes, int64_t) HWY_ATTR { return lanes; },
-        [](F32Lanes x, int64_t) HWY_ATTR { return hn::Floor(x); });
+    const int64_t done = MapPlainGrains<sizeof(float)>(
+        in, out, count, AllPlain(), [](F32Lanes x, int64_t) HWY_ATTR { return hn::Floor(x); });
     in = in.From(done, kDtype);
     out = out.From(done, kDtype);
     count -= done;
