@@ -21,12 +21,13 @@ float LargestMagnitude(const F32Operand& operand, int64_t count) {
   return extremes.magnitude;
 }
 
-// The exact GELU of a 16-bit float is one lookup. On vectors narrower than AVX-512's, the estimate
-// beats that only where it runs once and also spares a division.
+// The exact GELU of a 16-bit float is one lookup. The estimate does not beat that where it must run
+// twice, as under column scales, nor on narrow vectors unless it also spares a division.
 bool EstimatePays(const GeluQuantProblem& call) {
   if (!call.form || call.y.dtype != Dtype::kI8) return false;
-  return call.x.dtype == Dtype::kF32 || ActiveSimdTarget() == SimdTarget::kAvx512 ||
-         (call.out_scale && (!call.scale || call.scale->Count() == 1));
+  if (call.x.dtype == Dtype::kF32) return true;
+  if (call.out_scale) return !call.scale || call.scale->Count() == 1;
+  return ActiveSimdTarget() == SimdTarget::kAvx512;
 }
 
 }  // namespace

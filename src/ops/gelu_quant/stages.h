@@ -47,7 +47,7 @@ struct GeluQuantStages {
   F32Operand scale;
   F32Operand offset;
   ActivationKernel activate;
-  std::optional<GeluEstimator> estimator;  // Only for a GELU to int8.
+  std::optional<GeluEstimator> estimator;  // Only for a GELU to int8, where it pays.
   float largest_scale = 1;                 // Magnitudes, found only for the estimator.
   float largest_offset = 0;
   RowScaleFormula formula = RowScaleFormula::kTimesReciprocal;
