@@ -1,4 +1,4 @@
-"""Times every operator beside its fastest peers, and prints the tables for docs/performance.md."""
+"""Times every operator beside its fastest peers, and prints the figures for docs/performance.md."""
 
 import argparse
 import os
