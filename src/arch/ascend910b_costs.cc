@@ -48,8 +48,8 @@ constinit const Costs kCosts = {
     .gigahertz = 1.85,
     .parts = costs::kPartCosts,
     .launch = {.fixed_ns = 1700,
-               .core_start_ns = 85,  // Fitted, as is the next: add_high_performance.
-               .next_block_ns = 85,
+               .core_start_ns = 85,       // Fitted: add_high_performance.
+               .next_block_ns = 85,       // Stand-in: the same for later blocks.
                .restart_ns = 50 + 1000},  // Derived: the set-up in hardware and in software.
     // Fitted: data_copy; add_high_performance for writes and latency.
     .memory = {.read_bytes_per_ns = 1490,

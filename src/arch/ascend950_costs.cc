@@ -120,10 +120,10 @@ constinit const Costs kCosts = {
                          .banks_per_group = 2,
                          .reads_per_group = 2,
                          .read_write_cycles = 1}},
+    // Fitted, for the overhead, the gap and the queue: both matmuls on the basic API.
     .cube = {.float_k = 1,
              .hf32_k = 8,
-             .overhead_cycles =
-                 9,  // Fitted, as are the gap and the queue: both matmuls on the basic API.
+             .overhead_cycles = 9,
              .load_gap_cycles = 30,
              .scale_bytes_per_cycle = 32,
              .queued_products = 10},

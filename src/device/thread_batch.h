@@ -13,6 +13,7 @@
 #include <cstring>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "asctwin/device/core.h"
@@ -89,13 +90,11 @@ class ThreadBatch {
     Window* const window = Find(site, kind, address, bytes);
     if (window == nullptr || mark_count_ == kMostMarks) return false;
     const uint64_t distance = window->DistanceTo(address);
-    if (window->screen == nullptr) {
-      window->Cover(distance, distance + bytes);
-      List(core, *window, distance);
-      return has_unwatched_values_ = true;
-    }
-    if (!window->screen->Passes(window->offset + distance)) return false;
-    const bool is_scattered = Mark(*window, distance >> std::countr_zero<uint64_t>(bytes));
+    const bool is_watched = window->screen != nullptr;
+    if (is_watched && !window->screen->Passes(window->offset + distance)) return false;
+    const bool is_scattered = is_watched
+                                  ? Mark(*window, distance >> std::countr_zero<uint64_t>(bytes))
+                                  : NoteUnwatched(*window, distance);
     if (is_scattered) PrefetchAsIfIndexed(*window, distance);
     last_window_ = window;
     last_distance_ = distance;
@@ -150,6 +149,7 @@ class ThreadBatch {
     // The distances from `address` that this batch's runs lie between.
     int64_t lowest = INT64_MAX;
     int64_t highest = 0;
+    uint64_t latest = 0;  // Kept only if it is unwatched.
   };
 
   // One bit for each of 64 adjacent values.
@@ -201,6 +201,13 @@ class ThreadBatch {
     place = mark_count_++;
     storage_->marks[place] = {key, bit};
     return true;
+  }
+
+  // Returns whether it does not follow the last closely.
+  ASCTWIN_LAMBDA bool NoteUnwatched(Window& window, uint64_t distance) {
+    has_unwatched_values_ = true;
+    window.Cover(distance, distance + window.bytes);
+    return distance - std::exchange(window.latest, distance) > kMarkValues;
   }
 
   // In fast mode the CPU overlaps the cache misses of many threads' table[indices[i]]. The checks

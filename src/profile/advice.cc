@@ -92,6 +92,12 @@ std::optional<Advice> AdviseOn(const Remedy& remedy, double gain, const Machine&
   return advice;
 }
 
+// However little a block does, it sets itself up, and waits for its first read and its last write.
+double EndWithEvenShares(const Machine& machine, const Tally& tally) {
+  return machine.DispatchTime(machine.blocks_at_once - 1) + tally.longest_set_up +
+         machine.memory.miss_ns + machine.memory.hit_ns + tally.work_alone / machine.blocks_at_once;
+}
+
 Advice AdviseOnCores(double gain, const Machine& machine, const device::LaunchOptions& options,
                      const Tally& tally) {
   if (options.blocks < machine.blocks_at_once) {
@@ -103,7 +109,7 @@ Advice AdviseOnCores(double gain, const Machine& machine, const device::LaunchOp
             {},
             /*is_about_launch=*/true};
   }
-  const double excess = tally.end[kAlone] / (tally.blocks_alone / machine.blocks_at_once) - 1;
+  const double excess = tally.end[kAlone] / EndWithEvenShares(machine, tally) - 1;
   return {"uneven-cores",
           Concat("with ", options.blocks, " blocks, the last core ends ", std::lround(100 * excess),
                  "% later than with an even share; launch ", machine.blocks_at_once,
@@ -131,10 +137,8 @@ std::vector<Advice> Advise(const Machine& machine, const device::LaunchOptions& 
     if (auto one = AdviseOn(remedy, now - after[remedy.variant], machine, lines))
       advice.push_back(*std::move(one));
   }
-  // However little a block does, it waits for its first read and its last write.
-  const double spread = tally.blocks_alone / machine.blocks_at_once + machine.memory.miss_ns +
-                        machine.memory.hit_ns + machine.DispatchTime(machine.blocks_at_once - 1);
-  if (const double gain = now - std::max(spread, floor); gain >= least_gain)
+  if (const double gain = now - std::max(EndWithEvenShares(machine, tally), floor);
+      gain >= least_gain)
     advice.push_back(AdviseOnCores(gain, machine, options, tally));
   std::ranges::stable_sort(advice, std::greater(), &Advice::gain);
   return advice;

@@ -42,6 +42,7 @@ void ChipCores::Begin(const device::Core& core) {
   own.pipes.BeginBlock(group.start);
   own.tensor_calls = {};
   own.paced_at = group.start.actual();
+  own.idle_ns = own.set_up_ns = 0;
   own.ub_used = core.dynamic_ub_bytes;
   own.queue_buffer_sites.clear();
 }
@@ -54,8 +55,14 @@ void ChipCores::End(const device::Core& core) {
                                own->pipes.block_busy()};
   tally_.end.RaiseTo(end);
   group->end.RaiseTo(end);
-  if (--group->unfinished == 0) tally_.blocks_alone += group->end[kAlone] - group->start[kAlone];
   ++ended_;
+  if (--group->unfinished != 0) return;
+  const double idle_ns = std::ranges::min_element(group->cores, {}, &ChipCore::idle_ns)->idle_ns;
+  const double set_up_ns =
+      std::ranges::max_element(group->cores, {}, &ChipCore::set_up_ns)->set_up_ns;
+  tally_.work_alone +=
+      std::max(group->end[kAlone] - group->start[kAlone] - idle_ns - set_up_ns, 0.0);
+  tally_.longest_set_up = std::max(tally_.longest_set_up, set_up_ns);
 }
 
 std::vector<Lane> ChipCores::Lanes() const {

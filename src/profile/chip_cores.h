@@ -21,7 +21,9 @@ struct ChipCore {
 
   // These are of the block that it runs.
   TensorCalls tensor_calls{};
-  double paced_at = 0;  // When it was last level with the other cores.
+  double paced_at = 0;   // When it was last level with the other cores.
+  double idle_ns = 0;    // Spent at SyncAll in waiting for other cores, in the variant kAlone.
+  double set_up_ns = 0;  // Which a smaller share of the work would not shorten.
   int64_t ub_used = 0;
   std::map<const void*, const void*> queue_buffer_sites{};  // By the buffer's start.
 };

@@ -24,6 +24,7 @@ bool ReachesGm(const Instruction& instruction) {
 }
 
 bool IsOnRegisters(const Core& core, const Instruction& instruction) {
+  if (instruction.number >= 0) return true;
   return instruction.pipe == Pipe::kVector && core.chip->costs->vector.has_registers &&
          (core.vector_scope_depth > 0 || instruction.result.place == OperandPlace::kRegister ||
           instruction.sources[0].place == OperandPlace::kRegister);
@@ -71,8 +72,9 @@ class TimingModel final : public Predictor, public device::BatchListener {
   }
 
   void OnInstruction(Core& core, const Instruction& instruction) override {
-    if (core.simt_thread >= 0 ||
-        (IsValueAccess(instruction.opcode) && instruction.pipe == Pipe::kScalar))
+    // Its access stands for it.
+    if (IsValueAccess(instruction.opcode) &&
+        (core.simt_thread >= 0 || instruction.pipe == Pipe::kScalar))
       return;
     if (IsOnRegisters(core, instruction)) {
       Open(Work::kFunction, core);
@@ -94,14 +96,16 @@ class TimingModel final : public Predictor, public device::BatchListener {
   }
 
   void OnInstructionBatch(Core& core, const device::InstructionBatch& batch) override {
-    if (core.simt_thread >= 0) return;
     Open(Work::kFunction, core);
     function_.AddRepeats(std::span(batch.numbers).first(batch.size));
   }
   void OnLibraryWork(Core& core, arch::LibraryWork work) override {
     Settle();
-    RunScalarCode(core,
-                  machine_.Nanoseconds(machine_.scalar.library_cycles[static_cast<int>(work)]));
+    const double time =
+        machine_.Nanoseconds(machine_.scalar.library_cycles[static_cast<int>(work)]);
+    using enum arch::LibraryWork;
+    if (work != kMatmulTile && work != kConstantMatmulTile) cores_[core].set_up_ns += time;
+    RunScalarCode(core, time);
   }
 
   void OnAccess(Core& core, const Access& access) override {
@@ -146,8 +150,12 @@ class TimingModel final : public Predictor, public device::BatchListener {
         lines_.Find(core.site, edge.to == Pipe::kAll ? Pipe::kScalar : edge.to, core.id.kind);
     if (edge.cause != Cause::kMeeting) return own.pipes.Wait(edge, line);
     const auto meeting = meetings_.lower_bound({edge.id, edge.round});
-    if (meeting != meetings_.end() && meeting->first.first == edge.id)
-      own.pipes.WaitUntil(edge.to, meeting->second, line);
+    if (meeting == meetings_.end() || meeting->first.first != edge.id) return;
+    if (edge.meeting == device::MeetingKind::kSyncAll) {
+      const double last_arrival = meeting->second[kAlone] - machine_.memory.hit_ns;
+      own.idle_ns += std::max(last_arrival - own.pipes.End(Pipe::kAll)[kAlone], 0.0);
+    }
+    own.pipes.WaitUntil(edge.to, meeting->second, line);
   }
 
   void OnBufferPlaced(Core& core, device::BufferKind kind, const device::Origin& origin) override {
@@ -177,10 +185,11 @@ class TimingModel final : public Predictor, public device::BatchListener {
   void OnThreadsBegin(Core& core) override {
     Settle();
     ChipCore& own = cores_[core];
-    const bool is_first = !std::exchange(own.has_run_threads, true);
-    if (is_first)
+    if (!std::exchange(own.has_run_threads, true)) {
       own.pipes.WaitUntil(Pipe::kVector, own.pipes.End(Pipe::kScalar) + machine_.simt.first_call_ns,
                           kNoLine);
+      own.set_up_ns += machine_.simt.first_call_ns;
+    }
     own.pipes.Run(Pipe::kVector, {machine_.simt.call_ns});
     PaceThreads(core);
   }
@@ -243,8 +252,9 @@ class TimingModel final : public Predictor, public device::BatchListener {
 
   // Before an access to GM.
   void WarmUp(ChipCore& core, Pipe pipe) const {
-    if (!std::exchange(core.has_reached_gm, true))
-      core.pipes.Run(pipe, {machine_.memory.first_access_ns});
+    if (std::exchange(core.has_reached_gm, true)) return;
+    core.pipes.Run(pipe, {machine_.memory.first_access_ns});
+    core.set_up_ns += machine_.memory.first_access_ns;
   }
 
   void RunShared(ChipCore& core, const Cost& cost) {

@@ -13,7 +13,8 @@ struct Tally {
   Times end;
   std::vector<CoreTime> cores;  // By number.
   int64_t groups_used = 0;      // Of the chip's cores, in groups that each run a block at a time.
-  double blocks_alone = 0;      // The sum of the blocks' times, in the variant kAlone.
+  double work_alone = 0;        // The blocks' times in the variant kAlone, less set-up and idling.
+  double longest_set_up = 0;
 };
 
 Prediction Summarize(const Machine& machine, const device::LaunchOptions& options,

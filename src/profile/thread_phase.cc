@@ -78,8 +78,8 @@ ThreadPhase::Demand ThreadPhase::Examine(const WarpSteps& steps, Totals& totals)
     std::array<uint32_t, kLanes> all;
     size_t count = 0;
     for (int lane = 0; lane < kLanes; ++lane) {
-      all[count] = (*record.positions)[request][steps.warp * kLanes + lane];
-      count += steps.counts[lane] > request;
+      if (steps.counts[lane] > request)
+        all[count++] = (*record.positions)[request][steps.warp * kLanes + lane];
     }
     lanes_examined += count;
     const std::span<uint32_t> positions(all.data(), count);

@@ -11,6 +11,7 @@
 #include <tuple>
 #include <vector>
 
+#include "asctwin/device/instruction.h"
 #include "asctwin/device/threads.h"
 #include "device/thread_batch.h"
 #include "profile/lines.h"

@@ -1,5 +1,7 @@
 #include "report/profile_json.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -78,9 +80,20 @@ class SourceLines {
   std::vector<size_t> indices_;
 };
 
+const void* LoadedFileOf(const void* address) {
+  Dl_info info{};
+  dladdr(address, &info);
+  return info.dli_fbase;
+}
+
 // For advice on the launch itself: its line, or else the line where the kernel starts.
 Place PlaceOfLaunch(const Prediction& prediction) {
   std::vector<const void*> sites = prediction.launch_stack;
+  // A caller in another file, such as Python's interpreter, is not the user's code.
+  if (!prediction.lines.empty()) {
+    const void* const kernels_file = LoadedFileOf(prediction.lines[0].site.return_address);
+    std::erase_if(sites, [&](const void* site) { return LoadedFileOf(site) != kernels_file; });
+  }
   for (const profile::Line& line : prediction.lines) sites.push_back(line.site.return_address);
   for (const void* site : sites) {
     if (Place place = UsersLine(site); place.line != 0) return place;

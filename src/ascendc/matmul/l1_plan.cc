@@ -101,7 +101,8 @@ int64_t L1Plan::bytes() const {
          index_bytes + bias_bytes + column_scale_bytes;
 }
 
-L1Plan PlanL1(const Description& description, const TCubeTiling& tiling, int64_t room) {
+L1Plan PlanL1(const Description& description, const TCubeTiling& tiling, int64_t room,
+              bool has_bias) {
   constexpr int64_t kValuesPerIndexByte = 8;
   if (std::min({tiling.baseM, tiling.baseN, tiling.baseK}) <= 0) return {};
   // A step along K takes whole lines of both operands.
@@ -124,6 +125,7 @@ L1Plan PlanL1(const Description& description, const TCubeTiling& tiling, int64_t
   const Dtype a = description.operands[kA].dtype, c = description.c.dtype;
   const bool may_scale = IsInteger(a) ? c != SumTypeOf(description) : Bits(a) == 8 || Bits(c) <= 8;
   plan.column_scale_bytes = may_scale ? plan.base.n * int64_t{sizeof(uint64_t)} : 0;
+  if (plan.bytes() > room && !has_bias) plan.bias_bytes = 0;
   while (plan.bytes() > room && ShrinkLargest(description, plan)) {
   }
   return plan;

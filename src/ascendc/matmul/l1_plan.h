@@ -30,8 +30,10 @@ struct L1Plan {
   int64_t column_scale_bytes = 0;
 };
 
-// As the tiling asks, or with fewer and smaller slots if that would not fit.
-L1Plan PlanL1(const Description& description, const TCubeTiling& tiling, int64_t room);
+// As the tiling asks, or with fewer and smaller slots if that would not fit. The room for a bias
+// goes first, unless one is set.
+L1Plan PlanL1(const Description& description, const TCubeTiling& tiling, int64_t room,
+              bool has_bias = false);
 
 // The room for an object on a cube core. A TPipe's objects all start at the same place.
 device::ByteSpan ShareL1(device::Arena& arena, int64_t bytes);

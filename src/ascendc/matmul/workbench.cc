@@ -78,7 +78,8 @@ void Workbench::Take(const Work& work) {
     NoteScalarWork(work, kMatmulSetUp, kConstantMatmulSetUp);
     if (CurrentCore().in_service) NoteScalarWork(work, kServerSetUp, kServerSetUp);
   }
-  const L1Plan plan = PlanL1(work.description, work.tiling, work.l1.end - work.l1.begin);
+  const L1Plan plan =
+      PlanL1(work.description, work.tiling, work.l1.end - work.l1.begin, work.job.bias.is_set);
   if (work.owner != owner_ || plan != plan_ || work.l1 != room_) {
     // The last plan's scales for C may lie where an operand now goes.
     if (column_scales_.address != nullptr) Await(Pipe::kFixpipe, Pipe::kMte2, kColumnScaleChannel);

@@ -160,6 +160,27 @@ TEST_P(MatmulResults, AnOperandMayLieInUbOrBeAScalar) {
   EXPECT_TRUE((Matrix(1, 48, [](int, int) { return 2; }) * product.b).IsIn(sums, Nd(40)));
 }
 
+TEST_P(MatmulResults, OperandsThatFillL1MakeRoomOnceThereIsABias) {
+  auto product = RandomProduct();
+  product.tiling.isBias = 1;
+  product.tiling.depthA1 = product.tiling.stepKa = 256;  // Blocks of 1 KiB.
+  product.tiling.depthB1 = product.tiling.stepKb = 128;  // Of 2 KiB.
+  const Matrix bias(1, product.n, [](int, int column) { return column; });
+  const GmArray<float> bias_gm(product.n), plain(product.m * product.n);
+  bias.Put(bias_gm, Nd(product.n));
+  ExpectClean(chip, [&] {
+    MatmulImpl<InGm<half>, InGm<half>, InGm<float>> matmul;
+    matmul.Init(&product.tiling);
+    product.SetOperands(matmul);
+    matmul.IterateAll(Global(plain));
+    matmul.SetBias(Global(bias_gm));
+    matmul.IterateAll(Global(product.c_gm));
+  });
+  const Matrix expected = product.a * product.b;
+  EXPECT_TRUE(expected.IsIn(plain, Nd(product.n)));
+  EXPECT_TRUE(WithBias(expected, product.m, product.n, bias).IsIn(product.c_gm, Nd(product.n)));
+}
+
 TEST_P(MatmulResults, ACubeCoreAddsUpThePartsOfK) {
   auto product = RandomProduct();
   product.tiling.isBias = 1;

@@ -51,6 +51,14 @@ def test_a_barrier_between_cores_adds_their_times(predict):
     assert both["duration_us"] - alone["duration_us"] == approx(alone["pipes_us"]["V"], rel=0.02)
 
 
+def test_cores_that_wait_at_a_barrier_count_as_uneven(predict):
+    profile = predict("meets", 4, 2000, ASCTWIN_CORES="4")
+    # Each core works in one of the two halves.
+    assert advice_of(profile, "uneven-cores")["gain_us"] == approx(
+        profile["pipes_us"]["V"], rel=0.05
+    )
+
+
 @pytest.mark.parametrize(("depends", "cycles_each"), [(0, 0.5), (1, 3)])
 def test_additions_issue_in_pairs_unless_each_needs_the_last(predict, depends, cycles_each):
     cycles = predict("registers", 1, 10000, depends)["pipes_us"]["V"] * GHZ * 1000

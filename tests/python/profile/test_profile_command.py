@@ -120,6 +120,8 @@ def test_a_kernel_from_python_gives_the_same_as_the_command(command):
     assert np.array_equal(z, 2 * x)
     printed = command("profile", EXAMPLES / "add.asc").stdout.splitlines()
     assert str(profile).splitlines()[:5] == printed[1:6]
+    (advice,) = (advice for advice in profile.advice if advice.kind == "idle-cores")
+    assert Path(advice.place.file).name == "add.asc"  # and not the interpreter's source
 
 
 @pytest.mark.slow
