@@ -39,3 +39,10 @@ foreach(source IN LISTS sources)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${layer})
   endif()
 endforeach()
+
+# No kernel's or operator's loop runs in these, and -O3 would only slow the build down.
+foreach(layer arch report op_host ops_aclnn)
+  set_source_files_properties(
+    ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/asctwin.dir/Unity/unity_${layer}_cxx.cxx
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endforeach()

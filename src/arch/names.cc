@@ -30,7 +30,9 @@ std::optional<Card> CardNamed(std::string_view name) {
     }
     if (part != parts.end()) return Card{generation, static_cast<int>(part - parts.begin())};
     const Names& names = generation->names;
-    if (given.starts_with(Concat("dav-", names.npu_arch)) ||
+    const auto is_config = [&](const char* config) { return soc.starts_with(config); };
+    if (std::ranges::any_of(names.configs, is_config) ||
+        given.starts_with(Concat("dav-", names.npu_arch)) ||
         given.starts_with(Concat("dav-", names.core))) {
       return Card{generation};
     }

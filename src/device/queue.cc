@@ -192,8 +192,16 @@ bool Queue::Enqueue(const Origin& tensor, Pipe pipe, Pipe waiter, int32_t tag) {
 
 const QueueSlot& Queue::Dequeue(Pipe pipe) {
   RequireBuffers("DeQue");
-  if (waiting_count_ == 0)
-    Fail(Fault::kQueueMisuse, "DeQue on an empty queue; an EnQue is missing");
+  if (waiting_count_ == 0) {
+    constexpr const char* kMessage = "DeQue on an empty queue; an EnQue is missing";
+    const QueueSlot& last =
+        Slot(waiting_[(first_waiting_ + kMaxQueueBuffers - 1) % kMaxQueueBuffers]);
+    // A loop may take the tensor that it still holds again, and can go on with that.
+    const bool is_held = last.queue == id_ && last.state == SlotState::kDequeued;
+    if (!is_held || !CurrentCore().observed()) Fail(Fault::kQueueMisuse, "%s", kMessage);
+    Complain(Severity::kError, Fault::kQueueMisuse, "%s", kMessage);
+    return last;
+  }
   QueueSlot& slot = Slot(waiting_[first_waiting_]);
   first_waiting_ = (first_waiting_ + 1) % kMaxQueueBuffers;
   --waiting_count_;

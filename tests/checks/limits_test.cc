@@ -90,6 +90,37 @@ TEST(QueueFormTest, TheKernelRunsOnAfterADoubleFree) {
   EXPECT_EQ(ended, 2);
 }
 
+TEST(QueueFormTest, TheKernelRunsOnIfItDequeuesWhatItStillHolds) {
+  int same_tensors = 0;
+  ExpectCaught(Fault::kQueueMisuse, "an empty queue", {}, [&](bool broken) {
+    TPipe pipe;
+    TQue<TPosition::VECIN, 1> queue;
+    pipe.InitBuffer(queue, 2, 32);
+    const auto tile = queue.AllocTensor<float>();
+    queue.EnQue(tile);
+    for (int turn = 0; turn <= broken; ++turn) {
+      same_tensors += queue.DeQue<float>().GetPhyAddr() == tile.GetPhyAddr();  // error
+    }
+    queue.FreeTensor(tile);
+  });
+  EXPECT_EQ(same_tensors, 3);
+}
+
+TEST(QueueFormTest, ASecondPipeIsAnErrorOnlyIfTheFirstHasBuffers) {
+  const auto kernel = [](bool has_second, bool uses_before, bool uses_after) {
+    TPipe first;
+    TBuf<> buffer;
+    if (uses_before) first.InitBuffer(buffer, 32);
+    if (!has_second) return;
+    const TPipe second;  // warning
+    if (uses_after) first.InitBuffer(buffer, 32);
+  };
+  ExpectWarned(Fault::kQueueMisuse, "has no buffers", {},
+               [&](bool broken) { kernel(broken, false, false); });
+  EXPECT_GT(Check({}, [&] { kernel(true, true, false); }).errors, 0);
+  EXPECT_GT(Check({}, [&] { kernel(true, false, true); }).errors, 0);
+}
+
 TEST(QueueFormTest, FreeingAQueuedTensorIsAWarningThatHidesNoRace) {
   const GmArray<float> input(8);
   const auto kernel = [&](bool frees_early, bool waits) {

@@ -8,7 +8,7 @@ namespace ascend950 {
 
 using enum Space;
 
-inline constexpr const char* kConfigs[] = {"ascend950"};
+inline constexpr const char* kConfigs[] = {"ascend950", "ascend910_95"};  // And its earlier name.
 inline constexpr const char* kFolders[] = {"arch35"};
 inline constexpr const char* kAbsentApi[] = {
     "LoadDataWithSparse",    "MmadWithSparse",

@@ -82,6 +82,7 @@ enum class SocVersion {
   ASCEND910_93,
   KIRINX90,
   KIRIN9030,
+  ASCEND910_95 = ASCEND950,  // Its earlier name.
   RESERVED_VERSION = 99999,
 };
 

@@ -105,6 +105,12 @@ class Call:
         return [tensor for operand in (*self.inputs, *self.outputs) for tensor in operand]
 
     @property
+    def has_work(self) -> bool:
+        """False if it has outputs and all are empty. The toolkit then launches no kernel."""
+        outputs = [tensor for operand in self.outputs for tensor in operand]
+        return not outputs or any(tensor.nbytes for tensor in outputs)
+
+    @property
     def nbytes(self) -> int:
         return sum(tensor.dtype.nbytes(tensor.storage_shape) for tensor in self.tensors())
 

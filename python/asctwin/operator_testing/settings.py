@@ -56,7 +56,7 @@ class Settings:
                 words.append(option)
             elif value != field.default:
                 values = value if isinstance(value, list | tuple) else [value]
-                words += [f"{option}={item}" for item in values]
+                words += [f"{option}={_spelled(item)}" for item in values]
         return words
 
     def command(self, folder: Path) -> str:
@@ -70,6 +70,10 @@ class Settings:
 
     def _disabled(self) -> list[str]:
         return [rule for rules in self.disable or () for rule in rules.split(",")]
+
+
+def _spelled(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 @dataclass(frozen=True)

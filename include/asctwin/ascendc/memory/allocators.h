@@ -81,6 +81,7 @@ class BufferSource {
   device::Arena arena_;
   device::Arena cube_arenas_[arch::kLocalSpaceCount - 1];  // A TPipe's others, once they are used.
   int pool_buffers_ = 0;  // A TBufPool's bufIDSize, and 0 for a TPipe.
+  bool has_given_way_ = false;  // To a second TPipe, before this one had any buffer.
 
   ASCTWIN_INLINE device::Arena& ArenaIn(device::Space space) {
     if (pool_buffers_ > 0) RequireSameMemory(arena_.space, space);
@@ -105,6 +106,10 @@ class BufferSource {
   ASCTWIN_INLINE void CountBuffers(int count) {
     const arch::BufferLimits& limits = device::CurrentChip().buffers;
     arena_.buffers += count;
+    if (has_given_way_ && device::CurrentCore().tpipe != nullptr) {
+      device::Complain(device::Severity::kError, device::Fault::kQueueMisuse,
+                       "a buffer from the first of two live TPipes, which lies over the second's");
+    }
     if (pool_buffers_ > limits.per_pool) {
       device::Complain(device::Severity::kWarning, device::Fault::kQueueMisuse,
                        "this TBufPool's bufIDSize is %d, and the reference allows %d",
@@ -178,12 +183,9 @@ class TPipe : public asctwin::BufferSource {
   ASCTWIN_API void Init() {
     ASCTWIN_ENTER();
     void*& live = asctwin::device::CurrentCore().tpipe;
-    if (live != nullptr && live != this) {
-      asctwin::device::Complain(asctwin::device::Severity::kError,
-                                asctwin::device::Fault::kQueueMisuse,
-                                "a second TPipe while the first is alive; Destroy the first");
-    }
+    if (live != nullptr && live != this) static_cast<TPipe*>(live)->GiveWay();
     live = this;
+    has_given_way_ = false;
     arena_ = asctwin::device::WholeMemory(asctwin::device::Space::kUb);
     for (asctwin::device::Arena& arena : cube_arenas_) arena = {};
     asctwin::device::ReturnAllEvents();
@@ -261,6 +263,16 @@ class TPipe : public asctwin::BufferSource {
   using BufferSource::ArenaIn;
 
  private:
+  // Many entries make a pipe that only some of their branches use, which does no harm.
+  ASCTWIN_INLINE void GiveWay() {
+    using asctwin::device::Severity;
+    has_given_way_ = arena_.buffers == 0 && arena_.next == arena_.begin;
+    asctwin::device::Complain(has_given_way_ ? Severity::kWarning : Severity::kError,
+                              asctwin::device::Fault::kQueueMisuse,
+                              "a second TPipe while the first is alive%s; Destroy the first",
+                              has_given_way_ ? ", though it has no buffers" : "");
+  }
+
   ASCTWIN_INLINE static asctwin::device::Event EventOf(HardEvent event, TEventID id) {
     const int code = static_cast<int>(event);
     return {asctwin::PipeNamed(static_cast<pipe_t>(code >> 4)),

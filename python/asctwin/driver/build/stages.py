@@ -73,14 +73,24 @@ class Stages:
         """`texts` are from texts_to_compile."""
         if len(texts) == 1:
             return self.compile(source, texts[0], ["-c", "-o", output], spellings)
-        from asctwin.driver.build.cube_object import join_builds  # most sources have one build
+        # Most sources have one build, and need neither.
+        from multiprocessing.pool import ThreadPool
 
-        with TemporaryDirectory(prefix="asctwin-") as scratch:
+        from asctwin.driver.build.cube_object import join_builds
+
+        # The first build gives the warnings. A unique symbol cannot be made local.
+        quiet = ["-w"] if self.options.compiler(source).is_clang else ["-w", "-fno-gnu-unique"]
+        with (
+            TemporaryDirectory(prefix="asctwin-", ignore_cleanup_errors=True) as scratch,
+            ThreadPool(1) as beside,
+        ):
             vector, cube = Path(scratch, "vector.o"), Path(scratch, "cube.o")
+            cube_build = (source, texts[1], [*_JOINED_FLAGS, *quiet, "-c", "-o", cube], spellings)
+            attempt = beside.apply_async(Stages(self.command, True).compile, cube_build)
             self.compile(source, texts[0], [*_JOINED_FLAGS, "-c", "-o", vector], spellings)
-            # The first build has given the warnings. A unique symbol cannot be made local.
-            quiet = ["-w"] if self.options.compiler(source).is_clang else ["-w", "-fno-gnu-unique"]
-            self.compile(source, texts[1], [*_JOINED_FLAGS, *quiet, "-c", "-o", cube], spellings)
+            attempt.wait()
+            if not attempt.successful():
+                self.compile(*cube_build)  # for its messages
             join_builds(vector, cube, output, self.options.toolchain.compiler, self._run_tool)
             copy_coverage_notes(Path(scratch), output.parent)
         return b""

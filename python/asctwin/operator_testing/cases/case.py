@@ -75,6 +75,10 @@ class Case:
     def entry(self, column: str, index: int, member: int, depth: int = 0) -> Any:
         """One tensor's entry, which has `depth` levels itself. The last one given repeats."""
         value = self.value(column)
+        shapes = self.value("input_shapes" if column.startswith("input") else "output_shapes")
+        if _length(shapes) < _length(value) and nests(shapes, 2) and not nests(value, depth + 1):
+            # The members of lists have entries of their own, among those of the other tensors.
+            index += member + sum(len(shape) - 1 for shape in shapes[:index] if nests(shape, 1))
         for position in (index, member):
             if nests(value, depth):
                 value = value[min(position, len(value) - 1)] if value else None

@@ -1,10 +1,12 @@
 """Draws cases, runs those that promise something new, and shrinks the ones that fail."""
 
 import io
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
 
 from asctwin.operator_testing.cases.case import Case
@@ -12,8 +14,9 @@ from asctwin.operator_testing.cases.entry_calls import matched
 from asctwin.operator_testing.definition import Operand
 from asctwin.operator_testing.exploring.family import Family, Sizes
 from asctwin.operator_testing.exploring.randomness import sign_of_randomness
+from asctwin.operator_testing.exploring.retyping import retyped
 from asctwin.operator_testing.exploring.shrinking import shrink
-from asctwin.operator_testing.exploring.sizes import other_platforms, propose, tile_sizes
+from asctwin.operator_testing.exploring.sizes import emptied, other_platforms, propose, tile_sizes
 from asctwin.operator_testing.host.code import RefusalError, TilingError
 from asctwin.operator_testing.launcher import Launcher
 from asctwin.operator_testing.operator import Operator
@@ -32,6 +35,8 @@ from asctwin.operators import Platform
 
 EXPLORING = "exploring"  # the name of a result that is about no one case
 _CANDIDATES = 4  # that are tiled for each case that runs
+_SHARE_RETYPED, _SHARE_EMPTIED = 0.1, 0.05  # of the proposals
+_MENTIONS_EMPTY_TENSORS = re.compile(r"empty(?!\(\))", re.I)
 _MOST_MISSES = 200  # in a row: proposals that are refused, or that were made before
 _MOST_GOLDEN_REFUSALS = 10  # in a row
 # That the tries at shrinking one case may have in all. A limit on time would not be repeatable.
@@ -66,6 +71,7 @@ class Explorer:
         self._settings, self._arcs_reached = settings, arcs_reached
         self._random = Random(f"{settings.seed} {operator.layout.name}")
         self._parents: list[_Draft] = []  # the drafts that reached new branches
+        self._retyped: dict[Family, list[Family]] = {}
         self._tiles: dict[Family, set[int]] = {}
         self._spent: set[object] = set()  # the drafts that were refused, or that ran
         self._situations: set[object] = set()
@@ -146,10 +152,30 @@ class Explorer:
         if self._parents and random.random() < 0.5:
             parent = random.choice(self._parents)
         else:
-            parent = _Draft(random.choice(families), {})
+            parent = _Draft(self._draw_family(families), {})
         tiles = sorted(self._tiles.get(parent.family, ()))
         sizes = propose(random, parent.family, parent.sizes, tiles, platform.cores)
+        if self._takes_empty_tensors and random.random() < _SHARE_EMPTIED:
+            sizes = emptied(random, parent.family, sizes)
         return _Draft(parent.family, sizes, other_platforms(random, platform))
+
+    def _draw_family(self, families: Sequence[Family]) -> Family:
+        """Now and then it has dtypes that none of these has."""
+        family = self._random.choice(families)
+        if self._random.random() >= _SHARE_RETYPED:
+            return family
+        if family not in self._retyped:
+            listed = {other.dtypes for other in families}
+            cases = list(retyped(family.definition, family.origin, family.call))
+            self._retyped[family] = [f for f in self._families(cases) if f.dtypes not in listed]
+        return self._random.choice(self._retyped[family] or [family])
+
+    @cached_property
+    def _takes_empty_tensors(self) -> bool:
+        """Most operators leave those to their aclnn entry, so that their kernel never sees one."""
+        layout = self._operator.layout
+        texts = (layout.project.host_code[path] for path in layout.tiling_sources())
+        return any(map(_MENTIONS_EMPTY_TENSORS.search, texts))
 
     def _novelty(self, plan: Plan) -> int:
         call, tiling = plan.call, plan.result.tiling
@@ -172,6 +198,9 @@ class Explorer:
             return None
         plan = self._runner.planner.plan(draft.family.with_outputs(case, outputs))
         has_crashed = [problem.cause for problem in plan.result.problems] == [TILING_ERROR]
+        if plan.call and not plan.call.has_work:
+            self._last_refusal = "its outputs are empty"
+            return None
         if plan.call or has_crashed:
             return plan
         self._last_refusal = plan.result.details[-1]

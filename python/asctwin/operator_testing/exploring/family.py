@@ -16,6 +16,7 @@ from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.cases.columns import NAME, OTHER_PLATFORMS, SHAPES
 from asctwin.operator_testing.cases.inputs import value_range
 from asctwin.operator_testing.definition import Call, Definition, Operand, Parameter, Tensor
+from asctwin.operator_testing.dtypes import Dtype
 from asctwin.operators import Platform
 
 Sizes: TypeAlias = Mapping[int, int]  # from an extent of the origin to the new one
@@ -48,6 +49,15 @@ class Family:
         found = dict.fromkeys(n for tensor in self.tensors for n in tensor.shape if n > 1)
         return [extent for extent in found if extent not in self._multiples]
 
+    @cached_property
+    def dtypes(self) -> tuple[Dtype | None, ...]:
+        return tuple(operand[0].dtype if operand else None for operand in self.call.inputs)
+
+    def extents_that_can_be_empty(self) -> list[int]:
+        """No index may be left, since it could not be in range."""
+        indices = [tensor for tensor in self.tensors if tensor.dtype.name in _INDEX_DTYPES]
+        return [n for n in self.extents if all(n in tensor.shape for tensor in indices)]
+
     def nbytes(self, sizes: Sizes) -> int:
         return sum(tensor.dtype.nbytes(self._shape(tensor, sizes)) for tensor in self.tensors)
 
@@ -74,7 +84,7 @@ class Family:
         cells |= {column: "" for column in outdated if column in self.origin.cells}
         if not platforms and OTHER_PLATFORMS not in self.origin.cells:
             del cells[OTHER_PLATFORMS]
-        return replace(self.origin.with_cells(cells), origin=self.origin)
+        return replace(self.origin.with_cells(cells), origin=self.origin.origin or self.origin)
 
     def with_outputs(self, case: Case, outputs: Sequence[Operand]) -> Case:
         parameters = self.definition.outputs

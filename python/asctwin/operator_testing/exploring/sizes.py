@@ -53,6 +53,12 @@ def propose(
     return sizes
 
 
+def emptied(random: Random, family: Family, sizes: Sizes) -> Sizes:
+    """With one extent of 0, if the family can have one."""
+    extents = family.extents_that_can_be_empty()
+    return {**sizes, random.choice(extents): 0} if extents else sizes
+
+
 def other_platforms(random: Random, platform: Platform) -> list[Platform]:
     """Never more than the card has, so that what they are tiled to can run on it."""
     ub_bytes = int(platform.ub_bytes * random.choice(_UB_SHARES)) // _UB_STEP * _UB_STEP

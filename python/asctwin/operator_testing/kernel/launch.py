@@ -44,8 +44,7 @@ def launch(
         inputs.get(parameter.name) or tuple(_allocated(parameter, t, fill) for t in operand)
         for parameter, operand in zip(definition.outputs, call.outputs, strict=True)
     ]
-    tensors = [tensor for operand in outputs for tensor in operand]
-    if tensors and not any(tensor.nbytes for tensor in tensors):
+    if not replace(call, outputs=outputs).has_work:
         return outputs
     if tiling.blocks == 0:
         raise TilingError("the tiling function set no blocks")

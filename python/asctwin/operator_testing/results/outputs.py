@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from asctwin._arrays import Array
 from asctwin.operator_testing.definition import Call, Definition, Operand, Tensor
 from asctwin.operator_testing.golden.kept import Golden
 from asctwin.operator_testing.golden.script import GoldenError
+from asctwin.operator_testing.kernel.launch import UNWRITTEN_BYTE
 from asctwin.operator_testing.results import standards
 from asctwin.operator_testing.results.judging import judge, limits_of, values_of
 from asctwin.operator_testing.results.result import Result
@@ -86,9 +89,17 @@ class OutputJudge:
             elif tensors and len(tensors) != len(arrays):
                 counts = f"{len(arrays)} arrays for the {len(tensors)} of {parameter.name}"
                 raise GoldenError(f"the golden returned {counts}")
-        for output in each_output(self.definition, operands):
-            if arrays := expected[output.position]:
-                yield output._replace(want=arrays[output.member])
+        outputs = list(each_output(self.definition, operands))
+        has_written = not all(_is_untouched(output.tensor) for output in outputs)
+        for output in outputs:
+            if not (arrays := expected[output.position]):
+                continue
+            want = arrays[output.member]
+            # The vendor's test kit starts outputs as ones, so a golden gives those for an unused one.
+            if has_written and want.size and _is_untouched(output.tensor) and (want == 1).all():
+                self.result.note(f"the kernel wrote nothing to {output.name}, nor has to")
+            else:
+                yield output._replace(want=want)
 
     def _judge_all(self, golden: Golden, outputs: list[Output]) -> None:
         for output in outputs:
@@ -132,6 +143,11 @@ class OutputJudge:
             self.result.note(f"{name} meets the case's tolerances, but misses {own}")
         else:
             self.result.fail(SPEC_TOLERANCE, f"{name} misses {own}: {complaint}")
+
+
+def _is_untouched(tensor: Tensor) -> bool:
+    assert tensor.data is not None
+    return bool((tensor.data.reshape(-1).view(np.uint8) == UNWRITTEN_BYTE).all())
 
 
 def _want(output: Output) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from asctwin.operator_testing.cases.case import Case
-from asctwin.operator_testing.cases.inputs import make_inputs
+from asctwin.operator_testing.cases.inputs import make_inputs, value_range
 from asctwin.operator_testing.definition import Attribute, Definition, Parameter
 
 X = Parameter("x", False, False, [], False, "", "", False, False, None)
@@ -57,3 +57,12 @@ def test_a_single_origin_shape_is_the_first_tensors_alone():
     cells = {"input_shapes": "((6),(6))", "input_dtypes": "int8", "input_ori_shapes": "((2,3))"}
     (a,), (b,) = Case("a", "", cells).call(replace(UNARY, inputs=[X, X])).inputs
     assert (a.shape, a.origin_shape, b.origin_shape) == ((6,), (2, 3), None)
+
+
+def test_a_lists_members_may_have_their_entries_among_the_others():
+    shapes = "((4,), ((2,), (2,)), (3,))"
+    nested, flat = "((0, 1), ((2, 3), (4, 5)), (6, 7))", "((0, 1), (2, 3), (4, 5), (6, 7))"
+    for ranges in (nested, flat):
+        case = Case("a", "", {"input_shapes": shapes, "input_data_ranges": ranges})
+        lows = [value_range(case, *place)[0] for place in ((0, 0), (1, 0), (1, 1), (2, 0))]
+        assert lows == [0, 2, 4, 6]

@@ -57,6 +57,15 @@ def test_an_output_that_depends_on_the_core_count_needs_no_golden(run, copy):
     assert code == 1 and "y changes:" in output
 
 
+def test_a_dtype_that_no_case_has_is_tried_and_repeated(run, copy):
+    edit(copy / KERNEL, "x_gm[start]", "x_gm[start + (sizeof(T) == 2)]")
+    code, output = run(copy, "--case=one_tile", "--explore=12")
+    failure = first_failure(output)
+    assert code == 1 and "PASS  one_tile" in output and "float16" in failure
+    code, output = run(*shlex.split(re.search(r"repeat with: asctwin test (.*)", failure)[1]))
+    assert code == 1 and "out-of-bounds" in output
+
+
 def test_a_random_operator_is_left_out(run, copy):
     seed = 'Attr("seed").AttrType(OPTIONAL).Int(0);'
     edit(copy / "op_host/scaled_add_def.cpp", "Float(1.0F);", f"Float(1.0F); {seed}")

@@ -8,9 +8,11 @@ import pytest
 from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.cases.inputs import value_range
 from asctwin.operator_testing.definition import Attribute, Definition, Parameter
+from asctwin.operator_testing.dtypes import find_dtype
 from asctwin.operator_testing.exploring.family import Family
+from asctwin.operator_testing.exploring.retyping import retyped
 from asctwin.operator_testing.exploring.shrinking import shrink
-from asctwin.operator_testing.exploring.sizes import other_platforms, propose
+from asctwin.operator_testing.exploring.sizes import emptied, other_platforms, propose
 from asctwin.operators import Platform
 
 X = Parameter("x", False, False, [], False, "", "", False, False, None)
@@ -101,3 +103,30 @@ def test_shrinking(fails, start, least):
 
     a, b = shrink(dict(enumerate(start)), still_fails).values()
     assert fails(a, b) and a <= least[0] and b <= least[1] and len(tried) <= 80
+
+
+def test_no_index_is_left_pointing_into_an_empty_tensor():
+    gather = family("((50, 4), (9,))", "('float32', 'int32')")
+    assert {emptied(Random(seed), gather, {50: 3})[9] for seed in range(9)} == {0}
+    assert family("((50, 4),)").extents_that_can_be_empty() == [50, 4]
+
+
+def test_other_dtypes_keep_their_kind_and_their_formats():
+    rows = [
+        ("float32", "int32", "float32", 2),
+        ("float16", "int64", "float16", 2),
+        ("bfloat16", "int32", "bfloat16", 29),  # a fractal format
+        ("int32", "int32", "int32", 2),
+        ("float32", "int32", "hifloat8", 2),
+    ]
+    *columns, formats = zip(*rows, strict=True)
+    x, index, y = (
+        replace(X, name=name, type_codes=[find_dtype(d).code for d in c], format_codes=formats)
+        for name, c in zip("xiy", columns, strict=True)
+    )
+    definition = Definition("Op", [x, index], [y], [], {})
+    cells = {"input_shapes": "((4,), (2,))", "input_dtypes": "('float32', 'int32')"}
+    case = Case("a", "", {**cells, "output_shapes": "((2,),)", "output_dtypes": "float32"})
+    (other,) = retyped(definition, case, case.call(definition))
+    assert other.value("input_dtypes") == ("float16", "int64")
+    assert other.value("output_dtypes") == ("float16",)

@@ -8,6 +8,7 @@ from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.definition import Call, Definition, Parameter, Tensor
 from asctwin.operator_testing.dtypes import find_dtype
 from asctwin.operator_testing.golden.kept import Golden
+from asctwin.operator_testing.kernel.launch import UNWRITTEN_BYTE
 from asctwin.operator_testing.results.outputs import Output, OutputJudge
 from asctwin.operator_testing.results.result import Result
 from asctwin.operator_testing.results.rounding import judge_up_to_rounding
@@ -50,6 +51,22 @@ def test_shapes(causes):
     assert causes(got, got.reshape(3, 2)) == ["wrong-shape"]
     assert causes(got, got.reshape(3, 2), disable=["wrong-shape"]) == []
     assert causes(got, got[:1], disable=["wrong-shape"]) == ["wrong-shape"]
+
+
+def test_ones_stand_for_an_unused_output_only_beside_a_used_one(write):
+    golden = Golden(write("golden.py", "class OpTestSpec: golden = id"), "op", default_generation())
+    blank = tensor(np.full(400, UNWRITTEN_BYTE, np.uint8).view(np.float32))
+
+    def passes(first, want):
+        outputs, result = [(first,), (blank,)], Result(Case("a", "", {}))
+        definition = Definition("Op", [], [X, X], [], {})
+        judge = OutputJudge(definition, Call([], outputs, {}), Settings(), result)
+        judge.against_golden(golden, outputs, [[ONES], [want]])
+        return not result.problems
+
+    assert passes(tensor(ONES), ONES)
+    assert not passes(tensor(ONES), with_first(2))
+    assert not passes(blank, ONES)
 
 
 BYTES = np.full(100, 10, np.int8)
