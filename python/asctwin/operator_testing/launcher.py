@@ -59,17 +59,17 @@ class Launcher:
 
     def launch(self, call: Call, tiling: Tiling, fill: int, result: Result) -> list[Operand]:
         rules = self._settings.checker_rules()
-        try:
-            return self._launch(call, tiling, fill, rules, result)
-        except KernelError as error:
-            places = [finding.place for finding in error.findings if finding.place]
-            if not (self._looks_past_findings and places):
-                raise
-            result.fail_by_findings(error)
-        rules = rules or [*filter(None, [os.environ.get("ASCTWIN_DISABLE")])]
-        # A comma would end the rule, and the end of a path is enough.
-        rules += [f"{place.file.rpartition('/')[2]}:{place.line}" for place in places]
-        return self._launch(call, tiling, fill, rules, result)
+        while True:
+            try:
+                return self._launch(call, tiling, fill, rules, result)
+            except KernelError as error:
+                places = (finding.place for finding in error.findings if finding.place)
+                # A comma would end the rule, and the end of a path is enough.
+                lines = [f"{place.file.rpartition('/')[2]}:{place.line}" for place in places]
+                if not self._looks_past_findings or set(rules).issuperset(lines):
+                    raise
+                result.fail_by_findings(error)
+            rules = [*(rules or filter(None, [os.environ.get("ASCTWIN_DISABLE")])), *lines]
 
     def _launch(
         self, call: Call, tiling: Tiling, fill: int, rules: Sequence[str], result: Result

@@ -114,6 +114,7 @@ class Runner:
         operands, has_changed_inputs = self._launch(call, tiling, result)
         if self._golden and expected is not None:
             outputs = judge.against_golden(self._golden, operands, expected)
+            result.was_compared = True
         else:
             outputs = list(each_output(definition, operands))
         if not self._settings.is_disabled(UNWRITTEN_OUTPUT):

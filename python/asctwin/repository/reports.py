@@ -85,6 +85,7 @@ def _case_record(result: Result) -> Record:
         "name": result.case.name,
         "verdict": result.verdict.name,
         "has_golden": result.has_golden,
+        "was_compared": result.was_compared,
         "key": result.tiling and result.tiling.key,
         "blocks": result.tiling and result.tiling.blocks,
         "seconds": round(result.seconds, 3),

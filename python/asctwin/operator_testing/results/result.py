@@ -51,6 +51,7 @@ class Result:
     problems: list[Problem] = field(default_factory=list)  # why it failed, or could not run
     warnings: list[Finding] = field(default_factory=list)
     has_golden: bool = True
+    was_compared: bool = False  # with the golden, which a finding can prevent
 
     @property
     def went_wrong(self) -> bool:
