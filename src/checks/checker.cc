@@ -71,6 +71,7 @@ class AllChecks final : public Checker, public device::BatchObserver {
     ASCTWIN_TELL_CHECKS(BeforeSynchronization(core));
     ASCTWIN_TELL_CHECKS(OnCoreEnd(core));
   }
+  bool ReportsComplaints() const override { return true; }
   void OnComplaint(Core& core, Severity severity, Fault fault, const char* message,
                    std::span<const device::SiteNote> notes) override {
     if (RawFinding* finding = log_.Open(core, fault, core.site, {}, severity)) {

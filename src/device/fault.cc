@@ -92,6 +92,14 @@ void Complain(Severity severity, Fault fault, const char* format, ...) {
   Complain(severity, fault, std::string(message.data()), {});
 }
 
+void ComplainOrFail(Fault fault, const char* message) {
+  for (Observer* const* next = CurrentCore().observers; next != nullptr && *next != nullptr;
+       ++next) {
+    if ((*next)->ReportsComplaints()) return Complain(Severity::kError, fault, "%s", message);
+  }
+  Fail(fault, "%s", message);
+}
+
 void Complain(Severity severity, Fault fault, const std::string& message,
               std::span<const SiteNote> notes) {
   if (current_core == nullptr) return;

@@ -198,8 +198,8 @@ const QueueSlot& Queue::Dequeue(Pipe pipe) {
         Slot(waiting_[(first_waiting_ + kMaxQueueBuffers - 1) % kMaxQueueBuffers]);
     // A loop may take the tensor that it still holds again, and can go on with that.
     const bool is_held = last.queue == id_ && last.state == SlotState::kDequeued;
-    if (!is_held || !CurrentCore().observed()) Fail(Fault::kQueueMisuse, "%s", kMessage);
-    Complain(Severity::kError, Fault::kQueueMisuse, "%s", kMessage);
+    if (!is_held) Fail(Fault::kQueueMisuse, "%s", kMessage);
+    ComplainOrFail(Fault::kQueueMisuse, kMessage);
     return last;
   }
   QueueSlot& slot = Slot(waiting_[first_waiting_]);
@@ -212,9 +212,7 @@ const QueueSlot& Queue::Dequeue(Pipe pipe) {
 void Queue::Free(const Origin& tensor, Pipe pipe, Pipe waiter) {
   QueueSlot& slot = SlotOf(tensor, "FreeTensor");
   if (slot.state == SlotState::kFree) {
-    constexpr const char* kMessage = "FreeTensor of a tensor that was freed already";
-    if (!CurrentCore().observed()) Fail(Fault::kQueueMisuse, "%s", kMessage);
-    return Complain(Severity::kError, Fault::kQueueMisuse, "%s", kMessage);
+    return ComplainOrFail(Fault::kQueueMisuse, "FreeTensor of a tensor that was freed already");
   }
   if (slot.state == SlotState::kEnqueued) {
     Complain(

@@ -97,12 +97,17 @@ bool ThreadScheduler::FindWork() {
     ready_.assign(spinning_.rbegin(), spinning_.rend());
     spinning_.clear();
     call_.owes_cores_a_turn = !std::exchange(call_.advanced, false);
-  } else if (!OpenBarrier()) {
+  } else if (call_.at_barrier == call_.count && !call_.at_two_barriers) {
+    OpenBarrier();
+  } else {
     const std::optional<int> blamed = FirstWaitingThread();
     if (!blamed) return false;
-    // The thread reports it, so that the report has its line.
-    DescribeDeadlock(*blamed);
-    MakeReady(*blamed);
+    // The next thread to run reports it, so that the report has its line.
+    const bool is_stuck = call_.at_two_barriers || std::ranges::any_of(warps_, &Warp::meeting);
+    if (is_stuck || call_.barrier_line != call_.missed_line) DescribeDeadlock(*blamed);
+    call_.is_stuck = is_stuck;
+    call_.missed_line = call_.barrier_line;
+    is_stuck ? MakeReady(*blamed) : OpenBarrier();
   }
   return true;
 }
@@ -201,15 +206,23 @@ void ThreadScheduler::SettleWarp(int index) {
   }
 }
 
-bool ThreadScheduler::OpenBarrier() {
-  if (call_.at_barrier < call_.count || call_.at_two_barriers) return false;
+void ThreadScheduler::OpenBarrier() {
   if (core_.observed()) core_.tracer->thread_batch.TellListeners(core_);
   Tell<&Observer::OnThreadBarrier>(core_);
-  call_.at_barrier = 0;
   for (Warp& warp : warps_) warp.runnable = std::exchange(warp.at_barrier, 0);
   ready_.resize(call_.count);
   std::iota(ready_.rbegin(), ready_.rend(), 0);
-  return true;
+  if (std::exchange(call_.at_barrier, 0) == call_.count) return;
+  std::erase_if(ready_, [&](int thread) {
+    return (warps_[thread / kWarpSize].runnable >> thread % kWarpSize & 1) == 0;
+  });
+}
+
+// If the missing threads have all returned, the others can go on without them.
+[[gnu::noinline]] void ThreadScheduler::ReportDeadlock() {
+  if (call_.is_stuck) Fail(Fault::kDeadlock, "%s", deadlock_.c_str());
+  ComplainOrFail(Fault::kDeadlock, deadlock_.c_str());
+  deadlock_.clear();
 }
 
 [[gnu::noinline]] void ThreadScheduler::BeginWaiting() {
@@ -240,7 +253,7 @@ bool ThreadScheduler::OpenBarrier() {
   nesting = own_nesting;
   core_.api_depth = api_depth;
   core_.site = site;
-  if (!deadlock_.empty()) Fail(Fault::kDeadlock, "%s", deadlock_.c_str());
+  if (!deadlock_.empty()) ReportDeadlock();
 }
 
 void ThreadScheduler::AwaitBlock(int line) {

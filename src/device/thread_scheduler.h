@@ -61,6 +61,8 @@ class ThreadScheduler {
     int at_barrier = 0;
     int barrier_line = 0;  // Of the first thread there.
     bool at_two_barriers = false;
+    int missed_line = 0;    // Of the last barrier that was opened without every thread.
+    bool is_stuck = false;  // In a deadlock that no thread can go on from.
   };
 
   static void RunNewThreads(void* scheduler);
@@ -74,7 +76,7 @@ class ThreadScheduler {
   void AfterTurn(int first_thread);
   void MakeReady(int thread);
   void SettleWarp(int index);
-  bool OpenBarrier();
+  void OpenBarrier();
 
   int PrepareToWait();
   void BeginWaiting();
@@ -82,6 +84,7 @@ class ThreadScheduler {
   std::optional<int> FirstWaitingThread() const;
   std::string WhereIs(int thread) const;
   void DescribeDeadlock(int blamed);
+  void ReportDeadlock();
 
   Core& core_;
   Call call_;

@@ -59,6 +59,9 @@ const char* FaultName(Fault fault);
 void Complain(Severity severity, Fault fault, const char* format, ...)
     __attribute__((format(printf, 3, 4)));
 
+// An error that a checked launch runs on from. Any other launch ends, so that it is not silent.
+void ComplainOrFail(Fault fault, const char* message);
+
 // Complains if the core's chip lacks this part of the API, as its description names it.
 void RequireApi(const char* api);
 

@@ -22,6 +22,7 @@ class Observer {
 
   virtual void OnCoreBegin(Core&) {}
   virtual void OnCoreEnd(Core&) {}
+  virtual bool ReportsComplaints() const { return false; }
   virtual void OnComplaint(Core&, Severity, Fault, const char* /*message*/,
                            std::span<const SiteNote>) {}
 

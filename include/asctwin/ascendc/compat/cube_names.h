@@ -19,7 +19,9 @@ inline constexpr uint32_t TOTAL_L0C_SIZE =
 inline constexpr int32_t DEFAULT_C0_SIZE = 32;
 inline constexpr int32_t BYTE_PER_FRACTAL = 512;
 inline constexpr uint8_t HALF_FACTOR = 2;
+#ifndef FORMAT_MAX  // It is also the format of a parameter that is named max.
 inline constexpr int32_t FORMAT_MAX = 0xFF;
+#endif
 
 // Three of the cross-core flags that SyncAll takes.
 inline constexpr uint16_t SYNC_AIC_FLAG = asctwin::arch::kTarget.sync.first_sync_all_flag;

@@ -27,6 +27,9 @@ from asctwin.operators import Platform
 
 # Lists and goldens spell an attribute whose name is reserved, such as nan, as nan_in__.
 _RESERVED_SUFFIX = "_in__"
+# Lists use either of these for the one that the definition has.
+_SYNONYMS = {"axis": "axes", "axes": "axis"}
+_UNKNOWN_EXTENTS = (-1, -2)
 
 
 # A cell is consulted once per tensor, and a list can have hundreds.
@@ -107,6 +110,11 @@ class Case:
             raise ValueError(f"attributes: {self._quoted('attributes')} is not {example}")
         return deepcopy(attributes)
 
+    def attributes_for(self, definition: Definition) -> dict[str, Any]:
+        """Each is there in the definition's spelling too."""
+        given = self.attributes()
+        return {_as_declared(name, definition): value for name, value in given.items()} | given
+
     def require_well_formed(self) -> None:
         """Finds what is wrong whatever the operator is, so before anything is built."""
         for column in ("manual_input_binaries", "manual_golden_binaries"):
@@ -135,7 +143,7 @@ class Case:
 
     def undeclared_attributes(self, definition: Definition) -> list[str]:
         """Only the golden gets them. One that is nearly an omitted attribute's name is an error."""
-        given = {name.removesuffix(_RESERVED_SUFFIX) for name in self.attributes()}
+        given = {_as_declared(name, definition) for name in self.attributes()}
         declared = {attribute.name for attribute in definition.attributes}
         undeclared = given - declared - {parameter.name for parameter in definition.inputs}
         names = sorted(map(shortened, undeclared))
@@ -147,9 +155,8 @@ class Case:
 
     def call(self, definition: Definition) -> Call:
         """Its tensors have no data yet, and it has no outputs if they are to be inferred."""
-        given = self.attributes()
+        given = self.attributes_for(definition)
         declared = {attribute.name for attribute in definition.attributes}
-        given |= {name.removesuffix(_RESERVED_SUFFIX): value for name, value in given.items()}
         inputs = self._operands("input", definition.inputs)
         for index, parameter in enumerate(definition.inputs):
             if given.get(parameter.name) is not None and len(inputs[index]) <= 1:
@@ -220,6 +227,8 @@ class Case:
             for column in ("ori_shapes", "strides")
         )
         dtype, shape = find_dtype(entry("dtypes")), _shape(f"{side}_shapes", shape)
+        if nests(origin, 0) and any(extent in _UNKNOWN_EXTENTS for extent in origin):
+            origin = None  # it was recorded from a graph, and the launch has the real one
         return Tensor(
             dtype,
             shape,
@@ -228,6 +237,12 @@ class Case:
             str(entry("ori_formats") or "") or None,
             strides=_view_strides(strides, dtype, shape) if strides else None,
         )
+
+
+def _as_declared(name: str, definition: Definition) -> str:
+    name = name.removesuffix(_RESERVED_SUFFIX)
+    declared = {a.name for a in definition.attributes} | {p.name for p in definition.inputs}
+    return _SYNONYMS[name] if name not in declared and _SYNONYMS.get(name) in declared else name
 
 
 def input_values(name: str, value: object, dtype: np.dtype[Any] | None = None) -> Array:

@@ -26,7 +26,7 @@ def case_seed(case: Case, seed: int) -> int:
 def make_inputs(case: Case, definition: Definition, call: Call, seed: int) -> list[list[Array]]:
     """An attribute with an input's name gives that input's values."""
     random = np.random.default_rng(seed)
-    attributes = case.attributes()
+    attributes = case.attributes_for(definition)
     return [
         [
             _constant(parameter.name, tensor, attributes[parameter.name])

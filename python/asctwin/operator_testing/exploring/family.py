@@ -107,7 +107,8 @@ class Family:
         return [self._resized(operand, sizes) for operand in self.call.outputs] or None
 
     def _is_fixed(self, parameter: Parameter) -> bool:
-        return parameter.host_reads_value or self._attributes.get(parameter.name) is not None
+        given = self.origin.attributes_for(self.definition)
+        return parameter.host_reads_value or given.get(parameter.name) is not None
 
     @cached_property
     def _attributes(self) -> dict[str, Any]:

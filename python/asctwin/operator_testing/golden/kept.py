@@ -59,6 +59,10 @@ class Golden:
     ) -> list[list[Array]]:
         """An output that the golden leaves out, or gives as None, has no arrays."""
         keywords = keywords_of(case, definition, call, self._chip)
+        standards = (self.standard_for(t.dtype) or {} for output in call.outputs for t in output)
+        # The vendor's test kit widens them for this standard, and such goldens count on it.
+        if any(standard.get("standard") == "cross_check" for standard in standards):
+            inputs = [list(map(_widened, arrays)) for arrays in inputs]
         return self._answer(
             ["outputs", _question(definition, inputs, keywords, seed)],
             lambda: self._script.expected(definition, call, inputs, keywords, seed),
@@ -96,6 +100,10 @@ class Golden:
             dependencies: Dependencies | None = self._store.load(name)
             self._verified[name] = dependencies is not None and dependencies.are_current()
         return self._verified[name]
+
+
+def _widened(array: Array) -> Array:
+    return array.astype(np.float32) if array.dtype.name in ("float16", "bfloat16") else array
 
 
 def _question(

@@ -21,6 +21,7 @@ from asctwin.operator_testing.golden.dependencies import watcher
 from asctwin.operator_testing.project import same_name
 
 _STAND_INS = str(Path(__file__).with_name("stand_ins"))
+_INPUT_FILES = ("input.py", "inputs.py")
 _FACTS: dict[str, Callable[[Tensor], object]] = {
     "dtypes": lambda tensor: tensor.dtype.listed_name,
     "shapes": lambda tensor: tensor.shape,
@@ -108,11 +109,11 @@ class Script:
             example = f'__golden__ = {{"kernel": {{"{op}": "FUNCTION"}}}}'
             raise GoldenError(f"{path} names no function for {op}; expected {example}")
         self._customize = _find(names, op, "__input__", "customize_inputs")
-        if self._customize is None:
-            inputs = self._path.with_name("input.py")
-            watcher().note_file(str(inputs))
-            if inputs.is_file():
-                self._customize = _find(_load(inputs), op, "__input__", "customize_inputs")
+        for inputs in map(self._path.with_name, _INPUT_FILES):
+            if self._customize is None:
+                watcher().note_file(str(inputs))
+                if inputs.is_file():
+                    self._customize = _find(_load(inputs), op, "__input__", "customize_inputs")
         self.customizes = self._customize is not None
         self._spec = _spec(names, op)
         self.compares = hasattr(self._spec, "compare") or hasattr(self._spec, "pre_compare")
@@ -227,7 +228,7 @@ def _shaped(parameter: Parameter, items: Sequence[Any]) -> Any:
 
 def keywords_of(case: Case, definition: Definition, call: Call, chip: Generation) -> dict[str, Any]:
     """The case's attributes, and the facts about the call."""
-    keywords = case.attributes() | {"testcase_name": case.name}
+    keywords = case.attributes_for(definition) | {"testcase_name": case.name}
     keywords |= dict.fromkeys(("short_soc_version", "full_soc_version"), chip.soc)
     sides = {
         "input": (definition.inputs, call.inputs),

@@ -41,6 +41,22 @@ def test_an_attribute_with_a_reserved_name():
     assert Case("a", "", cells).call(definition).attributes == {"nan": 2.0}
 
 
+@pytest.mark.parametrize(
+    ("declared", "text", "expected"),
+    [
+        (["axis"], "{'axes': 2}", {"axis": 2}),
+        (["axes"], "{'axis': 2}", {"axes": 2}),
+        (["axis"], "{'axes': 2, 'axis': 3}", {"axis": 3}),
+        (["axis", "axes"], "{'axes': 2}", {"axis": 0, "axes": 2}),
+    ],
+)
+def test_axis_and_axes_stand_for_each_other(declared, text, expected):
+    definition = replace(UNARY, attributes=[Attribute(n, "int", True, 0) for n in declared])
+    case = Case("a", "", {"input_shapes": "((),)", "input_dtypes": "'half'", "attributes": text})
+    assert case.call(definition).attributes == expected
+    assert case.undeclared_attributes(definition) == []
+
+
 def test_an_attribute_that_the_operator_lacks_is_named():
     definition = replace(UNARY, attributes=[Attribute("alpha", "float", True, 1.0)])
 
