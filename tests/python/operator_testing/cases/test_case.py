@@ -75,6 +75,13 @@ def test_a_single_origin_shape_is_the_first_tensors_alone():
     assert (a.shape, a.origin_shape, b.origin_shape) == ((6,), (2, 3), None)
 
 
+@pytest.mark.parametrize("origin", ["((-1, 3),)", "((-2,),)"])
+def test_an_origin_shape_that_is_unknown_counts_as_not_given(origin):
+    cells = {"input_shapes": "((2, 3),)", "input_dtypes": "int8", "input_ori_shapes": origin}
+    ((x,),) = Case("a", "", cells).call(UNARY).inputs
+    assert (x.shape, x.origin_shape) == ((2, 3), None)
+
+
 def test_a_lists_members_may_have_their_entries_among_the_others():
     shapes = "((4,), ((2,), (2,)), (3,))"
     nested, flat = "((0, 1), ((2, 3), (4, 5)), (6, 7))", "((0, 1), (2, 3), (4, 5), (6, 7))"

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from asctwin.arch import default_generation
 from asctwin.operator_testing.cases.case import Case
@@ -27,3 +28,36 @@ def test_a_golden_keeps_its_own_defaults(tmp_path):
         case, definition, call, [[np.zeros(3)]], 0
     )
     assert want.tolist() == [1, 20, 3]
+
+
+def golden_in(folder, text):
+    (folder / "golden.py").write_text(text)
+    return Golden(folder / "golden.py", "unary", default_generation())
+
+
+def about(dtype):
+    operands = [(Tensor(find_dtype(dtype), (1,)),)]
+    return Case("a", "", {}), replace(UNARY, outputs=[X]), Call(operands, operands, {})
+
+
+@pytest.mark.parametrize("name", ["input.py", "inputs.py"])
+def test_a_file_beside_the_golden_adjusts_the_inputs(tmp_path, name):
+    (tmp_path / name).write_text("def f(x): return [x + 4]\n__input__ = {'kernel': {'unary': 'f'}}")
+    golden = golden_in(tmp_path, "def f(x): return x\n__golden__ = {'kernel': {'unary': 'f'}}")
+    ((x,),) = golden.customize(*about("int64"), [[np.array([3])]], 0)
+    assert x.tolist() == [7]
+
+
+@pytest.mark.parametrize(("standard", "square"), [("cross_check", 90000), ("close", np.inf)])
+def test_a_cross_checked_golden_computes_in_float32(tmp_path, standard, square):
+    golden = golden_in(
+        tmp_path,
+        "import numpy\n"
+        "class UnaryTestSpec:\n"
+        f"    tolerance = {{'float16': {{'standard': {standard!r}}}}}\n"
+        "    @staticmethod\n"
+        "    def golden(x):\n"
+        "        with numpy.errstate(over='ignore'): return x * x / 4\n",
+    )
+    ((want,),) = golden.expected(*about("float16"), [[np.array([300], np.float16)]], 0)
+    assert want.astype(np.float16).tolist() == np.array([square / 4], np.float16).tolist()
