@@ -23,9 +23,11 @@ bool StartKernel(KernelMetaType stated, KernelMetaType suggested) {
   device::RequireGroup(GroupOf(stated), GroupOf(suggested).value_or(device::CoreGroup{}));
   if (stated != KERNEL_TYPE_MAX && !GroupOf(stated)) {
     constexpr const char* kNames[] = {"AICORE", "VECTORCORE", "MIX_AICORE", "MIX_VECTOR_CORE"};
-    device::Complain(device::Severity::kError, device::Fault::kUnsupported,
-                     "the %s has no KERNEL_TYPE_%s", device::CurrentChip().names.product,
-                     kNames[stated - KERNEL_TYPE_AICORE]);
+    // The vendor ships operators for both chips that state this one.
+    const bool is_tolerated = stated == KERNEL_TYPE_MIX_VECTOR_CORE;
+    device::Complain(is_tolerated ? device::Severity::kWarning : device::Severity::kError,
+                     device::Fault::kUnsupported, "the %s has no KERNEL_TYPE_%s",
+                     device::CurrentChip().names.product, kNames[stated - KERNEL_TYPE_AICORE]);
   }
   return device::CurrentCore().id.kind == arch::CoreKind::kCube;
 }

@@ -16,3 +16,12 @@ ASCTWIN_STATE_TYPE_IF(ASCTWIN_KERNEL_TYPE, selected)
 #define TILING_KEY_VAR ASCTWIN_TILING_KEY
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #endif
+
+#ifdef ASCTWIN_WITHOUT_ASSERTIONS
+#undef ASSERT
+#undef ASSERT_MSG
+#undef ASCENDC_ASSERT
+#define ASSERT(...)
+#define ASSERT_MSG(...)
+#define ASCENDC_ASSERT(...)
+#endif

@@ -20,9 +20,8 @@ struct TemplateValue {
 
 using TemplateValues = std::initializer_list<TemplateValue>;
 
-// A declaration or a selection.
 struct TemplateParameter {
-  const char* name;  // Null for a setting that is no template argument.
+  const char* name;
   int bits;
   bool is_indexed;  // The key holds a value's position in `values`, not the value.
   std::vector<uint64_t> values;
@@ -34,8 +33,7 @@ TemplateParameter ListedParameter(const char* name, int bits, TemplateValues val
 // `values` starts with ASCENDC_TPL_UI_LIST, _RANGE or _MIX.
 TemplateParameter UintParameter(const char* name, int bits, TemplateValues values);
 
-// The first argument takes the lowest bits. Throws for one that has no place in the key. The
-// selections are the kernel's business: operators that share a tiling each have their own.
+// The first argument takes the lowest bits. Throws for one that has no place in the key.
 uint64_t EncodeTilingKey(const TemplateParameters& declared, TemplateValues arguments);
 
 // Stands for "whatever that input or output has", which allows any value.
@@ -47,7 +45,6 @@ inline constexpr uint64_t kOperandValue = uint64_t{1} << 32;
 #define ASCENDC_TPL_OUTPUT(index) ::asctwin::op_host::kOperandValue
 
 #define ASCTWIN_TPL_BYTE(name, ...) ::asctwin::op_host::ListedParameter(#name, 8, {__VA_ARGS__})
-#define ASCTWIN_TPL_SETTING ::asctwin::op_host::ListedParameter(nullptr, 0, {})
 
 #define ASCENDC_TPL_BOOL_DECL(name, ...) \
   ::asctwin::op_host::ListedParameter(#name, 1, {__VA_ARGS__})
@@ -58,26 +55,22 @@ inline constexpr uint64_t kOperandValue = uint64_t{1} << 32;
 #define ASCENDC_TPL_FORMAT_DECL ASCTWIN_TPL_BYTE
 #define ASCENDC_TPL_KERNEL_TYPE_DECL ASCTWIN_TPL_BYTE
 
-#define ASCENDC_TPL_BOOL_SEL ASCENDC_TPL_BOOL_DECL
-#define ASCENDC_TPL_UINT_SEL(name, ...) ::asctwin::op_host::UintParameter(#name, 0, {__VA_ARGS__})
-#define ASCENDC_TPL_DTYPE_SEL ASCTWIN_TPL_BYTE
-#define ASCENDC_TPL_DATATYPE_SEL ASCTWIN_TPL_BYTE
-#define ASCENDC_TPL_FORMAT_SEL ASCTWIN_TPL_BYTE
-#define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL ASCTWIN_TPL_BYTE
-#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) ASCTWIN_TPL_SETTING
-#define ASCENDC_TPL_DETERMINISTIC_SEL(...) ASCTWIN_TPL_SETTING
-#define ASCENDC_TPL_TILING_STRUCT_SEL(...) ASCTWIN_TPL_SETTING
+// The selections are the kernel's business: operators that share a tiling each have their own.
+#define ASCENDC_TPL_SEL(...)
+#define ASCENDC_TPL_ARGS_SEL(...)
+#define ASCENDC_TPL_BOOL_SEL(...)
+#define ASCENDC_TPL_UINT_SEL(...)
+#define ASCENDC_TPL_DTYPE_SEL(...)
+#define ASCENDC_TPL_DATATYPE_SEL(...)
+#define ASCENDC_TPL_FORMAT_SEL(...)
+#define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL(...)
+#define ASCENDC_TPL_KERNEL_TYPE_SEL(...)
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...)
+#define ASCENDC_TPL_TILING_STRUCT_SEL(...)
 
-// Functions, so that a file which never asks for a key builds no tables.
+// A function, so that a file which never asks for a key builds no table.
 #define ASCENDC_TPL_ARGS_DECL(op, ...)                                               \
   static inline ::asctwin::op_host::TemplateParameters AsctwinDeclaredParameters() { \
-    return {__VA_ARGS__};                                                            \
-  }
-#define ASCENDC_TPL_ARGS_SEL(...) \
-  ::asctwin::op_host::TemplateParameters { __VA_ARGS__ }
-#define ASCENDC_TPL_SEL(...)                                                         \
-  [[maybe_unused]] static inline std::vector<::asctwin::op_host::TemplateParameters> \
-  AsctwinSelections() {                                                              \
     return {__VA_ARGS__};                                                            \
   }
 

@@ -268,6 +268,11 @@ CORE_TEST(RegArithmetic, ComplexNumbers) {
   EXPECT_EQ(CodesOf(z, 2), List<complex64>({{-3, 4}, {-7, 24}}));
   Div(z, z, RegisterOf<complex64>([](int) { return complex64(3, 4); }), All());
   EXPECT_EQ(CodesOf(z)[1], CodeOf(complex64(3, 4)));
+  // As NumPy gives them.
+  constexpr float kInf = std::numeric_limits<float>::infinity();
+  Div(z, RegisterOf<complex64>([](int) { return complex64(4, 2); }),
+      RegisterOf<complex64>(List<complex64>({{kInf, 1}, {0, 0}, {2, 0}})), All());
+  EXPECT_EQ(CodesOf(z, 3), List<complex64>({{0, 0}, {kInf, kInf}, {2, 1}}));
 }
 
 CORE_TEST(RegSelect, ComparisonsWithNanAreFalseExceptNotEqual) {

@@ -114,10 +114,12 @@ def test_cube_code_under_a_macro_gives_a_kernel_its_type(command, tmp_path):
 def test_another_chips_type_is_a_finding(command, tmp_path):
     (tmp_path / "k.asc").write_text("""#include "kernel_operator.h"
         __global__ void k() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_VECTOR_CORE); }
-        int main() { k<<<1, 0>>>(); }""")
+        __global__ void l() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AICORE); }
+        int main() { k<<<1, 0>>>(); l<<<1, 0>>>(); }""")
     result = command("run", "k.asc")
     assert result.returncode == 1
-    assert re.search("k.asc:2: error: unsupported: .* KERNEL_TYPE_MIX_VECTOR_CORE", result.stderr)
+    assert re.search("k.asc:2: warning: unsupported: .* KERNEL_TYPE_MIX_VECTOR_CORE", result.stderr)
+    assert re.search("k.asc:3: error: unsupported: .* KERNEL_TYPE_MIX_AICORE", result.stderr)
 
 
 def test_a_vector_source_is_left_alone():

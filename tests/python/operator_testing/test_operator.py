@@ -1,3 +1,4 @@
+import shutil
 import struct
 from pathlib import Path
 
@@ -41,6 +42,23 @@ def test_a_bad_call_names_its_cause(example):
         example(None)
     with pytest.raises(ValueError, match="supports no call with x int8"):
         example(x.astype(np.int8))
+
+
+@pytest.mark.slow
+def test_slips_that_the_vendors_build_tolerates(fold_folder, tmp_path):
+    folder = shutil.copytree(fold_folder.parents[1], tmp_path / "repository") / "math/fold"
+    for name, right, slip in [
+        ("op_kernel/key.h", "SUM, MOST),\n" + " " * 37, "SUM, MOST)),"),
+        ("op_kernel/key.h", "C_DT_INT32)));", "C_DT_INT32));"),
+        ("op_kernel/arch35/fold.cpp", "  AscendC::List", "  ASSERT(gone != 0);\n  AscendC::List"),
+        ("op_host/fold.cpp", 'Output("y")', 'Output("max")'),  # its macro is FORMAT_MAX
+    ]:
+        text = (folder / name).read_text()
+        assert right in text
+        (folder / name).write_text(text.replace(right, slip))
+    fold = asctwin.Operator(folder, flags=["-O0"])
+    with pytest.warns(asctwin.KernelWarning, match="fold.cpp:9: this assertion does not compile"):
+        assert fold([np.array([1, 9], np.int32)] * 2, np.array([200])).tolist() == [202, 218]
 
 
 def test_lists_values_and_template_keys(fold_folder):

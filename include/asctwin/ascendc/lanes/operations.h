@@ -113,12 +113,18 @@ struct DivOp : Operation {
     if (std::is_signed_v<T> && b == static_cast<T>(-1)) return 0 - static_cast<uint64_t>(a);
     return a / b;
   }
+  // Smith's method, which the vendor's golden follows. An infinite divisor then gives zero.
   template <ComplexNumber T>
   ASCTWIN_INLINE static T One(T a, T b) {
     const double real = b.real;
     const double imag = b.imag;
-    const double norm = real * real + imag * imag;
-    return T((a.real * real + a.imag * imag) / norm, (a.imag * real - a.real * imag) / norm);
+    if (real == 0 && imag == 0)
+      return T(a.real / __builtin_fabs(real), a.imag / __builtin_fabs(imag));
+    const bool is_mostly_real = __builtin_fabs(real) >= __builtin_fabs(imag);
+    const double x = is_mostly_real ? 1 : real / imag;
+    const double y = is_mostly_real ? imag / real : 1;
+    const double norm = real * x + imag * y;
+    return T((a.real * x + a.imag * y) / norm, (a.imag * x - a.real * y) / norm);
   }
 };
 

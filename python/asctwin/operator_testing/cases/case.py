@@ -168,7 +168,7 @@ class Case:
                         tensor, dtype=BY_CODE.get(parameter.type_codes[0], tensor.dtype)
                     )
                 inputs[index] = (tensor,)
-        is_inferred = self.cells.get("output_shapes", "").strip("'\"") in ("", "ELEWISE")
+        is_inferred = self.value("output_shapes") is None
         return Call(
             inputs,
             [] if is_inferred else self._operands("output", definition.outputs),

@@ -10,6 +10,12 @@ NAME = "testcase_name"
 SHAPES = "input_shapes"
 OTHER_PLATFORMS = "also_on"
 
+
+def _shapes_if_given(text: str) -> Any:
+    """The word leaves them to the operator's shape inference."""
+    return None if text.strip("'\"") == "ELEWISE" else parse_shapes(text)
+
+
 _PER_SIDE = {
     "shapes": parse_shapes,
     "ori_shapes": parse_shapes,
@@ -20,6 +26,8 @@ _PER_SIDE = {
 PARSERS: dict[str, Callable[[str], Any]] = {
     NAME: str,
     **{f"{side}_{fact}": how for side in ("input", "output") for fact, how in _PER_SIDE.items()},
+    "output_shapes": _shapes_if_given,
+    "output_ori_shapes": _shapes_if_given,
     "input_strides": parse_shapes,
     "attributes": parse_words,
     "input_data_ranges": parse_literal,

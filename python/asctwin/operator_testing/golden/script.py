@@ -161,7 +161,14 @@ class Script:
         keywords: Mapping[str, Any],
         seed: int,
     ) -> list[list[Array]]:
-        results = self._call(self._golden, definition, inputs, keywords, seed)
+        try:
+            results = self._call(self._golden, definition, inputs, keywords, seed)
+        except GoldenError:
+            if all(array.ndim for arrays in inputs for array in arrays):
+                raise
+            # The vendor's test kit gives a scalar one dimension, and some goldens index it.
+            inputs = [list(map(np.atleast_1d, arrays)) for arrays in inputs]
+            results = self._call(self._golden, definition, inputs, keywords, seed)
         expected = self._grouped(results, definition.outputs, call.outputs)
         if not any(expected):
             raise GoldenError(f"{self._path}: the golden returned no array")

@@ -1,5 +1,7 @@
 """Builds an operator's kernel for given dtypes and a tiling key."""
 
+import re
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,12 +10,17 @@ from typing import NamedTuple
 
 from asctwin.driver.build.module import build_module
 from asctwin.driver.cache_folder import generated_file
-from asctwin.kernel import Kernel
+from asctwin.driver.errors import CompilerError
+from asctwin.kernel import Kernel, KernelWarning
 from asctwin.operator_testing.definition import Definition, TilingStruct
 from asctwin.operator_testing.dtypes import Dtype
 from asctwin.operator_testing.host.code import HostCode
 from asctwin.operator_testing.kernel.outline import Outline, read_outline
 from asctwin.operator_testing.layout import FolderLayout
+
+_ERROR_AT_AN_ASSERTION = re.compile(
+    r"^(.+:\d+):\d+: error: .*\n.*\b(?:ASCENDC_)?ASSERT(?:_MSG)?\s*\(", re.M
+)
 
 
 class Variant(NamedTuple):
@@ -51,8 +58,18 @@ class KernelBuilder:
         outline = self.outline(macros)
         needs_structs = not outline.has_own_structs and self._host_defines_structs
         definition = self._host.definition if needs_structs else None
-        source = self._layout.kernel_source
-        return Kernel(build_variant(source, outline, self._flags(macros), key, definition))
+        source, flags = self._layout.kernel_source, self._flags(macros)
+        try:
+            return Kernel(build_variant(source, outline, flags, key, definition))
+        except CompilerError as error:
+            # The card's build drops these conditions, so one may name what no longer exists.
+            if not (assertion := _ERROR_AT_AN_ASSERTION.search(str(error))):
+                raise
+            flags.append("-DASCTWIN_WITHOUT_ASSERTIONS")
+            kernel = Kernel(build_variant(source, outline, flags, key, definition))
+            message = f"{assertion[1]}: this assertion does not compile, so all are left out"
+            warnings.warn(message, KernelWarning, stacklevel=1)
+            return kernel
 
     @cached_property
     def _host_defines_structs(self) -> bool:

@@ -95,7 +95,7 @@ class OutputJudge:
             if not (arrays := expected[output.position]):
                 continue
             want = arrays[output.member]
-            # The vendor's test kit starts outputs as ones, so a golden gives those for an unused one.
+            # The vendor's test kit starts outputs as ones, so goldens give an unused one as such.
             if has_written and want.size and _is_untouched(output.tensor) and (want == 1).all():
                 self.result.note(f"the kernel wrote nothing to {output.name}, nor has to")
             else:

@@ -82,6 +82,15 @@ def test_an_origin_shape_that_is_unknown_counts_as_not_given(origin):
     assert (x.shape, x.origin_shape) == ((2, 3), None)
 
 
+def test_elewise_leaves_the_shapes_to_be_inferred_and_keeps_the_dtypes():
+    cells = {"input_shapes": "((2,),)", "input_dtypes": "int8"}
+    case = Case("a", "", cells | {"output_shapes": "ELEWISE", "output_dtypes": "int32"})
+    call = case.call(replace(UNARY, outputs=[X]))
+    assert call.outputs == []
+    ((y,),) = case.with_output_dtypes(replace(call, outputs=call.inputs)).outputs
+    assert (y.shape, y.dtype.name) == ((2,), "int32")
+
+
 def test_a_lists_members_may_have_their_entries_among_the_others():
     shapes = "((4,), ((2,), (2,)), (3,))"
     nested, flat = "((0, 1), ((2, 3), (4, 5)), (6, 7))", "((0, 1), (2, 3), (4, 5), (6, 7))"

@@ -61,3 +61,12 @@ def test_a_cross_checked_golden_computes_in_float32(tmp_path, standard, square):
     )
     ((want,),) = golden.expected(*about("float16"), [[np.array([300], np.float16)]], 0)
     assert want.astype(np.float16).tolist() == np.array([square / 4], np.float16).tolist()
+
+
+@pytest.mark.parametrize(("body", "result"), [("x.ndim + x", 3), ("x[0] + x", [6])])
+def test_a_scalar_gets_a_dimension_only_if_the_golden_needs_one(tmp_path, body, result):
+    golden = golden_in(
+        tmp_path, f"def f(x): return {body}\n__golden__ = {{'kernel': {{'unary': 'f'}}}}"
+    )
+    ((want,),) = golden.expected(*about("int64"), [[np.array(3)]], 0)
+    assert want.tolist() == result
