@@ -14,7 +14,7 @@ from dataclasses import replace
 from asctwin._arrays import Array
 from asctwin.operator_testing.cases.case import Case
 from asctwin.operator_testing.cases.inputs import case_seed
-from asctwin.operator_testing.definition import Call, Operand, Tensor
+from asctwin.operator_testing.definition import Call, Definition, Operand, Tensor
 from asctwin.operator_testing.golden.kept import Golden
 from asctwin.operator_testing.host.code import RefusalError
 from asctwin.operator_testing.host.replies import Tiling
@@ -104,20 +104,27 @@ class Runner:
             return call, None
         self._on_stage(case, "golden")
         seed = case_seed(case, self._settings.seed)
-        return call, self._golden.expected(case, self._operator.definition, call, inputs, seed)
+        return call, self._golden.expected(case, *self._as_judged(call), inputs, seed)
+
+    def _as_judged(self, call: Call) -> tuple[Definition, Call]:
+        """An operator that declares no output works in place, so its inputs stand for them."""
+        definition = self._operator.definition
+        if definition.outputs:
+            return definition, call
+        return replace(definition, outputs=definition.inputs), replace(call, outputs=call.inputs)
 
     def _judge(
         self, call: Call, tiling: Tiling, expected: list[list[Array]] | None, result: Result
     ) -> None:
-        definition = self._operator.definition
-        judge = OutputJudge(definition, call, self._settings, result)
+        definition, judged = self._as_judged(call)
+        judge = OutputJudge(definition, judged, self._settings, result)
         operands, has_changed_inputs = self._launch(call, tiling, result)
         if self._golden and expected is not None:
             outputs = judge.against_golden(self._golden, operands, expected)
             result.was_compared = True
         else:
             outputs = list(each_output(definition, operands))
-        if not self._settings.is_disabled(UNWRITTEN_OUTPUT):
+        if call.outputs and not self._settings.is_disabled(UNWRITTEN_OUTPUT):
             self._require_written(call, tiling, outputs, has_changed_inputs, result)
         for platform in () if result.went_wrong else result.case.other_platforms():
             cores, ub_bytes = platform
@@ -168,7 +175,7 @@ class Runner:
         self._launcher.wait_for_build(call, tiling, result.case)
         self._on_stage(result.case, LAUNCH_STAGE)
         copy = replace(call, inputs=[tuple(map(_copied, operand)) for operand in call.inputs])
-        outputs = self._launcher.launch(copy, tiling, fill, result)
+        outputs = self._launcher.launch(copy, tiling, fill, result) or list(copy.inputs)
         pairs = zip(call.tensors(), copy.tensors(), strict=True)
         return outputs, not result.has_golden and any(_data(a) != _data(b) for a, b in pairs)
 

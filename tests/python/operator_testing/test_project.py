@@ -85,6 +85,15 @@ def test_an_operator_without_outputs_changes_its_input(pack):
     assert x.tolist() == [20 - 15, 1]
 
 
+@pytest.mark.parametrize(("amount", "code"), [(15, 0), (14, 1)])
+def test_the_golden_of_such_an_operator_judges_its_input(pack, tmp_path, amount, code):
+    golden = f"__golden__ = {{'kernel': {{'in_place': 'f'}}}}\ndef f(x): return x - {amount}"
+    cases = 'input_shapes,input_dtypes,output_shapes\n"((1,),)",int32,"((1,),)"'
+    write(tmp_path, {"golden.py": golden, "cases.csv": cases})
+    files = [f"--golden={tmp_path}/golden.py", f"--cases={tmp_path}/cases.csv"]
+    assert main(["test", str(pack), "--op", "InPlace", "--flags=-O0", *files]) == code
+
+
 def test_the_command_runs_only_the_chosen_operators_cases(pack, capsys):
     assert main(["test", str(pack), "--op", "MulSome", "--flags=-O0"]) == 0
     assert "1 passed" in capsys.readouterr().out

@@ -168,7 +168,7 @@ class Case:
                         tensor, dtype=BY_CODE.get(parameter.type_codes[0], tensor.dtype)
                     )
                 inputs[index] = (tensor,)
-        is_inferred = self.value("output_shapes") is None
+        is_inferred = self.value("output_shapes") is None or not definition.outputs
         return Call(
             inputs,
             [] if is_inferred else self._operands("output", definition.outputs),
