@@ -45,7 +45,8 @@ def test_a_bad_call_names_its_cause(example):
 
 
 @pytest.mark.slow
-def test_slips_that_the_vendors_build_tolerates(fold_folder, tmp_path):
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_slips_that_the_vendors_build_tolerates(fold_folder, tmp_path, compiler):
     folder = shutil.copytree(fold_folder.parents[1], tmp_path / "repository") / "math/fold"
     for name, right, slip in [
         ("op_kernel/key.h", "SUM, MOST),\n" + " " * 37, "SUM, MOST)),"),
@@ -56,7 +57,7 @@ def test_slips_that_the_vendors_build_tolerates(fold_folder, tmp_path):
         text = (folder / name).read_text()
         assert right in text
         (folder / name).write_text(text.replace(right, slip))
-    fold = asctwin.Operator(folder, flags=["-O0"])
+    fold = asctwin.Operator(folder, flags=["-O0", f"--compiler={compiler}"])
     with pytest.warns(asctwin.KernelWarning, match="fold.cpp:9: this assertion does not compile"):
         assert fold([np.array([1, 9], np.int32)] * 2, np.array([200])).tolist() == [202, 218]
 

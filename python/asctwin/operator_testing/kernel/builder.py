@@ -18,8 +18,9 @@ from asctwin.operator_testing.host.code import HostCode
 from asctwin.operator_testing.kernel.outline import Outline, read_outline
 from asctwin.operator_testing.layout import FolderLayout
 
+# g++ quotes the line as it was written, and clang as it was expanded.
 _ERROR_AT_AN_ASSERTION = re.compile(
-    r"^(.+:\d+):\d+: error: .*\n.*\b(?:ASCENDC_)?ASSERT(?:_MSG)?\s*\(", re.M
+    r"^(.+:\d+):\d+: error: .*\n.*\b(?:(?:ASCENDC_)?ASSERT(?:_MSG)?|debug::Refute)\s*\(", re.M
 )
 
 
