@@ -16,6 +16,7 @@ from asctwin.driver.rewrite.member_specializations import (
     SPECIALIZATION,
     rewrite_member_specializations,
 )
+from asctwin.driver.rewrite.micro_api import REOPENED, rewrite_micro_api
 from asctwin.driver.rewrite.simt import SimtRewriter
 from asctwin.driver.rewrite.tokens import (
     LINE_MARKER,
@@ -77,7 +78,7 @@ def pieces_of(text: str) -> list[str]:
 def _rewrite_piece(text: str) -> str:
     is_users = not is_system_header(text)
     has_addresses = is_users and any(stem in text for stem in STEMS)
-    has_dialect = is_users and (SPECIALIZATION.search(text) or DEFAULTED.search(text))
+    has_dialect = is_users and any(p.search(text) for p in (SPECIALIZATION, DEFAULTED, REOPENED))
     has_words = any(word in text for word in ("<<<", ATTRIBUTE, *KEPT_QUALIFIERS))
     if not (has_addresses or has_dialect or has_words):
         return text
@@ -85,6 +86,7 @@ def _rewrite_piece(text: str) -> str:
     if has_dialect:
         rewrite_aggregates(tokens)
         rewrite_member_specializations(tokens)
+        rewrite_micro_api(tokens)
     if has_addresses:
         rewrite_address_registers(tokens)
     rewrite_block_locals(tokens)

@@ -28,3 +28,13 @@ def test_conditionals_and_vector_typedefs_have_the_devices_types(command, tmp_pa
     (tmp_path / "k.asc").write_text(SOURCE)
     result = command("run", "--fast", "-O0", f"--compiler={compiler}", "k.asc")
     assert (result.stdout, result.stderr) == ("2049 1.5 1\n", "")
+
+
+def test_micro_api_opens_as_a_namespace_only_in_ascendc(command, tmp_path):
+    (tmp_path / "k.asc").write_text("""#include "kernel_operator.h"
+namespace AscendC { struct Before {}; namespace MicroAPI { constexpr int kNested = 1; } }
+namespace AscendC::MicroAPI { constexpr int kJoined = 2; }
+namespace own { namespace MicroAPI { constexpr int kOwn = 4; } }
+int main() { return AscendC::MicroAPI::kNested + AscendC::Reg::kJoined + own::MicroAPI::kOwn; }
+""")
+    assert command("run", "--fast", "-O0", "k.asc").returncode == 7
