@@ -147,12 +147,14 @@ TEST_F(Call, TheLaunchIsWhatTilingSet) {
   tiling_.SetTilingKey(uint64_t{1} << 40);
   tiling_.SetScheduleMode(1);
   tiling_.SetNeedAtomic(true);
+  tiling_.SetTilingCond(5);
   tiling_.GetWorkspaceSizes(2)[1] = 512;
   EXPECT_EQ(tiling_.GetBlockDim(), 4U);
   EXPECT_EQ(tiling_.GetLocalMemorySize(), 2048U);
   EXPECT_EQ(tiling_.GetTilingKey(), uint64_t{1} << 40);
   EXPECT_EQ(tiling_.GetScheduleMode(), 1U);
   EXPECT_TRUE(tiling_.NeedAtomic());
+  EXPECT_EQ(tiling_.GetTilingCond(), 5);
   EXPECT_EQ(tiling_.GetWorkspaceNum(), 2U);
   EXPECT_EQ(tiling_.GetWorkspaceSizes(2)[1], 512U);
   EXPECT_EQ(std::pair(tiling_.GetDeterministic(), tiling_.GetDeterministicLevel()),

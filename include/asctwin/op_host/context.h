@@ -149,6 +149,9 @@ class TilingContext : public ExtendedKernelContext {
   uint32_t GetDynUBufSize() const { return dynamic_ub_bytes_; }
   uint32_t GetScheduleMode() const { return schedule_mode_; }
   bool NeedAtomic() const { return need_atomic_; }
+  // Only a graph reads this, to choose among its branches.
+  int32_t GetTilingCond() const { return condition_; }
+  ge::graphStatus SetTilingCond(int32_t condition) { return Set(condition_, condition); }
   ge::graphStatus SetTilingKey(uint64_t key) { return Set(key_, key); }
   ge::graphStatus SetBlockDim(uint32_t blocks) { return Set(blocks_, blocks); }
   ge::graphStatus SetSimdNumBlocks(uint32_t blocks) { return Set(blocks_, blocks); }
@@ -176,6 +179,7 @@ class TilingContext : public ExtendedKernelContext {
   uint32_t blocks_ = 0;
   uint32_t dynamic_ub_bytes_ = 0;
   uint32_t schedule_mode_ = 0;
+  int32_t condition_ = 0;
   bool need_atomic_ = false;
 };
 

@@ -81,6 +81,22 @@ TEST(SimtValues, FunctionsOfOneValue) {
   for (const double x : kValues) EXPECT_EQ(Simt::IsInf(float(x)), std::isinf(x));
 }
 
+TEST(SimtValues, RarerFunctionsOfTheOlderSpelling) {
+  ExpectUnary<float>({{Simt::Asin, asin}, {Simt::Acos, acos}, {Simt::Atan, atan}, {Simt::Sinh, sinh}, {Simt::Cosh, cosh}, {Simt::Asinh, asinh}, {Simt::Acosh, acosh}, {Simt::Atanh, atanh}, {Simt::Exp2, exp2}, {Simt::Expm1, expm1}, {Simt::Log2, log2}, {Simt::Log10, log10}, {Simt::Log1p, log1p}, {Simt::Cbrt, cbrt}, {Simt::Erf, erf}, {Simt::Erfc, erfc}, {Simt::Rsqrt, [](double x) { return 1 / sqrt(x); }}}, kBits<float> - 2);
+  EXPECT_NEAR(erf(Simt::Erfinv(0.375F)), 0.375, 1e-7);
+  EXPECT_EQ(Simt::Pow(4, -1.5F), 0.125F);
+  EXPECT_EQ(Simt::Fma(4097, 4097, -16785408), 1);  // the product alone would round to the addend
+  float sine = 0;
+  float cosine = 0;
+  Simt::Sincos(1, sine, cosine);
+  EXPECT_FLOAT_EQ(sine, 0.84147098F);
+  EXPECT_FLOAT_EQ(cosine, 0.54030231F);
+  EXPECT_EQ(Simt::MulHi(-1, 3), -1);
+  EXPECT_EQ(Simt::MulHi(~0U, 3U), 2);
+  EXPECT_EQ(Simt::MulHi(int64_t{-1}, int64_t{3}), -1);
+  EXPECT_EQ(Simt::MulHi(~uint64_t{0}, uint64_t{3}), 2);
+}
+
 // Of two zeros, the maximum is the positive one.
 double Larger(double a, double b) { return a == b ? (std::signbit(a) ? b : a) : fmax(a, b); }
 double Smaller(double a, double b) { return -Larger(-a, -b); }

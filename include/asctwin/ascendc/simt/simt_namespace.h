@@ -3,6 +3,7 @@
 
 #include "asctwin/ascendc/simt/atomics.h"
 #include "asctwin/ascendc/simt/convert.h"
+#include "asctwin/ascendc/simt/float_math.h"
 #include "asctwin/ascendc/simt/integer_math.h"
 #include "asctwin/ascendc/simt/sync.h"
 #include "asctwin/ascendc/simt/warp.h"
@@ -118,6 +119,24 @@ ASCTWIN_FLOAT_FUNCTION(Tanh, T, __builtin_tanhf(x))
 ASCTWIN_FLOAT_FUNCTION(Exp, T, __builtin_expf(x))
 ASCTWIN_FLOAT_FUNCTION(Log, T, __builtin_logf(x))
 ASCTWIN_FLOAT_FUNCTION(Sqrt, T, __builtin_sqrtf(x))
+ASCTWIN_FLOAT_FUNCTION(Asin, T, __builtin_asinf(x))
+ASCTWIN_FLOAT_FUNCTION(Acos, T, __builtin_acosf(x))
+ASCTWIN_FLOAT_FUNCTION(Atan, T, __builtin_atanf(x))
+ASCTWIN_FLOAT_FUNCTION(Sinh, T, __builtin_sinhf(x))
+ASCTWIN_FLOAT_FUNCTION(Cosh, T, __builtin_coshf(x))
+ASCTWIN_FLOAT_FUNCTION(Asinh, T, __builtin_asinhf(x))
+ASCTWIN_FLOAT_FUNCTION(Acosh, T, __builtin_acoshf(x))
+ASCTWIN_FLOAT_FUNCTION(Atanh, T, __builtin_atanhf(x))
+ASCTWIN_FLOAT_FUNCTION(Exp2, T, __builtin_exp2f(x))
+ASCTWIN_FLOAT_FUNCTION(Expm1, T, __builtin_expm1f(x))
+ASCTWIN_FLOAT_FUNCTION(Log2, T, __builtin_log2f(x))
+ASCTWIN_FLOAT_FUNCTION(Log10, T, __builtin_log10f(x))
+ASCTWIN_FLOAT_FUNCTION(Log1p, T, __builtin_log1pf(x))
+ASCTWIN_FLOAT_FUNCTION(Cbrt, T, __builtin_cbrtf(x))
+ASCTWIN_FLOAT_FUNCTION(Erf, T, __builtin_erff(x))
+ASCTWIN_FLOAT_FUNCTION(Erfc, T, __builtin_erfcf(x))
+ASCTWIN_FLOAT_FUNCTION(Erfinv, T, ::erfinvf(x))
+ASCTWIN_FLOAT_FUNCTION(Rsqrt, T, ::rsqrtf(x))
 ASCTWIN_FLOAT_FUNCTION(Floor, T, __builtin_floorf(x))
 ASCTWIN_FLOAT_FUNCTION(Ceil, T, __builtin_ceilf(x))
 ASCTWIN_FLOAT_FUNCTION(Rint, T, __builtin_rintf(x))
@@ -128,6 +147,19 @@ ASCTWIN_FLOAT_FUNCTION(IsNan, bool, __builtin_isnan(x))
 ASCTWIN_FLOAT_FUNCTION(IsInf, bool, __builtin_isinf(x))
 ASCTWIN_FLOAT_FUNCTION(IsFinite, bool, __builtin_isfinite(x))
 #undef ASCTWIN_FLOAT_FUNCTION
+
+ASCTWIN_INLINE float Pow(float x, float y) { return __builtin_powf(x, y); }
+ASCTWIN_INLINE float Fma(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
+
+ASCTWIN_INLINE void Sincos(float x, float& sine, float& cosine) {
+  sine = Sin(x);
+  cosine = Cos(x);
+}
+
+constexpr int32_t MulHi(int32_t x, int32_t y) { return __mulhi(x, y); }
+constexpr uint32_t MulHi(uint32_t x, uint32_t y) { return __umulhi(x, y); }
+constexpr int64_t MulHi(int64_t x, int64_t y) { return __mul64hi(x, y); }
+constexpr uint64_t MulHi(uint64_t x, uint64_t y) { return __umul64hi(x, y); }
 
 template <class T>
 requires std::is_integral_v<T> ASCTWIN_INLINE T Abs(T value) {
