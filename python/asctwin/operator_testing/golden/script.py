@@ -104,7 +104,8 @@ class Script:
         register_narrow_dtypes()  # a golden may name them without an import
         self._path = path.resolve()
         names = _load(self._path)
-        self._golden = _find(names, op, "__golden__", "golden")
+        namesakes = (item for name, item in names.items() if same_name(name, f"{op}_golden"))
+        self._golden = _find(names, op, "__golden__", "golden") or next(namesakes, None)
         if not callable(self._golden):
             example = f'__golden__ = {{"kernel": {{"{op}": "FUNCTION"}}}}'
             raise GoldenError(f"{path} names no function for {op}; expected {example}")

@@ -63,6 +63,15 @@ def test_a_cross_checked_golden_computes_in_float32(tmp_path, standard, square):
     assert want.astype(np.float16).tolist() == np.array([square / 4], np.float16).tolist()
 
 
+@pytest.mark.parametrize(
+    ("table", "result"), [("", 4), ("__golden__ = {'kernel': {'unary': 'other'}}", 9)]
+)
+def test_a_function_named_after_the_operator_serves_if_none_is_registered(tmp_path, table, result):
+    source = f"def unary_golden(x): return x + 1\ndef other(x): return x * 3\n{table}"
+    ((want,),) = golden_in(tmp_path, source).expected(*about("float16"), [[np.array([3])]], 0)
+    assert want.tolist() == [result]
+
+
 @pytest.mark.parametrize(("body", "result"), [("x.ndim + x", 3), ("x[0] + x", [6])])
 def test_a_scalar_gets_a_dimension_only_if_the_golden_needs_one(tmp_path, body, result):
     golden = golden_in(
