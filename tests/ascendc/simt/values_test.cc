@@ -82,7 +82,24 @@ TEST(SimtValues, FunctionsOfOneValue) {
 }
 
 TEST(SimtValues, RarerFunctionsOfTheOlderSpelling) {
-  ExpectUnary<float>({{Simt::Asin, asin}, {Simt::Acos, acos}, {Simt::Atan, atan}, {Simt::Sinh, sinh}, {Simt::Cosh, cosh}, {Simt::Asinh, asinh}, {Simt::Acosh, acosh}, {Simt::Atanh, atanh}, {Simt::Exp2, exp2}, {Simt::Expm1, expm1}, {Simt::Log2, log2}, {Simt::Log10, log10}, {Simt::Log1p, log1p}, {Simt::Cbrt, cbrt}, {Simt::Erf, erf}, {Simt::Erfc, erfc}, {Simt::Rsqrt, [](double x) { return 1 / sqrt(x); }}}, kBits<float> - 2);
+  ExpectUnary<float>({{Simt::Asin, asin},
+                      {Simt::Acos, acos},
+                      {Simt::Atan, atan},
+                      {Simt::Sinh, sinh},
+                      {Simt::Cosh, cosh},
+                      {Simt::Asinh, asinh},
+                      {Simt::Acosh, acosh},
+                      {Simt::Atanh, atanh},
+                      {Simt::Exp2, exp2},
+                      {Simt::Expm1, expm1},
+                      {Simt::Log2, log2},
+                      {Simt::Log10, log10},
+                      {Simt::Log1p, log1p},
+                      {Simt::Cbrt, cbrt},
+                      {Simt::Erf, erf},
+                      {Simt::Erfc, erfc},
+                      {Simt::Rsqrt, [](double x) { return 1 / sqrt(x); }}},
+                     kBits<float> - 2);
   EXPECT_NEAR(erf(Simt::Erfinv(0.375F)), 0.375, 1e-7);
   EXPECT_EQ(Simt::Pow(4, -1.5F), 0.125F);
   EXPECT_EQ(Simt::Fma(4097, 4097, -16785408), 1);  // the product alone would round to the addend

@@ -80,7 +80,7 @@ class BufferSource {
   // A pool's only one, or a TPipe's in UB. It counts the buffers of all.
   device::Arena arena_;
   device::Arena cube_arenas_[arch::kLocalSpaceCount - 1];  // A TPipe's others, once they are used.
-  int pool_buffers_ = 0;  // A TBufPool's bufIDSize, and 0 for a TPipe.
+  int pool_buffers_ = 0;        // A TBufPool's bufIDSize, and 0 for a TPipe.
   bool has_given_way_ = false;  // To a second TPipe, before this one had any buffer.
 
   ASCTWIN_INLINE device::Arena& ArenaIn(device::Space space) {

@@ -85,7 +85,8 @@ class Stages:
             ThreadPool(1) as beside,
         ):
             vector, cube = Path(scratch, "vector.o"), Path(scratch, "cube.o")
-            cube_build = (source, texts[1], [*_JOINED_FLAGS, *quiet, "-c", "-o", cube], spellings)
+            cube_flags: list[str | Path] = [*_JOINED_FLAGS, *quiet, "-c", "-o", cube]
+            cube_build = (source, texts[1], cube_flags, spellings)
             attempt = beside.apply_async(Stages(self.command, True).compile, cube_build)
             self.compile(source, texts[0], [*_JOINED_FLAGS, "-c", "-o", vector], spellings)
             attempt.wait()

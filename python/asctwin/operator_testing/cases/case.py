@@ -227,7 +227,7 @@ class Case:
             for column in ("ori_shapes", "strides")
         )
         dtype, shape = find_dtype(entry("dtypes")), _shape(f"{side}_shapes", shape)
-        if nests(origin, 0) and any(extent in _UNKNOWN_EXTENTS for extent in origin):
+        if origin and nests(origin, 0) and any(extent in _UNKNOWN_EXTENTS for extent in origin):
             origin = None  # it was recorded from a graph, and the launch has the real one
         return Tensor(
             dtype,

@@ -105,7 +105,7 @@ class Script:
         self._path = path.resolve()
         names = _load(self._path)
         namesakes = (item for name, item in names.items() if same_name(name, f"{op}_golden"))
-        self._golden = _find(names, op, "__golden__", "golden") or next(namesakes, None)
+        self._golden: Any = _find(names, op, "__golden__", "golden") or next(namesakes, None)
         if not callable(self._golden):
             example = f'__golden__ = {{"kernel": {{"{op}": "FUNCTION"}}}}'
             raise GoldenError(f"{path} names no function for {op}; expected {example}")
