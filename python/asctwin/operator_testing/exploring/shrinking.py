@@ -25,7 +25,8 @@ def shrink(sizes: Sizes, still_fails: Callable[[Sizes], bool]) -> Sizes:
     for extent in sorted(best, key=best.__getitem__):
         any(attempt(extent, value) for value in _SMALL if value < best[extent])
     for extent in sorted(best, key=best.__getitem__, reverse=True):
-        for step in (_PERIOD, 1):
+        # Steps of 1 can end at a tile's edge, with a remainder that fails in smaller sizes too.
+        for step in (_PERIOD, 1, _PERIOD):
             # By bisection, among the values that leave the same remainder.
             low, high = 0, (best[extent] - max(_SMALL) - 1) // step
             least = best[extent] - high * step

@@ -30,7 +30,7 @@ def test_a_sound_operator_passes_and_a_seed_repeats_its_cases(run, example):
 
 
 def test_a_lost_tail_is_shrunk_and_its_command_and_row_fail(run, copy, write):
-    short = "{1, extent.blockLen - 4 * (count % 64 == 0), 0, 0, 0}"
+    short = "{1, extent.blockLen - uint32_t{sizeof(T)} * (count % 64 == 0), 0, 0, 0}"
     edit(copy / KERNEL, "y_ub, extent);", f"y_ub, DataCopyExtParams{short});")
     code, output = run(copy, "--case=one_tile", "--explore=25")
     failure = first_failure(output)
