@@ -15,7 +15,7 @@ using Register = AscendC::Reg::RegTensor<T>;
 template <class T>
 void ExpectLoad(const char* name, int end, const Lane& lane,
                 const std::function<void(Register<T>&, T*&)>& load) {
-  T* const start = TensorOf<T>(1024 / sizeof(T), kIndex).data();
+  T* const start = reinterpret_cast<T*>(TensorOf<T>(1024 / sizeof(T), kIndex).GetPhyAddr());
   T* p = start;
   Register<T> y;
   load(y, p);
@@ -80,7 +80,7 @@ CORE_TEST(CLoads, TakeTwoRegistersStridesAndIndices) {
 void ExpectStore(const char* call, int end, const Lane& element,
                  const std::function<void(uint32_t*&, vector_uint32_t&)>& store) {
   const auto buffer = Blank<uint32_t>(160);
-  uint32_t* p = buffer.data();
+  auto* p = reinterpret_cast<uint32_t*>(buffer.GetPhyAddr());
   vector_uint32_t x = RegisterOf<uint32_t>(kIndex);
   store(p, x);
   EXPECT_EQ(CodesOf(buffer), Tabulate<uint32_t>(160, element)) << call;

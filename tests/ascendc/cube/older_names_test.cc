@@ -16,11 +16,12 @@ static_assert(convert_from_bytes<uint32_t>(kBytes) == 0x201);
 #if defined(__x86_64__)
 TEST(OlderNames, AKernelGoesOnAfterADivisionByZero) {
   const GmArray<int64_t> out(2);
-  ExpectCaught(Fault::kCrash, "division by zero", {}, [&](bool broken) {
+  const auto divide = [&](bool broken) __attribute__((no_sanitize("undefined"))) {
     const volatile int64_t divisor = broken ? 0 : 8;
     out[0] = 7 % divisor;  // error
     out[1] = broken ? 1 : 2;
-  });
+  };
+  ExpectCaught(Fault::kCrash, "division by zero", {}, divide);
   EXPECT_EQ(out.values(), (std::vector<int64_t>{7, 1}));
 }
 #endif
