@@ -27,7 +27,7 @@ def rewrite_aggregates(tokens: Tokens) -> None:
 def _constructors(tokens: Tokens, name: int) -> int:
     """Counts the name's calls too, which errs on the side of leaving the struct alone."""
     # The class's head is not in this stretch of text if an #include lies between.
-    brace = next((index for index in tokens.walk(name, -1) if tokens[index] == "{"), None)
+    brace = tokens.enclosing_brace(name)
     if brace is None:
         return 0
     count = 0

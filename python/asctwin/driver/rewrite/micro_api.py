@@ -12,10 +12,6 @@ def rewrite_micro_api(tokens: Tokens) -> None:
         if tokens[name + 1] != "{":
             continue
         is_nested = tokens[name - 1] == "namespace"
-        before_scope = _enclosing_brace(tokens, name) if is_nested else name - 1
-        if (tokens[before_scope - 2], tokens[before_scope - 1]) == ("namespace", "AscendC"):
+        end = tokens.enclosing_brace(name) if is_nested else name - 1
+        if end is not None and (tokens[end - 2], tokens[end - 1]) == ("namespace", "AscendC"):
             tokens.replace(name, "Reg")
-
-
-def _enclosing_brace(tokens: Tokens, index: int) -> int:
-    return next((before for before in tokens.walk(index, -1) if tokens[before] == "{"), -1)

@@ -97,6 +97,10 @@ class Tokens:
             yield index
             index = (self.partner(index) if self[index] in groups else index) + step
 
+    def enclosing_brace(self, index: int) -> int | None:
+        """None if the `{` around `index` is not in this stretch of text."""
+        return next((before for before in self.walk(index, -1) if self[before] == "{"), None)
+
     def statement_start(self, index: int) -> int:
         """The first token of the statement, or of the bracketed group, that holds `index`."""
         for position in self.walk(index - 1, -1):

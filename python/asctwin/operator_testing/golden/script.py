@@ -95,8 +95,11 @@ def _find(names: Mapping[str, Any], op: str, table: str, method: str) -> Any:
 
 def _spec(names: Mapping[str, Any], op: str) -> Any:
     """The class that `__spec__` names, or else the one that is named after the operator."""
-    namesakes = (item for name, item in names.items() if same_name(name, f"{op}TestSpec"))
-    return _registered(names, names.get("__spec__"), op) or next(namesakes, None)
+    return _registered(names, names.get("__spec__"), op) or _namesake(names, f"{op}TestSpec")
+
+
+def _namesake(names: Mapping[str, Any], wanted: str) -> Any:
+    return next((item for name, item in names.items() if same_name(name, wanted)), None)
 
 
 class Script:
@@ -104,8 +107,7 @@ class Script:
         register_narrow_dtypes()  # a golden may name them without an import
         self._path = path.resolve()
         names = _load(self._path)
-        namesakes = (item for name, item in names.items() if same_name(name, f"{op}_golden"))
-        self._golden: Any = _find(names, op, "__golden__", "golden") or next(namesakes, None)
+        self._golden = _find(names, op, "__golden__", "golden") or _namesake(names, f"{op}_golden")
         if not callable(self._golden):
             example = f'__golden__ = {{"kernel": {{"{op}": "FUNCTION"}}}}'
             raise GoldenError(f"{path} names no function for {op}; expected {example}")
